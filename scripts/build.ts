@@ -1,0 +1,24 @@
+import { readFileSync, rmSync } from "node:fs";
+import { build, type BuildOptions } from "esbuild";
+import { compileGrammars } from "./grammars.js";
+
+/** What an ordinary command loads. Bundling these halves the start-up; the others load on demand. */
+const BUNDLED = ["commander", "encoding-sniffer", "fastest-levenshtein", "saxes"];
+
+const { dependencies, version } = JSON.parse(readFileSync("package.json", "utf8"));
+const shared: BuildOptions = { bundle: true, splitting: true, format: "esm", platform: "node", target: "node20" };
+
+rmSync("dist", { recursive: true, force: true });
+compileGrammars();
+await build({ ...shared, entryPoints: ["src/index.ts"], outdir: "dist/lib", packages: "external" });
+await build({
+  ...shared,
+  entryPoints: ["src/cli/main.ts"],
+  outdir: "dist/cli",
+  external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
+  define: { WHYNET_VERSION: JSON.stringify(version) },
+  // The bundled CommonJS packages require Node's built-in modules.
+  banner: {
+    js: 'import { createRequire as bundleRequire } from "node:module"; const require = bundleRequire(import.meta.url);',
+  },
+});

@@ -1,0 +1,5 @@
+import type { Command } from "commander";
+
+export function addConvert(program: Command): void {
+  program.command("convert");
+}

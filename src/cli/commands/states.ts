@@ -1,0 +1,5 @@
+import type { Command } from "commander";
+
+export function addStates(program: Command): void {
+  program.command("states");
+}

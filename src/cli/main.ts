@@ -1,0 +1,32 @@
+import { Command, CommanderError } from "commander";
+import { addConvert } from "./commands/convert.js";
+import { addDiagnose } from "./commands/diagnose.js";
+import { addStates } from "./commands/states.js";
+
+/** Set by the build. */
+declare const WHYNET_VERSION: string;
+
+const BAD_OPTION = 2;
+const INTERNAL_ERROR = 70;
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+  process.exit();
+});
+
+const program = new Command("whynet")
+  .description("A Petri-net model checker that says why a process fails.")
+  .version(WHYNET_VERSION)
+  .exitOverride();
+for (const add of [addStates, addConvert, addDiagnose]) add(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_OPTION;
+  else {
+    console.error("whynet has met a fault of its own. Please report it with the input:", error);
+    process.exitCode = INTERNAL_ERROR;
+  }
+}

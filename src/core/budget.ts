@@ -1,0 +1,97 @@
+import type { StoppedBy } from "./verdict.js";
+
+export interface Progress {
+  /** States stored by the search that is running. */
+  readonly states: number;
+  /** Those of them that it has yet to expand. */
+  readonly waiting: number;
+  readonly seconds: number;
+}
+
+export interface BudgetOptions {
+  /** Seconds. */
+  readonly timeout?: number;
+  /** MiB that the searches may hold. */
+  readonly memory?: number;
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+/** Unwinds a computation whose budget has ended. Tasks turn it into an `unknown` result. */
+export class OutOfBudget extends Error {
+  constructor(
+    readonly stoppedBy: StoppedBy,
+    message = STOP_MESSAGES[stoppedBy],
+  ) {
+    super(message);
+    this.name = "OutOfBudget";
+  }
+}
+
+const STOP_MESSAGES: Record<StoppedBy, string> = {
+  time: "The time ran out; --timeout allows more.",
+  memory: "The memory ran out; --memory allows more.",
+  signal: "The work was cancelled.",
+  bound: "A limit of the method was reached.",
+  abstraction: "The abstraction is too coarse to decide.",
+};
+
+/** How long work may hold the thread before timers, signals and the progress bar get a turn. */
+const SLICE_MS = 50;
+
+/** The time and memory that the work on one input may use. */
+export class Budget {
+  private readonly started = performance.now();
+  private readonly deadline: number;
+  private sliceEnds = this.started + SLICE_MS;
+  /** Bytes. */
+  readonly memory: number;
+
+  constructor(private readonly options: BudgetOptions = {}) {
+    this.deadline = this.started + (options.timeout ?? Infinity) * 1000;
+    this.memory = (options.memory ?? Infinity) * 2 ** 20;
+  }
+
+  get seconds(): number {
+    return (performance.now() - this.started) / 1000;
+  }
+
+  get secondsLeft(): number {
+    return (this.deadline - performance.now()) / 1000;
+  }
+
+  /** A budget for one part of the work, which ends after `seconds` or with this one. */
+  slice(seconds: number): Budget {
+    return new Budget({ ...this.options, timeout: Math.min(seconds, this.secondsLeft) });
+  }
+
+  /** Throws `OutOfBudget` if the work must end; else says whether it is time to `breathe`. */
+  check(): boolean {
+    const now = performance.now();
+    if (this.options.signal?.aborted) throw new OutOfBudget("signal");
+    if (now > this.deadline) throw new OutOfBudget("time");
+    return now > this.sliceEnds;
+  }
+
+  /** Reports progress and lets the event loop turn. Loops run `if (budget.check()) await budget.breathe()`. */
+  async breathe(states = 0, waiting = 0): Promise<void> {
+    this.options.onProgress?.({ states, waiting, seconds: this.seconds });
+    await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
+    this.sliceEnds = performance.now() + SLICE_MS;
+  }
+
+  /** Throws `OutOfBudget` unless a structure of this size fits. */
+  afford(bytes: number): void {
+    if (bytes > this.memory) throw new OutOfBudget("memory");
+  }
+}
+
+/** The result of `work`, or why the budget ended first. */
+export async function withinBudget<T>(work: () => Promise<T>): Promise<T | OutOfBudget> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof OutOfBudget) return error;
+    throw error;
+  }
+}

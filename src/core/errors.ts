@@ -1,0 +1,37 @@
+import { distance } from "fastest-levenshtein";
+import type { Location } from "./origin.js";
+
+export interface ErrorSite extends Location {
+  /** The id or name of the offending element. */
+  readonly element?: string;
+  /** Set when the fault lies in another file than the model, such as a trace or an import. */
+  readonly file?: string;
+}
+
+/** The user's input or option is at fault. Tasks turn it into a result; any other exception is our bug. */
+export class InputError extends Error {
+  constructor(
+    message: string,
+    readonly site: ErrorSite = {},
+  ) {
+    super(message);
+    this.name = "InputError";
+  }
+}
+
+/** Longer words are no typing slips, and comparing them is slow. */
+const LONGEST_SUGGESTED = 200;
+
+/** A sentence to append to a message about the unknown `word`, or "" if no known word is close. */
+export function didYouMean(word: string, known: Iterable<string>): string {
+  if (word.length > LONGEST_SUGGESTED) return "";
+  const wanted = word.toLowerCase();
+  let best: string | undefined;
+  let bestDistance = Math.min(3, Math.floor((word.length + 1) / 3)) + 1;
+  for (const candidate of known) {
+    if (Math.abs(candidate.length - word.length) >= bestDistance) continue;
+    const edits = distance(wanted, candidate.toLowerCase());
+    if (edits < bestDistance) [best, bestDistance] = [candidate, edits];
+  }
+  return best === undefined ? "" : ` Did you mean "${best}"?`;
+}

@@ -1,0 +1,46 @@
+/** One summand of a token count. Places and transitions are indices into the net. */
+export interface Summand {
+  readonly place: number;
+  readonly factor: number;
+}
+
+/** Every comparison is kept as `sum ≤ bound`. */
+export interface AtMost {
+  readonly op: "atMost";
+  readonly sum: readonly Summand[];
+  readonly bound: number;
+}
+
+export type Atom =
+  | { readonly op: "constant"; readonly value: boolean }
+  | AtMost
+  /** Any of the transitions is enabled. */
+  | { readonly op: "fireable"; readonly transitions: readonly number[] }
+  | { readonly op: "deadlock" };
+
+/** A statement about one marking. */
+export type Predicate =
+  | Atom
+  | { readonly op: "not"; readonly operand: Predicate }
+  | { readonly op: "and" | "or"; readonly operands: readonly Predicate[] };
+
+/** CTL*: `EF p` is `{op: "E", operand: {op: "F", operand: p}}`. */
+export type Formula =
+  | Atom
+  | { readonly op: "not" | "A" | "E" | "X" | "F" | "G"; readonly operand: Formula }
+  | { readonly op: "and" | "or"; readonly operands: readonly Formula[] }
+  | { readonly op: "U" | "R"; readonly left: Formula; readonly right: Formula };
+
+export function isPredicate(formula: Formula): formula is Predicate {
+  if ("operands" in formula) return formula.operands.every(isPredicate);
+  if ("operand" in formula) return formula.op === "not" && isPredicate(formula.operand);
+  return !("left" in formula);
+}
+
+export function atLeast(place: number, tokens: number): AtMost {
+  return { op: "atMost", sum: [{ place, factor: -1 }], bound: -tokens };
+}
+
+export function atMost(place: number, tokens: number): AtMost {
+  return { op: "atMost", sum: [{ place, factor: 1 }], bound: tokens };
+}

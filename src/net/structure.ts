@@ -1,0 +1,123 @@
+import { lists } from "../core/arrays.js";
+import { OutOfBudget } from "../core/budget.js";
+import { MAX_TOKENS, type Arc, type Marking, type Net } from "./net.js";
+
+export interface Amount {
+  readonly place: number;
+  readonly tokens: number;
+}
+
+/** What firing does to one place: set it to `tokens` if `resets`, else add `tokens`, which may be negative. */
+export interface Change extends Amount {
+  readonly resets: boolean;
+}
+
+/** A transition with its arcs resolved. Each list is sorted by place and names a place once. */
+export interface Rule {
+  /** It needs at least these tokens, and takes them. */
+  readonly inputs: readonly Amount[];
+  readonly outputs: readonly Amount[];
+  /** It needs fewer than these tokens: inhibitor arcs and capacities. */
+  readonly limits: readonly Amount[];
+  readonly changes: readonly Change[];
+}
+
+/** A net compiled for firing and for walking along its arcs. */
+export interface Structure {
+  readonly net: Net;
+  readonly rules: readonly Rule[];
+  /** Per place, the transitions with an input arc from it. */
+  readonly consumers: readonly (readonly number[])[];
+  /** Per place, the transitions with an output arc to it. */
+  readonly producers: readonly (readonly number[])[];
+  /** Per place: no limit or reset concerns it, so more tokens on it never prevent or alter a run. */
+  readonly monotone: readonly boolean[];
+}
+
+export function compile(net: Net): Structure {
+  const arcsOf = lists<Arc>(net.transitions.length);
+  for (const arc of net.arcs) arcsOf[arc.transition].push(arc);
+  const rules = arcsOf.map((arcs) => compileRule(net, arcs));
+  const consumers = lists(net.places.length);
+  const producers = lists(net.places.length);
+  const monotone = net.places.map(() => true);
+  rules.forEach((rule, transition) => {
+    for (const { place } of rule.inputs) consumers[place].push(transition);
+    for (const { place } of rule.outputs) producers[place].push(transition);
+    for (const { place } of rule.limits) monotone[place] = false;
+    for (const { place, resets } of rule.changes) if (resets) monotone[place] = false;
+  });
+  return { net, rules, consumers, producers, monotone };
+}
+
+function compileRule(net: Net, arcs: Arc[]): Rule {
+  const inputs: Amount[] = [];
+  const outputs: Amount[] = [];
+  const limits: Amount[] = [];
+  const changes: Change[] = [];
+  arcs.sort((left, right) => left.place - right.place);
+  for (let index = 0; index < arcs.length;) {
+    const { place } = arcs[index];
+    let taken = 0;
+    let put = 0;
+    let limit = Infinity;
+    let resets = false;
+    for (; index < arcs.length && arcs[index].place === place; index++) {
+      const { kind, weight } = arcs[index];
+      if (kind === "input") taken += weight;
+      else if (kind === "output") put += weight;
+      else if (kind === "inhibitor") limit = Math.min(limit, weight);
+      else resets = true;
+    }
+    if (taken > MAX_TOKENS || put > MAX_TOKENS) throw tooManyTokens(net, place);
+    const tokens = resets ? put : put - taken;
+    const { capacity = Infinity } = net.places[place];
+    if (tokens > capacity) limit = 0;
+    else if (tokens > 0 && !resets) limit = Math.min(limit, capacity - tokens + 1);
+    if (taken > 0) inputs.push({ place, tokens: taken });
+    if (put > 0) outputs.push({ place, tokens: put });
+    if (limit < Infinity) limits.push({ place, tokens: limit });
+    if (tokens !== 0 || resets) changes.push({ place, tokens, resets });
+  }
+  return { inputs, outputs, limits, changes };
+}
+
+export function tooManyTokens(net: Net, place: number): OutOfBudget {
+  return new OutOfBudget("bound", `"${net.places[place].id}" would hold more than ${MAX_TOKENS} tokens.`);
+}
+
+export function isEnabled({ inputs, limits }: Rule, marking: Marking): boolean {
+  for (let index = 0; index < inputs.length; index++) {
+    if (marking[inputs[index].place] < inputs[index].tokens) return false;
+  }
+  for (let index = 0; index < limits.length; index++) {
+    if (marking[limits[index].place] >= limits[index].tokens) return false;
+  }
+  return true;
+}
+
+export function isDead(structure: Structure, marking: Marking): boolean {
+  return !structure.rules.some((rule) => isEnabled(rule, marking));
+}
+
+export function tokensAfter(change: Change, marking: Marking): number {
+  return change.resets ? change.tokens : marking[change.place] + change.tokens;
+}
+
+/** Fires an enabled transition in place. */
+export function fire(structure: Structure, transition: number, marking: Marking): void {
+  for (const change of structure.rules[transition].changes) {
+    marking[change.place] = tokensAfter(change, marking);
+    if (marking[change.place] > MAX_TOKENS) throw tooManyTokens(structure.net, change.place);
+  }
+}
+
+/** The marking that `path` leads to, or nothing if one of its steps is not enabled. */
+export function replay(structure: Structure, from: Marking, path: Iterable<number>): Marking | undefined {
+  const marking = from.slice();
+  for (const transition of path) {
+    if (!isEnabled(structure.rules[transition], marking)) return undefined;
+    fire(structure, transition, marking);
+  }
+  return marking;
+}

@@ -1,0 +1,216 @@
+import { lists } from "../core/arrays.js";
+import { graphOf, strongComponents } from "../core/components.js";
+import type { Dependencies } from "../core/transition-system.js";
+
+/** Seeds to try in a state before settling for the smallest set so far. */
+const SEEDS_A_STATE = 6;
+
+/**
+ * Valmari's stubborn sets: a set closed under conflicts for its enabled groups, and under one blocker set for its
+ * disabled ones. No step outside it can affect a step inside, so firing only its enabled groups loses nothing but
+ * orders. The methods are selectors: they move the chosen groups to the front of `enabled` and return their number.
+ */
+export class StubbornSets {
+  /** Per group: dependencies never lead from a lower rank to a higher one. */
+  private readonly rank: Int32Array;
+  /** Per group, its turn as a seed: upstream first, then few conflicts, then one branch after the other. */
+  private readonly turn: Int32Array;
+  /** These hold the stamp of the state, or of the closure, to which a flag belongs, and are never cleared. */
+  private readonly enabledIn: Float64Array;
+  private readonly memberOf: Float64Array;
+  private readonly includedIn: Float64Array;
+  private state = 0;
+  private closure = 0;
+  /** Groups of a lower rank can never fire again, since nothing is enabled at or before them. */
+  private lowestRank = 0;
+  private active: number[] = [];
+  private best: number[] = [];
+  private readonly disabled: number[] = [];
+  private readonly blockers: number[] = [];
+
+  /**
+   * @param first Groups enabled at the start; they only guide the order of seeds.
+   * @param thorough Spend time linear in the model, per state, to prove that a seed's conflicts alone are stubborn.
+   */
+  constructor(
+    private readonly dependencies: Dependencies,
+    first: readonly number[],
+    private readonly thorough = false,
+  ) {
+    const { sets, conflicts, enablers } = dependencies;
+    const groups = conflicts.map((_, group) => group);
+    const affects = lists(groups.length + sets.length);
+    sets.forEach((set, index) => set.forEach((group) => affects[group].push(groups.length + index)));
+    for (const group of groups) {
+      for (const set of conflicts[group]) affects[groups.length + set].push(group);
+      for (const set of enablers[group]) affects[groups.length + set].push(group);
+    }
+    const { of, count, finished } = strongComponents(graphOf(affects), [...first, ...groups]);
+    const rivals = conflicts.map((list) => list.reduce((most, set) => Math.max(most, sets[set].length), 0));
+    this.rank = of.slice(0, groups.length).map((component) => count - component);
+    this.turn = new Int32Array(groups.length);
+    groups.sort((a, b) => of[b] - of[a] || rivals[a] - rivals[b] || finished[b] - finished[a]);
+    groups.forEach((group, turn) => (this.turn[group] = turn));
+    this.enabledIn = new Float64Array(groups.length);
+    this.memberOf = new Float64Array(groups.length);
+    this.includedIn = new Float64Array(sets.length);
+  }
+
+  /**
+   * A small non-empty set. It keeps every dead state, and a shortest path to it.
+   * If it can, it avoids the groups flagged in `postponed`.
+   */
+  smallest(enabled: Int32Array, count: number, postponed?: Uint8Array): number {
+    if (count === 1) return 1;
+    this.begin(enabled, count);
+    let fewest = postponed === undefined ? count : count + 1;
+    let found = false;
+    for (let tries = 0, lastTurn = -1; tries < SEEDS_A_STATE || (postponed !== undefined && !found); tries++) {
+      const seed = this.nextSeed(enabled, count, lastTurn, postponed);
+      if (seed < 0) break;
+      lastTurn = this.turn[seed];
+      this.open([seed]);
+      const direct = this.active.length;
+      if (direct >= fewest) continue;
+      if (!(this.thorough && this.othersStayDisabled()) && !this.close(fewest)) continue;
+      if (postponed !== undefined && this.active.some((group) => postponed[group])) continue;
+      [this.best, this.active] = [this.active, this.best];
+      fewest = this.best.length;
+      found = true;
+      if (fewest === direct) break;
+    }
+    if (found) return write(this.best, enabled);
+    return postponed === undefined ? count : this.smallest(enabled, count);
+  }
+
+  /** A set that contains `seeds`. If one of them must fire to reach a goal, it keeps a shortest path to that goal. */
+  containing(enabled: Int32Array, count: number, seeds: readonly number[]): number {
+    this.begin(enabled, count);
+    this.open(seeds);
+    return this.close(count) ? write(this.active, enabled) : count;
+  }
+
+  private begin(enabled: Int32Array, count: number): void {
+    this.state++;
+    this.lowestRank = this.rank[enabled[0]];
+    for (let index = 0; index < count; index++) {
+      this.enabledIn[enabled[index]] = this.state;
+      this.lowestRank = Math.min(this.lowestRank, this.rank[enabled[index]]);
+    }
+  }
+
+  private nextSeed(enabled: Int32Array, count: number, lastTurn: number, postponed?: Uint8Array): number {
+    let seed = -1;
+    for (let index = 0; index < count; index++) {
+      const group = enabled[index];
+      const turn = this.turn[group];
+      if (turn > lastTurn && (seed < 0 || turn < this.turn[seed]) && !postponed?.[group]) seed = group;
+    }
+    return seed;
+  }
+
+  /** Starts a set with the seeds and their conflicts. */
+  private open(seeds: readonly number[]): void {
+    this.closure++;
+    this.active.length = 0;
+    this.disabled.length = 0;
+    for (let index = 0; index < seeds.length; index++) this.add(seeds[index]);
+    this.addConflicts(0);
+  }
+
+  /** Completes the set, unless it comes to `limit` enabled groups. */
+  private close(limit: number): boolean {
+    while (this.disabled.length > 0 && this.active.length < limit) {
+      const known = this.active.length;
+      this.include(this.scapegoat(this.disabled.pop()!));
+      this.addConflicts(known);
+    }
+    return this.active.length < limit;
+  }
+
+  private addConflicts(from: number): void {
+    for (let index = from; index < this.active.length; index++) {
+      const conflicts = this.dependencies.conflicts[this.active[index]];
+      for (let entry = 0; entry < conflicts.length; entry++) this.include(conflicts[entry]);
+    }
+  }
+
+  private include(set: number): void {
+    if (this.includedIn[set] === this.closure) return;
+    this.includedIn[set] = this.closure;
+    const groups = this.dependencies.sets[set];
+    for (let index = 0; index < groups.length; index++) this.add(groups[index]);
+  }
+
+  private add(group: number): void {
+    if (this.isSettled(group)) return;
+    this.memberOf[group] = this.closure;
+    (this.enabledIn[group] === this.state ? this.active : this.disabled).push(group);
+  }
+
+  private isSettled(group: number): boolean {
+    return this.memberOf[group] === this.closure || this.rank[group] < this.lowestRank;
+  }
+
+  /** The blocker set that adds least, where an enabled group weighs more than any number of disabled ones. */
+  private scapegoat(group: number): number {
+    const count = this.dependencies.blockers(group, this.blockers);
+    let cheapest = this.blockers[0];
+    for (let index = 0, least = Infinity; count > 1 && index < count && least > 0; index++) {
+      const set = this.blockers[index];
+      if (this.includedIn[set] === this.closure) return set;
+      const groups = this.dependencies.sets[set];
+      let cost = 0;
+      for (let entry = 0; entry < groups.length && cost < least; entry++) {
+        if (!this.isSettled(groups[entry])) cost += this.enabledIn[groups[entry]] === this.state ? this.rank.length : 1;
+      }
+      if (cost < least) [cheapest, least] = [set, cost];
+    }
+    return cheapest;
+  }
+
+  /**
+   * Whether no disabled member can fire before an enabled member has. Walks back along all blockers, then forwards
+   * from the enabled groups outside the set; a greedy choice of scapegoats misses this at joins inside loops.
+   */
+  private othersStayDisabled(): boolean {
+    if (this.disabled.length === 0) return true;
+    const missing = new Map<number, number>(this.disabled.map((group) => [group, 0]));
+    const blocked = new Map<number, number[]>();
+    const unblocks = new Map<number, number[]>();
+    const firing: number[] = [];
+    for (const group of missing.keys()) {
+      const count = this.dependencies.blockers(group, this.blockers);
+      missing.set(group, count);
+      for (let index = 0; index < count; index++) {
+        const set = this.blockers[index];
+        if (blocked.get(set)?.push(group) !== undefined) continue;
+        blocked.set(set, [group]);
+        for (const other of this.dependencies.sets[set]) {
+          const isEnabled = this.enabledIn[other] === this.state;
+          if (this.isSettled(other) && (isEnabled || !missing.has(other))) continue;
+          if (unblocks.get(other)?.push(set) !== undefined) continue;
+          unblocks.set(other, [set]);
+          if (isEnabled) firing.push(other);
+          else if (!missing.has(other)) missing.set(other, 0);
+        }
+      }
+    }
+    for (const group of firing) {
+      if (this.memberOf[group] === this.closure) return false;
+      for (const set of unblocks.get(group)!) {
+        for (const waiting of blocked.get(set) ?? []) {
+          missing.set(waiting, missing.get(waiting)! - 1);
+          if (missing.get(waiting) === 0) firing.push(waiting);
+        }
+        blocked.delete(set);
+      }
+    }
+    return true;
+  }
+}
+
+function write(groups: readonly number[], into: Int32Array): number {
+  for (let index = 0; index < groups.length; index++) into[index] = groups[index];
+  return groups.length;
+}

@@ -1,0 +1,45 @@
+import { totalmem } from "node:os";
+import { Budget, type BudgetOptions } from "../core/budget.js";
+import { InputError, type ErrorSite } from "../core/errors.js";
+
+/** A file's path, or its content with a name for messages and for telling the format. */
+export type Source = string | { readonly name: string; readonly content: string | Uint8Array };
+
+export interface TaskOptions extends BudgetOptions {
+  /** Overrides what the extension and the root element say. */
+  readonly format?: string;
+  /** The most threads to use. No result depends on it. */
+  readonly threads?: number;
+}
+
+/** What a task returns in place of its result when the input or an option is at fault. */
+export interface BadInput {
+  readonly model: string;
+  readonly error: ErrorSite & { readonly message: string };
+}
+
+export function isBadInput(result: object): result is BadInput {
+  return "error" in result;
+}
+
+export function sourceName(source: Source): string {
+  return typeof source === "string" ? source : source.name;
+}
+
+/** Runs the work on one input with a fresh budget, by default of half the machine's memory. */
+export async function runTask<Result>(
+  source: Source,
+  options: TaskOptions,
+  work: (budget: Budget) => Promise<Result>,
+): Promise<Result | BadInput> {
+  try {
+    for (const name of ["timeout", "memory", "threads"] as const) {
+      if (!((options[name] ?? 1) > 0)) throw new InputError(`The option "${name}" must be a number above 0.`);
+    }
+    const machine = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+    return await work(new Budget({ ...options, memory: options.memory ?? machine / 2 / 2 ** 20 }));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { model: sourceName(source), error: { message: error.message, ...error.site } };
+  }
+}
