@@ -1,0 +1,41 @@
+import { pastOf } from "../core/run.js";
+import type { NetRun } from "../net/net-run.js";
+
+/** Two tokens that some order of a run puts on a place together, by the events that bring them (-1: initial). */
+export interface Collision {
+  readonly place: number;
+  readonly first: number;
+  readonly second: number;
+}
+
+/** The earliest collision among the flagged events, which is where later ones come from. */
+export function firstCollision(run: NetRun, within: Uint8Array): Collision | undefined {
+  const pairs: (Collision & { taker?: number })[] = [];
+  run.deliveries.forEach((deliveries, place) => {
+    deliveries.forEach(({ producer: second, tokens }, index) => {
+      if (second >= 0 && !within[second]) return;
+      const earlier = deliveries[index - 1];
+      if (tokens > 1) pairs.push({ place, first: second, second });
+      else if (earlier !== undefined) pairs.push({ place, first: earlier.producer, second, taker: earlier.consumer });
+    });
+  });
+  pairs.sort((left, right) => left.second - right.second);
+  return pairs.find(({ second, taker }) => taker === undefined || taker > second || !pastOf(run, [second])[taker]);
+}
+
+/** The steps that lead to the collision, and no others. */
+export function pathToCollision(run: NetRun, { first, second }: Collision): number[] {
+  const past = pastOf(
+    run,
+    [first, second].filter((event) => event >= 0),
+  );
+  return run.events.filter((_, event) => past[event]).map(({ action }) => action);
+}
+
+/** The last event on which both depend: the fork of their branches. */
+export function commonFork(run: NetRun, first: number, second: number): number | undefined {
+  if (first < 0 || second < 0) return undefined;
+  const other = pastOf(run, [second]);
+  const fork = pastOf(run, [first]).findLastIndex((flag, event) => flag && other[event]);
+  return fork < 0 ? undefined : fork;
+}

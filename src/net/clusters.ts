@@ -1,0 +1,37 @@
+import type { Structure } from "./structure.js";
+
+/** Per transition, its conflict cluster: the transitions linked to it by shared input places, itself included. */
+export function conflictClusters({ rules, consumers }: Structure): (readonly number[])[] {
+  const clusters = Array.from<number[]>({ length: rules.length });
+  const followed = new Uint8Array(consumers.length);
+  for (let first = 0; first < rules.length; first++) {
+    if (clusters[first] !== undefined) continue;
+    const cluster = (clusters[first] = [first]);
+    for (const member of cluster) {
+      for (const { place } of rules[member].inputs) {
+        if (followed[place]) continue;
+        followed[place] = 1;
+        for (const rival of consumers[place])
+          if (clusters[rival] === undefined) (clusters[rival] = cluster).push(rival);
+      }
+    }
+  }
+  return clusters;
+}
+
+/** All weights are 1, and there are no inhibitor arcs, reset arcs or capacities. */
+export function isOrdinary({ rules, monotone }: Structure): boolean {
+  return (
+    monotone.every(Boolean) &&
+    rules.every(
+      ({ inputs, outputs }) =>
+        inputs.every(({ tokens }) => tokens === 1) && outputs.every(({ tokens }) => tokens === 1),
+    )
+  );
+}
+
+/** Transitions that share an input place share all, so a choice never depends on the rest of the net. */
+export function isFreeChoice(structure: Structure): boolean {
+  const clusters = conflictClusters(structure);
+  return structure.consumers.every((rivals) => rivals.length === 0 || rivals.length === clusters[rivals[0]].length);
+}

@@ -1,0 +1,102 @@
+import { lists } from "../core/arrays.js";
+import type { Dependencies } from "../core/transition-system.js";
+import type { MarkingSystem } from "./marking-system.js";
+
+/** The ways in which a transition can bear on a place. Each place has one set of transitions for each. */
+const LOWERS = 0;
+const RAISES = 1;
+const NEEDS = 2;
+const FEARS = 3;
+const RESETS = 4;
+const BEARINGS = 5;
+
+/** Which transitions of a net depend on each other, read against the system's current marking. */
+export class NetDependencies implements Dependencies {
+  readonly sets: number[][] = [[]];
+  readonly conflicts: number[][];
+  readonly enablers: number[][];
+  /** Per place and bearing, its index in `sets`. Set 0 is the empty one. */
+  private readonly indices: Int32Array;
+
+  /**
+   * @param keepPeaks Make taking from a place depend on putting there. Else a reduced search may always carry the
+   * first token away before the second arrives.
+   */
+  constructor(
+    private readonly system: MarkingSystem,
+    keepPeaks: boolean,
+  ) {
+    const { rules, net } = system.structure;
+    this.indices = new Int32Array(net.places.length * BEARINGS);
+    rules.forEach(({ inputs, limits, changes }, transition) => {
+      for (const { place } of inputs) this.enrol(transition, place, NEEDS);
+      for (const { place } of limits) this.enrol(transition, place, FEARS);
+      for (const { place, tokens, resets } of changes) {
+        if (resets) this.enrol(transition, place, RESETS);
+        if (resets || tokens < 0) this.enrol(transition, place, LOWERS);
+        if (tokens > 0) this.enrol(transition, place, RAISES);
+      }
+    });
+    this.conflicts = lists(rules.length);
+    this.enablers = lists(rules.length);
+    rules.forEach(({ inputs, limits, changes }, transition) => {
+      const conflict = (place: number, bearing: number): void => {
+        const set = this.index(place, bearing);
+        if (set !== 0) this.conflicts[transition].push(set);
+      };
+      for (const { place } of inputs) {
+        conflict(place, LOWERS);
+        this.enablers[transition].push(this.index(place, RAISES));
+      }
+      for (const { place } of limits) {
+        conflict(place, RAISES);
+        this.enablers[transition].push(this.index(place, LOWERS));
+      }
+      for (const { place, tokens, resets } of changes) {
+        conflict(place, resets ? LOWERS : RESETS);
+        if (resets || tokens < 0) conflict(place, NEEDS);
+        if (resets || (tokens < 0 && keepPeaks)) conflict(place, RAISES);
+        if (tokens > 0) conflict(place, FEARS);
+      }
+    });
+  }
+
+  blockers(transition: number, into: number[]): number {
+    const { marking, forbidden, structure } = this.system;
+    if (forbidden?.[transition]) {
+      into[0] = 0;
+      return 1;
+    }
+    const { inputs, limits } = structure.rules[transition];
+    let count = 0;
+    for (let index = 0; index < inputs.length; index++) {
+      const { place, tokens } = inputs[index];
+      if (marking[place] < tokens) into[count++] = this.index(place, RAISES);
+    }
+    for (let index = 0; index < limits.length; index++) {
+      const { place, tokens } = limits[index];
+      if (marking[place] >= tokens) into[count++] = this.index(place, LOWERS);
+    }
+    return count;
+  }
+
+  /** The transitions that can leave more tokens on the place than they found. */
+  raising(place: number): readonly number[] {
+    return this.sets[this.index(place, RAISES)];
+  }
+
+  /** The transitions that can leave fewer. */
+  lowering(place: number): readonly number[] {
+    return this.sets[this.index(place, LOWERS)];
+  }
+
+  private index(place: number, bearing: number): number {
+    return this.indices[place * BEARINGS + bearing];
+  }
+
+  private enrol(transition: number, place: number, bearing: number): void {
+    const set = this.index(place, bearing);
+    if (set === 0) this.indices[place * BEARINGS + bearing] = this.sets.push([transition]) - 1;
+    else this.sets[set].push(transition);
+  }
+}

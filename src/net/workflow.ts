@@ -1,0 +1,129 @@
+import { indicesWhere } from "../core/arrays.js";
+import { displayName } from "../core/origin.js";
+import { listed, quoted } from "../core/wording.js";
+import { region } from "./flow.js";
+import { initialMarking, type Marking, type Net, type NetNode } from "./net.js";
+import { compile, type Structure } from "./structure.js";
+
+/** When a run counts as complete. */
+export type Completion =
+  /** In exactly one of these markings. */
+  | { readonly by: "marking"; readonly markings: readonly Marking[] }
+  /** With a token or more, all of them on these places. */
+  | { readonly by: "ends"; readonly ends: ReadonlySet<number> };
+
+/** Places that no arc enters and some arc leaves. */
+export function sourcePlaces({ producers, consumers }: Structure): number[] {
+  return indicesWhere(producers, (entering, place) => entering.length === 0 && consumers[place].length > 0);
+}
+
+/** Places that some arc enters and no arc leaves. */
+export function endPlaces({ producers, consumers }: Structure): number[] {
+  return indicesWhere(consumers, (leaving, place) => leaving.length === 0 && producers[place].length > 0);
+}
+
+export function hasTokens(net: Net): boolean {
+  return net.places.some(({ tokens }) => tokens > 0);
+}
+
+/** A net saved without tokens, with one on each source place. Any other net is returned as it is. */
+export function markSources(net: Net): Net {
+  if (hasTokens(net)) return net;
+  const sources = new Set(sourcePlaces(compile(net)));
+  if (sources.size === 0) return net;
+  return { ...net, places: net.places.map((place, index) => (sources.has(index) ? { ...place, tokens: 1 } : place)) };
+}
+
+/** Whether the net declares a final marking, or has an end place and starts from source places alone. */
+export function isProcess(structure: Structure): boolean {
+  const { net, producers } = structure;
+  if (net.finalMarkings.length > 0) return true;
+  const sources = sourcePlaces(structure);
+  const startsFromSource = hasTokens(net)
+    ? sources.length > 0 && net.places.every(({ tokens }, place) => tokens === 0 || producers[place].length === 0)
+    : sources.length === 1;
+  return startsFromSource && endPlaces(structure).length > 0;
+}
+
+/**
+ * The declared final markings, else the end places. A single end place must get a token for each case that starts
+ * on a single source, and tokens that start elsewhere than on a source are resources, which must be back.
+ */
+export function completionOf(structure: Structure): Completion {
+  const { net } = structure;
+  if (net.finalMarkings.length > 0) return { by: "marking", markings: net.finalMarkings };
+  const ends = endPlaces(structure);
+  const starts = sourcePlaces(structure).filter((place) => net.places[place].tokens > 0);
+  if (ends.length !== 1) return { by: "ends", ends: new Set([...ends, ...idlePlaces(structure)]) };
+  const final = initialMarking(net);
+  if (starts.length === 0) final.fill(0);
+  for (const place of starts) final[place] = 0;
+  final[ends[0]] += starts.length === 1 ? net.places[starts[0]].tokens : 1;
+  return { by: "marking", markings: [final] };
+}
+
+/** Places without arcs in or out: a token there has nowhere to go, as on an end place. */
+function idlePlaces({ producers, consumers }: Structure): number[] {
+  return indicesWhere(consumers, (leaving, place) => leaving.length === 0 && producers[place].length === 0);
+}
+
+export function isFinal(completion: Completion, marking: Marking): boolean {
+  if (completion.by === "marking") {
+    return completion.markings.some((final) => final.every((tokens, place) => marking[place] === tokens));
+  }
+  return (
+    marking.some((tokens) => tokens > 0) && marking.every((tokens, place) => tokens === 0 || completion.ends.has(place))
+  );
+}
+
+/** The final marking that this one holds with tokens to spare, unless it is final itself. */
+export function coveredFinal(completion: Completion, marking: Marking): Marking | undefined {
+  if (completion.by === "ends" || isFinal(completion, marking)) return undefined;
+  return completion.markings.find((final) => final.every((tokens, place) => marking[place] >= tokens));
+}
+
+/** What keeps the net from having one source, one end place and every node on a path between them. */
+export function workflowObstacles(structure: Structure): string[] {
+  const { net, rules } = structure;
+  const sources = sourcePlaces(structure);
+  const ends = endPlaces(structure);
+  const fromSource = region(structure, sources, "downstream");
+  const toEnd = region(structure, ends, "upstream");
+  const obstacles: string[] = [];
+  const note = (text: string, nodes: readonly NetNode[]): void => {
+    if (nodes.length > 0) obstacles.push(`${text} ${listed(nodes.map(({ origin }) => quoted(displayName(origin))))}`);
+  };
+  const places = (passes: (place: number) => boolean): NetNode[] => net.places.filter((_, place) => passes(place));
+  const transitions = (passes: (index: number) => boolean): NetNode[] =>
+    net.transitions.filter((_, index) => passes(index));
+  if (sources.length === 0) obstacles.push("it has no source place (one that no arc enters)");
+  if (sources.length > 1)
+    note(
+      "it has several source places:",
+      sources.map((place) => net.places[place]),
+    );
+  if (ends.length === 0) obstacles.push("it has no end place (one that no arc leaves)");
+  note(
+    "no arc enters",
+    transitions((index) => rules[index].inputs.length === 0),
+  );
+  note(
+    "no arc leaves",
+    transitions((index) => rules[index].outputs.length === 0),
+  );
+  if (sources.length > 0)
+    note(
+      "no path leads from the start to",
+      places((place) => !fromSource.places[place]),
+    );
+  if (ends.length > 0)
+    note(
+      "no path leads to an end from",
+      places((place) => !toEnd.places[place]),
+    );
+  note(
+    "tokens start on the inner place",
+    places((place) => net.places[place].tokens > 0 && structure.producers[place].length > 0),
+  );
+  return obstacles;
+}

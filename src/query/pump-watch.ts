@@ -1,0 +1,33 @@
+import { findPump, type Pump } from "../net/pump.js";
+import type { Exploration } from "../search/exploration.js";
+import type { NetSpace } from "./net-space.js";
+
+/**
+ * Finds unboundedness during a search. It looks back only from a state with more tokens than any before it on its
+ * path: an infinite search has a path with infinitely many such states, and one of them covers an earlier one.
+ */
+export class PumpWatch {
+  /** Per state, the most tokens that a marking on its path holds. */
+  private readonly records: number[] = [];
+  private readonly canGrow: boolean;
+
+  constructor(private readonly space: NetSpace) {
+    this.canGrow = space.structure.rules.some(
+      ({ changes }) => changes.reduce((gain, { tokens }) => gain + tokens, 0) > 0,
+    );
+  }
+
+  /** Call it for every visited state, in the order of their numbers. */
+  inspect(exploration: Exploration, state: number): (Pump & { path: number[] }) | undefined {
+    if (!this.canGrow) return undefined;
+    const { marking, marked, markedCount } = this.space.system;
+    let total = 0;
+    for (let index = 0; index < markedCount; index++) total += marking[marked[index]];
+    const record = state === 0 ? Infinity : this.records[exploration.parent(state)];
+    this.records[state] = state === 0 ? total : Math.max(total, record);
+    if (total <= record || total === markedCount) return undefined;
+    const path = exploration.pathTo(state);
+    const pump = findPump(this.space.structure, path);
+    return pump && { ...pump, path };
+  }
+}
