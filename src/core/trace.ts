@@ -14,7 +14,7 @@ export interface TraceEvent {
   readonly id: string;
   readonly activity: string;
   readonly line: number;
-  /** When it happened or began, in milliseconds since 1970. */
+  /** Milliseconds since 1970, if the log gives a date that can be read in only one way. */
   readonly time?: number;
   /** The inputs by position, where the format has them. */
   readonly in?: readonly Value[];
@@ -26,6 +26,8 @@ export interface TraceEvent {
   readonly failed: boolean;
   /** The id of the enclosing span, which the log need not contain. */
   readonly parent?: string;
+  /** The lifecycle transition in lower case, such as `start` or `complete`, where the log has one. */
+  readonly lifecycle?: string;
 }
 
 /** One run of a process: its events by time, with the file's order breaking ties. */

@@ -1,0 +1,133 @@
+/*
+ * Cases may be interleaved, so a log is held whole before its first case is known to be complete. As objects an event
+ * takes about a kilobyte; here it is a short JSON array in a buffer, with numbers in place of the strings that recur.
+ */
+import { withRoom } from "../../core/arrays.js";
+import type { Value } from "../../core/trace.js";
+import type { LoggedEvent } from "./logged-event.js";
+
+const FIRST_CHUNK = 4000;
+const LARGEST_CHUNK = 4 * 2 ** 20;
+const MOST_WORDS = 50_000;
+const LONGEST_WORD = 200;
+/** The numbers kept for each event: its chunk, start and end, and the event before it in its case. */
+const FIELDS = 4;
+
+/** A string, the number of a string in the dictionary, or another value in brackets. */
+type Packed = string | number | [Value];
+
+/** A copy that does not keep alive the larger string that `text` was cut from. */
+export function detached(text: string): string {
+  return text.length < 13 ? text : JSON.parse(JSON.stringify(text));
+}
+
+/** Holds events in lists. A list is known by the number of its last event, and -1 is the empty list. */
+export class EventStore {
+  private readonly chunks = [Buffer.allocUnsafe(FIRST_CHUNK)];
+  private used = 0;
+  private chunkBytes = 0;
+  private index: Int32Array = new Int32Array(16);
+  private count = 0;
+  private readonly words: string[] = [];
+  private readonly wordNumbers = new Map<string, number>();
+
+  get bytes(): number {
+    return this.chunkBytes + this.index.byteLength;
+  }
+
+  /** Returns the longer list. */
+  append(list: number, event: LoggedEvent): number {
+    const text = JSON.stringify(this.pack(event));
+    let chunk = this.chunks[this.chunks.length - 1];
+    if (this.used + text.length * 3 > chunk.length) {
+      chunk = Buffer.allocUnsafe(Math.max(text.length * 3, Math.min(chunk.length * 4, LARGEST_CHUNK)));
+      this.chunks.push(chunk);
+      this.chunkBytes += chunk.length;
+      this.used = 0;
+    }
+    const at = this.count * FIELDS;
+    const index = (this.index = withRoom(this.index, at + FIELDS));
+    index[at] = this.chunks.length - 1;
+    index[at + 1] = this.used;
+    index[at + 2] = this.used += chunk.write(text, this.used);
+    index[at + 3] = list;
+    return this.count++;
+  }
+
+  events(list: number): LoggedEvent[] {
+    const { index } = this;
+    const events: LoggedEvent[] = [];
+    for (let at = list * FIELDS; at >= 0; at = index[at + 3] * FIELDS) {
+      events.push(this.unpack(JSON.parse(this.chunks[index[at]].toString("utf8", index[at + 1], index[at + 2]))));
+    }
+    return events.reverse();
+  }
+
+  private pack(event: LoggedEvent): unknown[] {
+    const { time, names, values } = event;
+    const packed = [
+      event.line,
+      this.packValue(event.activity),
+      event.id ?? 0,
+      typeof time === "object" ? [time.major, time.minor, +time.isDate] : (time ?? 0),
+      event.lifecycle === undefined ? "" : this.packValue(event.lifecycle),
+      event.parent ?? 0,
+      event.in ?? 0,
+      event.out ?? 0,
+      +event.failed,
+    ] as unknown[];
+    for (let at = 0; at < names.length; at++) packed.push(this.packValue(names[at]), this.packValue(values[at]));
+    return packed;
+  }
+
+  private unpack(packed: PackedEvent): LoggedEvent {
+    const [line, activity, id, time, lifecycle, parent, inputs, outputs, failed] = packed;
+    const names: string[] = [];
+    const values: Value[] = [];
+    for (let at = 9; at < packed.length; at += 2) {
+      names.push(this.unpackValue(packed[at] as Packed) as string);
+      values.push(this.unpackValue(packed[at + 1] as Packed));
+    }
+    return {
+      line,
+      activity: this.unpackValue(activity) as string,
+      id: id || undefined,
+      time: typeof time === "object" ? { major: time[0], minor: time[1], isDate: time[2] === 1 } : time || undefined,
+      lifecycle: (this.unpackValue(lifecycle) as string) || undefined,
+      parent: parent || undefined,
+      in: inputs || undefined,
+      out: outputs || undefined,
+      failed: failed === 1,
+      names,
+      values,
+    };
+  }
+
+  private packValue(value: Value): Packed {
+    if (typeof value !== "string") return [value];
+    if (value.length > LONGEST_WORD) return value;
+    const known = this.wordNumbers.get(value);
+    if (known !== undefined || this.words.length === MOST_WORDS) return known ?? value;
+    const word = detached(value);
+    this.wordNumbers.set(word, this.words.length);
+    return this.words.push(word) - 1;
+  }
+
+  private unpackValue(packed: Packed): Value {
+    return typeof packed === "number" ? this.words[packed] : typeof packed === "string" ? packed : packed[0];
+  }
+}
+
+/** 0 stands for what is absent. Names and values of the attributes alternate at the end. */
+type PackedEvent = [
+  line: number,
+  activity: Packed,
+  id: string | 0,
+  time: number[] | string | 0,
+  lifecycle: Packed,
+  parent: string | 0,
+  inputs: Value[] | 0,
+  outputs: Value[] | 0,
+  failed: number,
+  ...attributes: Packed[],
+];

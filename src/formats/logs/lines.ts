@@ -1,0 +1,46 @@
+import { InputError } from "../../core/errors.js";
+import { LONGEST_RECORD, tooLong } from "./limits.js";
+
+/** Takes a log's text piece by piece, with every line end as "\n". */
+export interface TextSink {
+  write(text: string): void;
+  end(): void;
+}
+
+/** Cuts the pieces into whole lines. `visit` gets them in batches, with the number of the batch's first line. */
+export function byLines(visit: (lines: string[], first: number, last: boolean) => void): TextSink {
+  let rest = "";
+  let line = 1;
+  return {
+    write(text) {
+      const lines = text.split("\n");
+      lines[0] = rest + lines[0];
+      if (lines[0].length > LONGEST_RECORD) throw tooLong("The line", LONGEST_RECORD, line);
+      rest = lines.pop()!;
+      const first = line;
+      line += lines.length;
+      if (lines.length > 0) visit(lines, first, false);
+    },
+    end: () => visit([rest], line, true),
+  };
+}
+
+export function countLineEnds(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
+
+/** Undecodable bytes all become one character, which would make different values look the same. */
+export function checkDecoded(text: string): void {
+  if (!text.includes("\uFFFD")) return;
+  throw new InputError(
+    "The text is not valid UTF-8. Save the log as UTF-8, or name its encoding, as in --encoding windows-1252.",
+  );
+}
+
+/** A value as a message shows it. */
+export function shown(value: unknown): string {
+  const text = JSON.stringify(value);
+  return text.length > 60 ? `${text.slice(0, 59)}…` : text;
+}

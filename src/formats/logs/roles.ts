@@ -1,0 +1,111 @@
+import { InputError, didYouMean } from "../../core/errors.js";
+import type { Value } from "../../core/trace.js";
+import { listed, quoted } from "../../core/wording.js";
+import { shown } from "./lines.js";
+import type { LogOptions } from "./options.js";
+
+/** The usual names of the columns that mean something to us, best first, as `plainName` spells them. */
+const USUAL_NAMES = {
+  case: "caseconceptname caseid case traceid trace processinstanceid processinstance casenumber caseno casekey correlationid",
+  activity: "conceptname activity activityname task taskname event eventname operation action step activityid",
+  time:
+    "timetimestamp timestamp eventtimestamp eventtime datetime time starttimestamp starttime startdate startedat " +
+    "completetimestamp completetime endtimestamp endtime enddate completedat ts date",
+  lifecycle: "lifecycletransition lifecycle",
+  id: "eventid identityid id",
+};
+
+export type Role = keyof typeof USUAL_NAMES;
+/** For each role, the index of the column that has it, or -1. */
+export type Columns = Readonly<Record<Role, number>> & {
+  /** The columns that can tell of a failure. */
+  readonly statuses: readonly number[];
+};
+
+const RANKED = Object.entries(USUAL_NAMES).map(([role, names]) => [role as Role, names.split(" ")] as const);
+const OPTIONS = { case: "caseColumn", activity: "activityColumn", time: "timeColumn", status: "statusColumn" } as const;
+type Chosen = keyof typeof OPTIONS;
+
+const STATUS_NAME = /^(otel|event)?status(code)?$/;
+/** Columns in which any value tells of a failure, unless it is a way to say "none". */
+const ERROR_NAME = /^((is|has)?error|error(type|code|message)|exception(type|message)?|failed)$/;
+const NO_ERROR = /^(|false|0|no?|none|null|nil|nan|n\/?a|-|ok|success)$/;
+const ERROR_STATUS =
+  /^((status_code_)?err(or)?|fail(ed|ure)?|fault(ed)?|exception|aborted|timeout|timed[ _]out|ko|nok|false|[45]\d\d)$/;
+
+/** A name without what people vary: letter case, spaces and punctuation. */
+export function plainName(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+/** Finds the columns that name the case, the activity and so on: by the user's options, else by their usual names. */
+export class Roles {
+  private readonly found = new Set<Chosen>();
+  private readonly errorStatus?: ReadonlySet<string>;
+  private last?: { readonly names: readonly string[]; readonly columns: Columns };
+  private readonly known = new Map<string, Columns>();
+
+  constructor(private readonly options: LogOptions) {
+    this.errorStatus = options.errorStatus && new Set(options.errorStatus.map((status) => status.toLowerCase()));
+  }
+
+  columns(names: readonly string[]): Columns {
+    const { last } = this;
+    if (last?.names.length === names.length && names.every((name, index) => name === last.names[index])) {
+      return last.columns;
+    }
+    const key = names.join("\0");
+    const columns = this.known.get(key) ?? this.find(names);
+    if (this.known.size < 1000) this.known.set(key, columns);
+    this.last = { names, columns };
+    return columns;
+  }
+
+  private find(names: readonly string[]): Columns {
+    const plain = names.map(plainName);
+    const chosen = new Map<string, number>();
+    for (const role of Object.keys(OPTIONS) as Chosen[]) {
+      const name = this.options[OPTIONS[role]];
+      if (name === undefined) continue;
+      const index = names.includes(name) ? names.indexOf(name) : plain.indexOf(plainName(name) || name);
+      chosen.set(role, index);
+      if (index >= 0) this.found.add(role);
+    }
+    for (const index of chosen.values()) if (index >= 0) plain[index] = "";
+    const roles = RANKED.map(([role, usual]) => {
+      return [role, chosen.get(role) ?? plain.indexOf(usual.find((name) => plain.includes(name)) ?? "\0")];
+    });
+    const statuses = chosen.has("status")
+      ? [chosen.get("status")!]
+      : plain.map((name, index) => (STATUS_NAME.test(name) || ERROR_NAME.test(name) ? index : -1));
+    return { ...Object.fromEntries(roles), statuses: statuses.filter((index) => index >= 0) };
+  }
+
+  /** Whether an event with these values failed. */
+  failed(columns: Columns, names: readonly string[], values: readonly (Value | undefined)[]): boolean {
+    return columns.statuses.some((index) => {
+      const value = values[index] ?? "";
+      const text = (typeof value === "object" ? JSON.stringify(value) : String(value)).toLowerCase();
+      const status = text.trim().replace(/^(\d+)[.,]0+$/, "$1");
+      if (this.errorStatus) return this.errorStatus.has(status);
+      return ERROR_NAME.test(plainName(names[index])) ? !NO_ERROR.test(status) : ERROR_STATUS.test(status);
+    });
+  }
+
+  /** Says that no column among `names` has the role, and what to do. */
+  missing(role: Chosen, names: readonly string[], noun: string): string {
+    const named = names.filter((name) => name !== "");
+    const present = named.length > 0 ? ` Found: ${listed(named.map(shown))}.` : "";
+    const wanted = this.options[OPTIONS[role]];
+    if (wanted === undefined) return `There is no ${role} ${noun}.${present} Name it with --${role}-column.`;
+    return `There is no ${noun} ${quoted(wanted)}, which --${role}-column names.${didYouMean(wanted, named) || present}`;
+  }
+
+  /** Throws if an option names a column that the whole log lacks. */
+  checkOptionsFound(noun: string, line?: number): void {
+    for (const role of Object.keys(OPTIONS) as Chosen[]) {
+      if (this.options[OPTIONS[role]] === undefined || this.found.has(role)) continue;
+      throw new InputError(this.missing(role, this.last?.names ?? [], noun), { line });
+    }
+  }
+}
