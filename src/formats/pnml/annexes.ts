@@ -1,0 +1,60 @@
+import { didYouMean } from "../../core/errors.js";
+import type { Marking } from "../../net/net.js";
+import { parseCount } from "../count.js";
+import type { DataVariable, NetData } from "../model.js";
+import { child, children, errorAt, requiredAttribute, type XmlElement } from "../xml/element.js";
+import type { DraftNet, DraftNode } from "./draft.js";
+import { representative } from "./join.js";
+import { labelOf, labelText } from "./labels.js";
+
+/** The elements of this name in the net, on its pages, or beside it. */
+function annexes(net: XmlElement, name: string): XmlElement[] {
+  return [net, net.parent, ...children(net, "page")].flatMap((holder) => children(holder, name));
+}
+
+/** The declared final markings. Tools write an empty one to say that there is none. */
+export function finalMarkings({ element, nodes }: DraftNet, places: number): Marking[] {
+  const markings = annexes(element, "finalmarkings")
+    .flatMap((list) => children(list, "marking"))
+    .filter((declared) => declared.children.length > 0)
+    .map((declared) => {
+      const marking = new Float64Array(places);
+      for (const entry of children(declared, "place")) {
+        const id = requiredAttribute(entry, "idref");
+        const place = nodes.get(id);
+        const count = parseCount(labelText(entry) ?? "1");
+        if (typeof count === "string") throw errorAt(entry, `The final marking of "${id}" ${count}`);
+        if (place?.kind === "place") marking[representative(place).index] = count;
+        else if (count > 0) {
+          throw errorAt(entry, `The final marking names "${id}", which is no place.${didYouMean(id, nodes.keys())}`);
+        }
+      }
+      return marking;
+    })
+    .filter((marking) => marking.some((tokens) => tokens > 0));
+  if (markings.length > 0) return markings;
+  for (const node of nodes.values()) {
+    if (node.finalTokens) (markings[0] ??= new Float64Array(places))[representative(node).index] = node.finalTokens;
+  }
+  return markings;
+}
+
+export function netData({ element }: DraftNet, transitions: readonly DraftNode[]): NetData | undefined {
+  const variables = annexes(element, "variables")
+    .flatMap((list) => children(list, "variable"))
+    .map(variableOf);
+  if (variables.length === 0 && !transitions.some(({ data }) => data)) return undefined;
+  return { variables, transitions: transitions.map(({ data }) => data ?? { reads: [], writes: [] }) };
+}
+
+function variableOf(element: XmlElement): DataVariable {
+  const name = labelText(child(element, "name")) ?? requiredAttribute(element, "name");
+  return {
+    name,
+    type: labelOf(element, "type"),
+    initial: labelOf(element, "initialValue"),
+    min: labelOf(element, "minValue"),
+    max: labelOf(element, "maxValue"),
+    origin: { id: name, line: element.line, column: element.column },
+  };
+}

@@ -1,0 +1,44 @@
+import type { Origin, Point } from "../../core/origin.js";
+import { child, errorAt, type XmlElement } from "../xml/element.js";
+
+/** What a label says, be it in `<text>`, `<value>`, a `value` attribute or bare; undefined if it is empty. */
+export function labelText(label: XmlElement | undefined): string | undefined {
+  if (!label) return undefined;
+  return (
+    child(label, "text")?.text.trim() ||
+    child(label, "value")?.text.trim() ||
+    label.attributes.value?.trim() ||
+    label.text.trim() ||
+    undefined
+  );
+}
+
+/** A label of a node, which some tools write as an attribute. */
+export function labelOf(element: XmlElement, name: string): string | undefined {
+  return labelText(child(element, name)) ?? (element.attributes[name]?.trim() || undefined);
+}
+
+export function pointOf(x: string | undefined, y: string | undefined): Point | undefined {
+  if (x === undefined || y === undefined) return undefined;
+  const point = { x: Number(x), y: Number(y) };
+  return Number.isFinite(point.x + point.y) ? point : undefined;
+}
+
+export type Editable<T> = { -readonly [Key in keyof T]: T[Key] };
+
+export function originOf(element: XmlElement, id: string): Editable<Origin> {
+  const origin: Editable<Origin> = { id, line: element.line, column: element.column };
+  const name = labelOf(element, "name");
+  if (name !== undefined) origin.name = name;
+  const drawn = child(child(element, "graphics"), "position")?.attributes;
+  const position = drawn
+    ? pointOf(drawn.x, drawn.y)
+    : pointOf(element.attributes.positionX, element.attributes.positionY);
+  if (position) origin.position = position;
+  return origin;
+}
+
+/** Refuses a feature that changes what a net does and that no net here can stand for. */
+export function unsupported(element: XmlElement, feature: string): Error {
+  return errorAt(element, `This net has ${feature}, which whynet does not support.`);
+}

@@ -1,0 +1,59 @@
+import type { Budget } from "../core/budget.js";
+import { didYouMean, InputError } from "../core/errors.js";
+import { listed } from "../core/wording.js";
+import type { Model, ReadOptions } from "./model.js";
+import { readPnml } from "./pnml/read.js";
+import { rootName } from "./xml/root.js";
+
+export interface Format {
+  /** What `--format` calls it. */
+  readonly name: string;
+  readonly title: string;
+  readonly extensions: readonly string[];
+  /** For XML, the names of its root element. */
+  readonly roots?: readonly string[];
+  /** Absent for a format that is recognised only to be refused by name. All but PNML load their reader on demand. */
+  readonly read?: (text: string, budget: Budget, options: ReadOptions, file: string) => Promise<Model>;
+}
+
+export const FORMATS: readonly Format[] = [
+  { name: "pnml", title: "PNML", extensions: [".pnml", ".apnml", ".tapn"], roots: ["pnml"], read: readPnml },
+  { name: "lola", title: "LoLA", extensions: [".lola", ".llnet"] },
+  { name: "proc", title: "Process (.proc)", extensions: [".proc"] },
+  { name: "bpmn", title: "BPMN", extensions: [".bpmn", ".bpmn2"], roots: ["definitions"] },
+  { name: "bpel", title: "BPEL", extensions: [".bpel"], roots: ["process"] },
+  { name: "orc", title: "Orc", extensions: [".orc"] },
+];
+
+export function formatByExtension(file: string): Format | undefined {
+  const name = file.toLowerCase();
+  return FORMATS.find(({ extensions }) => extensions.some((extension) => name.endsWith(extension)));
+}
+
+export function formatByRoot(root: string, text: string): Format | undefined {
+  // WSDL and DMN have the same root as BPMN.
+  if (root === "definitions" && !text.includes("/spec/BPMN/")) return undefined;
+  return FORMATS.find(({ roots }) => roots?.includes(root));
+}
+
+/** The format that is asked for, else the one that the root element names, else the extension's. */
+export function formatOf(file: string, text: string, asked?: string): Format {
+  const names = FORMATS.map(({ name }) => name);
+  if (asked !== undefined) {
+    const format = FORMATS.find(({ name }) => name === asked.toLowerCase());
+    if (format) return format;
+    throw new InputError(`There is no format "${asked}"; there are ${listed(names)}.${didYouMean(asked, names)}`);
+  }
+  const root = rootName(text);
+  const format = (root === undefined ? undefined : formatByRoot(root, text)) ?? formatByExtension(file);
+  if (format) return format;
+  if (root !== undefined) throw new InputError(`This XML file is no model: its root is <${root}>.`, { element: root });
+  throw new InputError(`The format of this file is not known. Name it with --format: ${listed(names, "or")}.`);
+}
+
+export async function readModel(file: string, text: string, options: ReadOptions, budget: Budget): Promise<Model> {
+  if (!/\S/.test(text)) throw new InputError("The file is empty.", { line: 1 });
+  const format = formatOf(file, text, options.format);
+  if (!format.read) throw new InputError(`${format.title} models are not supported yet.`);
+  return format.read(text, budget, options, file);
+}

@@ -1,0 +1,180 @@
+import { SaxesParser, type SaxesTagPlain } from "saxes";
+import type { Budget } from "../../core/budget.js";
+import { InputError } from "../../core/errors.js";
+import { grouped } from "../../core/wording.js";
+import type { XmlElement } from "./element.js";
+import { VERBATIM } from "./root.js";
+
+export const MAX_XML_DEPTH = 500;
+/** Elements held at one time. Those that `take` has taken do not count. */
+export const MAX_XML_ELEMENTS = 5_000_000;
+const BYTES_PER_ELEMENT = 300;
+const CHUNK_LENGTH = 1 << 18;
+
+export interface XmlHooks {
+  /** Sees each element at its start tag, before it has children or text. */
+  readonly open?: (element: XmlElement) => void;
+  /** Sees each element when it is complete. Returning true leaves it out of its parent, so a file can be streamed. */
+  readonly take?: (element: XmlElement) => boolean;
+}
+
+interface OpenElement extends XmlElement {
+  readonly parent: OpenElement | undefined;
+  children: XmlElement[];
+  text: string;
+  readonly heldBefore: number;
+}
+
+const NO_CHILDREN: XmlElement[] = [];
+
+/**
+ * Builds elements from text that arrives in pieces. It expands no entities but XML's own five and fetches nothing.
+ * Comments never reach saxes: tools write `--` in them, which XML forbids, and skipping them is much faster.
+ */
+export class XmlReader {
+  private readonly parser = new SaxesParser();
+  private current: OpenElement | undefined;
+  private root: XmlElement | undefined;
+  private closed: XmlElement | undefined;
+  private depth = 0;
+  private tagLine = 1;
+  private tagColumn = 1;
+  private started = false;
+  /** What ends the comment, instruction or CDATA section that the text has reached. */
+  private closer: string | undefined;
+  /** The end of the last piece, which may be half an opener or closer. */
+  private rest = "";
+  /** How many elements are in memory. */
+  held = 0;
+
+  constructor(private readonly hooks: XmlHooks = {}) {
+    const { parser } = this;
+    const addText = (text: string): void => {
+      if (this.current && (this.current.text !== "" || text.trim() !== "")) this.current.text += text;
+    };
+    parser.on("opentagstart", ({ name }) => {
+      // The parser has read one character past the name. If that was a line end, the column is lost.
+      this.tagLine = parser.column === 0 ? parser.line - 1 : parser.line;
+      this.tagColumn = Math.max(1, parser.column - name.length - 1);
+    });
+    parser.on("opentag", (tag) => this.openElement(tag));
+    parser.on("closetag", () => this.closeElement());
+    parser.on("text", addText);
+    parser.on("cdata", addText);
+    parser.on("error", ({ message }) => this.refuse(message.replace(/^\d+:\d+: |\.$/g, "")));
+  }
+
+  write(piece: string): void {
+    const text = this.rest + piece;
+    const opener = /<(?:!--|\?|!\[CDATA\[)/g;
+    let from = 0;
+    for (;;) {
+      if (this.closer === undefined) {
+        opener.lastIndex = from;
+        const match = opener.exec(text);
+        if (!match) break;
+        this.pass(text.slice(from, opener.lastIndex));
+        from = opener.lastIndex;
+        this.closer = VERBATIM.get(match[0]);
+      } else {
+        const end = text.indexOf(this.closer, from);
+        if (end < 0) break;
+        this.pass(text.slice(from, end));
+        this.parser.write(this.closer);
+        from = end + this.closer.length;
+        this.closer = undefined;
+      }
+    }
+    const kept = Math.max(from, text.length - "<![CDATA".length);
+    this.pass(text.slice(from, kept));
+    this.rest = text.slice(kept);
+  }
+
+  /** Ends the document and returns its root. */
+  close(): XmlElement {
+    this.pass(this.rest);
+    if (this.current) {
+      const { name, line } = this.current;
+      throw this.errorHere(`The file is cut off: it ends inside the <${name}> that opens in line ${line}.`);
+    }
+    this.parser.close();
+    return this.root!;
+  }
+
+  /** Hands text to the parser, or only counts its lines if it is a comment's or stands before the declaration. */
+  private pass(text: string): void {
+    const { parser } = this;
+    const skipped = this.closer === "-->" ? text : this.started ? "" : /^\s*/.exec(text)![0];
+    let lineStart = 0;
+    for (let end = skipped.indexOf("\n"); end >= 0; end = skipped.indexOf("\n", lineStart)) {
+      parser.line++;
+      parser.column = 0;
+      lineStart = end + 1;
+    }
+    parser.column += skipped.length - lineStart;
+    if (skipped.length === text.length) return;
+    this.started = true;
+    parser.write(text.slice(skipped.length));
+  }
+
+  private openElement({ name, attributes }: SaxesTagPlain): void {
+    if (++this.depth > MAX_XML_DEPTH) throw this.errorHere(`Elements are nested more than ${MAX_XML_DEPTH} deep.`);
+    if (this.held >= MAX_XML_ELEMENTS) throw this.errorHere(`There are over ${grouped(MAX_XML_ELEMENTS)} elements.`);
+    const colon = name.indexOf(":");
+    this.current = {
+      name: colon < 0 ? name : name.slice(colon + 1),
+      prefix: colon < 0 ? "" : name.slice(0, colon),
+      attributes,
+      parent: this.current,
+      children: NO_CHILDREN,
+      text: "",
+      line: this.tagLine,
+      column: this.tagColumn,
+      heldBefore: this.held++,
+    };
+    this.hooks.open?.(this.current);
+  }
+
+  private closeElement(): void {
+    const element = this.current!;
+    const { parent } = element;
+    this.closed = element;
+    this.current = parent;
+    this.depth--;
+    if (!parent) this.root = element;
+    if (this.hooks.take?.(element)) this.held = element.heldBefore;
+    else if (parent?.children === NO_CHILDREN) parent.children = [element];
+    else parent?.children.push(element);
+  }
+
+  private refuse(reason: string): never {
+    if (reason === "undefined entity") {
+      throw this.errorHere("The XML uses an entity other than &lt; &gt; &amp; &quot; and &apos;. None is expanded.");
+    }
+    if (reason === "unexpected close tag" && this.closed) {
+      const { name, line } = this.closed;
+      throw this.errorHere(`The XML is not well-formed: the <${name}> of line ${line} is not closed.`, this.closed);
+    }
+    throw this.errorHere(`The XML is not well-formed: ${reason}.`);
+  }
+
+  private errorHere(message: string, element: XmlElement | undefined = this.current): InputError {
+    const { line, column } = this.parser;
+    return new InputError(message, {
+      line,
+      column: Math.max(1, column),
+      ...(element && { element: element.attributes.id ?? element.name }),
+    });
+  }
+}
+
+/** The root of a whole document, read within the budget. */
+export async function readXml(text: string, budget: Budget, hooks?: XmlHooks): Promise<XmlElement> {
+  const reader = new XmlReader(hooks);
+  for (let start = 0; start < text.length; start += CHUNK_LENGTH) {
+    if (start > 0 && budget.check()) await budget.breathe();
+    reader.write(text.slice(start, start + CHUNK_LENGTH));
+    budget.afford(reader.held * BYTES_PER_ELEMENT);
+  }
+  return reader.close();
+}
