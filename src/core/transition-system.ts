@@ -12,10 +12,24 @@ export interface TransitionSystem {
   start(out: Successors): void;
   /** Makes a state the current one. `words` stays valid until the next call. */
   enter(words: Int32Array, offset: number, length: number): void;
-  /** Writes the groups that can fire in the current state, in a fixed order, and returns their number. */
-  enabled(into: Int32Array): number;
-  /** Adds the successors of the current state under the first `count` of `groups`. */
-  fire(groups: Int32Array, count: number, out: Successors): void;
+  /**
+   * Writes the groups that can fire in the current state, in a fixed order, and returns their number.
+   * @param after The label of the step that first led here, if a breadth-first search needs only the states, else -1.
+   * The system may then leave out groups whose successors that search is sure to find in another way.
+   */
+  enabled(into: Int32Array, after?: number): number;
+  /**
+   * Adds the successors of the current state under the first `count` of `groups`.
+   * A system with a `width` may instead add none and change its encoding, if one of them does not fit it.
+   */
+  fire(groups: Int32Array, count: number, out: Successors): Recoding | void;
+}
+
+/** How the states made so far are written in a system's new encoding, which is no narrower than the old. */
+export interface Recoding {
+  readonly width: number;
+  /** The source and the target may be the same words. */
+  translate(source: Int32Array, from: number, target: Int32Array, to: number): void;
 }
 
 /**

@@ -1,6 +1,7 @@
 import { withRoom } from "../core/arrays.js";
 import type { Budget } from "../core/budget.js";
 import { Successors, type TransitionSystem } from "../core/transition-system.js";
+import { PagedInts, SearchMemory } from "./search-memory.js";
 import { StateGraph } from "./state-graph.js";
 import { StateStore } from "./state-store.js";
 
@@ -23,6 +24,11 @@ export interface SearchPlan {
   readonly frontier?: Frontier;
   /** What to keep beside the states: a path to each, or those and every edge. */
   readonly keep?: "paths" | "graph";
+  /**
+   * Lets the system leave out steps to states that are also reached otherwise; counts then cover the other steps.
+   * It is for a breadth-first search that expands every state in full.
+   */
+  readonly statesOnly?: boolean;
 }
 
 export type Outcome = "exhausted" | "stopped" | "paused";
@@ -41,22 +47,27 @@ export class Exploration {
   /** The state at which the visitor stopped the search. */
   stoppedAt = -1;
 
-  private readonly store = new StateStore();
+  private readonly store: StateStore;
   private readonly batch = new Successors();
   private readonly enabled: Int32Array;
   /** Per expanded state of the batch, its number and where its successors end. */
   private readonly sources: number[] = [];
   private numbers: Int32Array = new Int32Array(16);
   /** Per state, its parent and the label of the step from there. */
-  private arrivals: Int32Array = new Int32Array(16);
+  private readonly parents: PagedInts;
+  private readonly labels: PagedInts;
 
   constructor(
     readonly system: TransitionSystem,
     private readonly plan: SearchPlan,
   ) {
+    const memory = new SearchMemory(plan.budget);
+    this.store = new StateStore(memory, system.width ?? 0);
+    this.parents = new PagedInts(memory);
+    this.labels = new PagedInts(memory);
     this.enabled = new Int32Array(system.groups);
     system.start(this.batch);
-    this.sources.push(-1, this.batch.count);
+    if (plan.keep !== undefined) this.sources.push(-1, this.batch.count);
     this.flush();
     this.edges = 0;
   }
@@ -74,7 +85,7 @@ export class Exploration {
       if (this.stoppedAt >= 0) return "stopped";
       if (this.visited === this.size) return "exhausted";
       if (this.visited >= limit) return "paused";
-      budget.afford(this.store.bytes + this.graph.bytes + this.arrivals.byteLength);
+      budget.afford(this.graph.bytes);
       if (budget.check()) await budget.breathe(this.size, this.size - this.visited);
     }
   }
@@ -93,66 +104,75 @@ export class Exploration {
 
   /** The state from which this one was first reached, or -1. */
   parent(state: number): number {
-    return this.arrivals[state * 2];
+    return this.parents.get(state);
   }
 
   /** The labels of the steps by which the state was first reached. */
   pathTo(state: number): number[] {
     const labels: number[] = [];
-    for (let at = state; this.parent(at) >= 0; at = this.parent(at)) labels.push(this.arrivals[at * 2 + 1]);
+    for (let at = state; this.parent(at) >= 0; at = this.parent(at)) labels.push(this.labels.get(at));
     return labels.reverse();
   }
 
   private advance(limit: number): void {
-    const { visit, select, frontier } = this.plan;
+    const { visit, select, frontier, statesOnly, keep } = this.plan;
     for (let work = 0; work < WORK_A_ROUND && this.visited < limit && this.stoppedAt < 0;) {
       if (frontier !== undefined || this.visited === this.size || this.batch.count >= BATCH) this.flush();
       if (this.visited === this.size) return;
       const state = frontier === undefined ? this.visited : frontier.take();
       this.visited++;
       this.enter(state);
-      const count = this.system.enabled(this.enabled);
+      const count = this.system.enabled(this.enabled, statesOnly ? this.labels.get(state) : -1);
       const next = visit === undefined ? "expand" : visit(state, count);
       if (next === "expand") this.expand(state, count, select);
       else if (next === "stop") this.stoppedAt = state;
       work += count + 1;
     }
+    if (statesOnly && keep === undefined) this.labels.forgetBefore(this.visited);
     this.flush();
   }
 
   private expand(state: number, count: number, select?: Selector): void {
     const chosen = select === undefined || count === 0 ? count : select(this.enabled, count);
-    this.system.fire(this.enabled, chosen, this.batch);
+    for (let recoding; (recoding = this.system.fire(this.enabled, chosen, this.batch)); this.enter(state)) {
+      this.flush();
+      this.store.recode(recoding);
+    }
     if (this.plan.keep !== undefined) this.sources.push(state, this.batch.count);
   }
 
   private flush(): void {
     const { batch, store } = this;
+    if (batch.count === 0 && this.sources.length === 0) return;
     const known = store.size;
     this.numbers = withRoom(this.numbers, batch.count);
     store.insertAll(batch, this.numbers);
-    if (this.plan.keep !== undefined) this.record(known);
+    if (this.plan.keep !== undefined || this.plan.statesOnly) this.recordLabels(known);
+    if (this.plan.keep !== undefined) this.recordSources(known);
     if (this.plan.frontier !== undefined)
       for (let state = known; state < store.size; state++) this.plan.frontier.add(state);
     this.edges += batch.count;
     batch.count = 0;
   }
 
-  private record(known: number): void {
-    const { sources, numbers } = this;
-    const { labels } = this.batch;
+  private recordLabels(known: number): void {
+    const { batch, numbers, labels, size } = this;
+    labels.reserve(size);
+    for (let index = 0, fresh = known; fresh < size; index++) {
+      if (numbers[index] === fresh) labels.set(fresh++, batch.labels[index]);
+    }
+  }
+
+  private recordSources(known: number): void {
+    const { sources, numbers, parents } = this;
     const keepsGraph = this.plan.keep === "graph";
-    this.arrivals = withRoom(this.arrivals, this.size * 2);
+    parents.reserve(this.size);
     if (keepsGraph) this.graph.resize(this.size);
     for (let entry = 0, index = 0, fresh = known; entry < sources.length; entry += 2) {
       const source = sources[entry];
       const end = sources[entry + 1];
-      if (keepsGraph && source >= 0) this.graph.connect(source, numbers, labels, index, end);
-      for (; index < end; index++) {
-        if (numbers[index] !== fresh) continue;
-        this.arrivals[fresh * 2] = source;
-        this.arrivals[fresh++ * 2 + 1] = labels[index];
-      }
+      if (keepsGraph && source >= 0) this.graph.connect(source, numbers, this.batch.labels, index, end);
+      for (; index < end; index++) if (numbers[index] === fresh) parents.set(fresh++, source);
     }
     sources.length = 0;
   }

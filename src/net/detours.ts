@@ -1,0 +1,101 @@
+import { cached, lists } from "../core/arrays.js";
+import type { Change, Rule } from "./structure.js";
+
+/** What a transition asks of one place and does to it. */
+interface Use {
+  readonly transition: number;
+  readonly place: number;
+  least: number;
+  limit: number;
+  change: number;
+  resets: boolean;
+}
+
+/**
+ * The steps that a breadth-first search for states alone can do without. Of a state's shortest paths, take the one
+ * that comes first when transitions are compared by number: each of its beginnings is such a path too, and it has
+ * no step that changes nothing, undoes the one before, has an enabled twin of a lower number, or could be swapped
+ * with a higher step just before it. Sets of transitions have a bit each.
+ */
+export class Detours {
+  /** Per transition that shares its effect with others, their set as pairs of a word's index and its bits. */
+  readonly twins: (Int32Array | undefined)[];
+
+  private readonly byTransition: Use[][];
+  private readonly byPlace: Use[][];
+  private readonly byEffect = new Map<string, number[]>();
+  /** Per transition plus one; made on first use. */
+  private readonly known: (Int32Array | undefined)[];
+
+  constructor(
+    private readonly rules: readonly Rule[],
+    places: number,
+  ) {
+    this.known = Array.from({ length: rules.length + 1 });
+    this.twins = Array.from({ length: rules.length });
+    rules.forEach(({ changes }, transition) => cached(this.byEffect, effectOf(changes), () => []).push(transition));
+    for (const same of this.byEffect.values()) {
+      const set = same.length > 1 ? sparseSet(same) : undefined;
+      for (const transition of same) this.twins[transition] = set;
+    }
+    this.byPlace = lists(places);
+    this.byTransition = rules.map(({ inputs, limits, changes }, transition) => {
+      const uses: Use[] = [];
+      const useOf = (place: number): Use => {
+        if (this.byPlace[place].at(-1)?.transition !== transition) {
+          uses.push({ transition, place, least: 0, limit: Infinity, change: 0, resets: false });
+          this.byPlace[place].push(uses.at(-1)!);
+        }
+        return this.byPlace[place].at(-1)!;
+      };
+      for (const { place, tokens } of inputs) useOf(place).least = tokens;
+      for (const { place, tokens } of limits) useOf(place).limit = tokens;
+      for (const { place, tokens, resets } of changes) Object.assign(useOf(place), { change: tokens, resets });
+      return uses;
+    });
+  }
+
+  /** The transitions worth firing after `last`, twins aside; all of them if it is -1. */
+  sequels(last: number): Int32Array {
+    return (this.known[last + 1] ??= this.findSequels(last));
+  }
+
+  private findSequels(last: number): Int32Array {
+    const set = new Int32Array(Math.ceil(this.rules.length / 32)).fill(-1);
+    if (last < 0) return set;
+    set.fill(0, 0, last >> 5);
+    set[last >> 5] = -1 << last;
+    for (const use of this.byTransition[last]) {
+      for (const next of this.byPlace[use.place]) {
+        if (!canSwap(use, next)) set[next.transition >> 5] |= 1 << next.transition;
+      }
+    }
+    const { changes } = this.rules[last];
+    const undoing = changes.some(({ resets }) => resets) ? [] : changes.map((one) => ({ ...one, tokens: -one.tokens }));
+    for (const useless of [[], undoing]) {
+      for (const transition of this.byEffect.get(effectOf(useless)) ?? []) set[transition >> 5] &= ~(1 << transition);
+    }
+    return set;
+  }
+}
+
+function effectOf(changes: readonly Change[]): string {
+  return changes.map(({ place, tokens, resets }) => `${place}${resets ? "=" : "+"}${tokens}`).join();
+}
+
+function sparseSet(rising: readonly number[]): Int32Array {
+  const pairs: number[] = [];
+  for (const transition of rising) {
+    if (pairs.at(-2) !== transition >> 5) pairs.push(transition >> 5, 0);
+    pairs[pairs.length - 1] |= 1 << transition;
+  }
+  return Int32Array.from(pairs);
+}
+
+/** Whether the counts from which the two can fire in this order all allow the other order too. */
+function canSwap(first: Use, second: Use): boolean {
+  if (first.resets || second.resets) return false;
+  const least = (one: Use, next: Use): number => Math.max(one.least, next.least - one.change);
+  const limit = (one: Use, next: Use): number => Math.min(one.limit, next.limit - one.change);
+  return least(first, second) >= least(second, first) && limit(first, second) <= limit(second, first);
+}

@@ -1,0 +1,119 @@
+import { OutOfBudget, type Budget } from "../core/budget.js";
+import type { Net } from "../net/net.js";
+import { PackedSystem, TooLargeToPack } from "../net/packed-system.js";
+import { planPacking } from "../net/packing-plan.js";
+import type { Pump } from "../net/pump.js";
+import { packedCensus, sparseCensus, type Census, type SparseCensus, type Tally } from "./census.js";
+import { NetSpace, type NetSearch } from "./net-space.js";
+import { PumpWatch } from "./pump-watch.js";
+
+export type StateSpace =
+  | { readonly kind: "finite"; readonly states: number; readonly tally: Tally }
+  | { readonly kind: "infinite"; readonly pump: Pump }
+  /** `states` were found before the budget ended. */
+  | { readonly kind: "unknown"; readonly states: number; readonly stop: OutOfBudget };
+
+/** A net of up to this many states is done before packing would pay. */
+const PROBED_STATES = 1024;
+const STATES_A_TURN = 2 ** 15;
+/** Packed code reads the whole net in each state. It loses if the net has more arcs than this a marked place... */
+const ARCS_A_MARKED_PLACE = 400;
+/** ...and is too long to be optimised past this many places and arcs. */
+const LARGEST_PACKED = 40_000;
+/** The search for a pump gets these seconds, and then this share of the time. */
+const HUNT_SECONDS = 0.005;
+const HUNT_SHARE = 0.04;
+const HUNTED_A_TURN = 32;
+
+/**
+ * Counts the reachable markings. It starts on sparse markings, which need no preparation, and starts again on packed
+ * ones if the net proves large and suits them. A reduced search for a pump runs alongside, so the count keeps no paths.
+ */
+export async function stateSpace(net: Net, budget: Budget, probedStates = PROBED_STATES): Promise<StateSpace> {
+  let hunt: PumpHunt | undefined;
+  let states = 0;
+
+  const finish = async ({ exploration, tally }: Census): Promise<StateSpace> => {
+    try {
+      for (;;) {
+        const pump = await hunt?.runUntil(HUNT_SECONDS + budget.seconds * HUNT_SHARE);
+        if (pump !== undefined) return { kind: "infinite", pump };
+        const outcome = await exploration.run(exploration.visited + STATES_A_TURN);
+        if (outcome === "exhausted") return { kind: "finite", states: exploration.size, tally };
+      }
+    } finally {
+      states = Math.max(states, exploration.size);
+    }
+  };
+
+  const count = async (): Promise<StateSpace> => {
+    const space = new NetSpace(net, budget);
+    const { structure, initial } = space;
+    hunt = new PumpHunt(space);
+    const probe = sparseCensus(space.system, budget);
+    if ((await probe.exploration.run(probedStates)) === "exhausted") {
+      return { kind: "finite", states: probe.exploration.size, tally: probe.tally };
+    }
+    if (!suitsPacking(net, probe)) return finish(probe);
+    const plan = planPacking(structure, initial, probe.peaks, budget);
+    if (plan.bounds.every(Number.isFinite)) hunt = undefined;
+    try {
+      return await finish(packedCensus(new PackedSystem(structure, initial, plan), budget));
+    } catch (error) {
+      if (error instanceof TooLargeToPack) return finish(probe);
+      throw error;
+    }
+  };
+
+  try {
+    return await count();
+  } catch (stop) {
+    if (!(stop instanceof OutOfBudget)) throw stop;
+    // If memory or exact counts ran out there is time left, of which the hunt gets as much again as has passed.
+    const pump = await hunt?.runUntil(HUNT_SECONDS + budget.seconds);
+    return pump === undefined ? { kind: "unknown", states, stop } : { kind: "infinite", pump };
+  }
+}
+
+function suitsPacking({ places, transitions, arcs }: Net, { exploration, markedPlaces }: SparseCensus): boolean {
+  const size = places.length + transitions.length + arcs.length;
+  return size <= LARGEST_PACKED && size <= (ARCS_A_MARKED_PLACE * markedPlaces) / exploration.visited;
+}
+
+/** A search for a proof of unboundedness, which runs a little at a time. */
+class PumpHunt {
+  private search: NetSearch | undefined;
+  private pump: Pump | undefined;
+  private seconds = 0;
+  private isOver = false;
+
+  constructor(private readonly space: NetSpace) {}
+
+  /** Searches on until it has had `seconds` in all. */
+  async runUntil(seconds: number): Promise<Pump | undefined> {
+    const { budget } = this.space;
+    try {
+      while (!this.isOver && this.seconds < seconds) {
+        const started = budget.seconds;
+        this.search ??= this.start();
+        this.isOver = (await this.search.run(this.search.exploration.visited + HUNTED_A_TURN)) !== "paused";
+        this.seconds += budget.seconds - started;
+      }
+    } catch (error) {
+      if (!(error instanceof OutOfBudget)) throw error;
+      this.isOver = true;
+    }
+    if (this.isOver) this.search = undefined;
+    return this.pump;
+  }
+
+  private start(): NetSearch {
+    const watch = new PumpWatch(this.space);
+    const search = this.space.search({
+      reduction: this.space.keepingPeaks(),
+      keep: "graph",
+      visit: (state) => ((this.pump = watch.inspect(search.exploration, state)) ? "stop" : "expand"),
+    });
+    return search;
+  }
+}
