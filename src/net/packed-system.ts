@@ -108,13 +108,10 @@ export class PackedSystem implements TransitionSystem {
     let count = 0;
     for (let word = 0; word < candidates.length; word++) {
       for (let rest = candidates[word]; rest !== 0;) {
-        const transition = word * 32 + 31 - Math.clz32(rest & (0 - rest));
-        into[count++] = transition;
-        rest &= (rest - 1) | 0;
-        const twins = this.detours.twins[transition];
-        if (twins === undefined || after < 0) continue;
-        for (let at = 0; at < twins.length; at += 2) candidates[twins[at]] &= ~twins[at + 1];
-        rest &= candidates[word];
+        const transition = word * 32 + lowestBit(rest);
+        const twins = after < 0 ? undefined : this.detours.twins[transition];
+        if (twins === undefined || this.settleTwins(twins) === transition) into[count++] = transition;
+        rest &= (rest - 1) & candidates[word];
       }
     }
     return count;
@@ -142,6 +139,18 @@ export class PackedSystem implements TransitionSystem {
       }
       out.close(transition, offset + width);
     }
+  }
+
+  /** Takes the twins out of the candidates, and returns the first of them that is enabled. */
+  private settleTwins(twins: Int32Array): number {
+    let first = 0;
+    for (let at = twins.length - 2; at >= 0; at -= 2) {
+      const word = twins[at];
+      const enabled = this.enabledSet[word] & twins[at + 1];
+      if (enabled !== 0) first = word * 32 + lowestBit(enabled);
+      this.candidates[word] &= ~enabled;
+    }
+    return first;
   }
 
   private widen(place: number, tokens: number): Recoding {
@@ -197,4 +206,8 @@ function bitCount(set: number): number {
   const pairs = (set - ((set >>> 1) & 0x55555555)) | 0;
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+function lowestBit(set: number): number {
+  return 31 - Math.clz32(set & (0 - set));
 }

@@ -7,10 +7,10 @@ import { packedCensus, sparseCensus, type Census, type SparseCensus, type Tally 
 import { NetSpace, type NetSearch } from "./net-space.js";
 import { PumpWatch } from "./pump-watch.js";
 
+/** `states` is the number of markings found. */
 export type StateSpace =
   | { readonly kind: "finite"; readonly states: number; readonly tally: Tally }
-  | { readonly kind: "infinite"; readonly pump: Pump }
-  /** `states` were found before the budget ended. */
+  | { readonly kind: "infinite"; readonly states: number; readonly pump: Pump }
   | { readonly kind: "unknown"; readonly states: number; readonly stop: OutOfBudget };
 
 /** A net of up to this many states is done before packing would pay. */
@@ -37,7 +37,7 @@ export async function stateSpace(net: Net, budget: Budget, probedStates = PROBED
     try {
       for (;;) {
         const pump = await hunt?.runUntil(HUNT_SECONDS + budget.seconds * HUNT_SHARE);
-        if (pump !== undefined) return { kind: "infinite", pump };
+        if (pump !== undefined) return { kind: "infinite", states: exploration.size, pump };
         const outcome = await exploration.run(exploration.visited + STATES_A_TURN);
         if (outcome === "exhausted") return { kind: "finite", states: exploration.size, tally };
       }
@@ -71,7 +71,7 @@ export async function stateSpace(net: Net, budget: Budget, probedStates = PROBED
     if (!(stop instanceof OutOfBudget)) throw stop;
     // If memory or exact counts ran out there is time left, of which the hunt gets as much again as has passed.
     const pump = await hunt?.runUntil(HUNT_SECONDS + budget.seconds);
-    return pump === undefined ? { kind: "unknown", states, stop } : { kind: "infinite", pump };
+    return pump === undefined ? { kind: "unknown", states, stop } : { kind: "infinite", states, pump };
   }
 }
 
@@ -112,7 +112,10 @@ class PumpHunt {
     const search = this.space.search({
       reduction: this.space.keepingPeaks(),
       keep: "graph",
-      visit: (state) => ((this.pump = watch.inspect(search.exploration, state)) ? "stop" : "expand"),
+      visit: (state) => {
+        this.pump = watch.inspect(search.exploration, state);
+        return this.pump === undefined ? "expand" : "stop";
+      },
     });
     return search;
   }
