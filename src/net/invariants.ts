@@ -81,12 +81,17 @@ export function positiveInvariants(structure: Structure, budget: Budget, effort 
 export function placeBounds(structure: Structure, initial: Marking, invariants: readonly Invariant[]): number[] {
   const bounds = structure.net.places.map(({ capacity = Infinity }, place) => Math.max(capacity, initial[place]));
   for (const weights of invariants) {
-    let sum = 0;
-    for (const [place, weight] of weights) sum += weight * initial[place];
+    const sum = weightedTokens(weights, initial);
     if (!Number.isSafeInteger(sum)) continue;
     for (const [place, weight] of weights) bounds[place] = Math.min(bounds[place], (sum - (sum % weight)) / weight);
   }
   return bounds;
+}
+
+export function weightedTokens(weights: Invariant, marking: Marking): number {
+  let sum = 0;
+  for (const [place, weight] of weights) sum += weight * marking[place];
+  return sum;
 }
 
 class Meter {

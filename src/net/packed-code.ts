@@ -2,15 +2,15 @@
  * Generates the code that reads a packed marking. All that is asked of a marking is looked up, a few places at a
  * time, in tables that are combined by `+` or `&`. The code holds numbers only, and nothing from the user's file.
  */
-import { cached, lists, unique } from "../core/arrays.js";
+import { cached, unique } from "../core/arrays.js";
 import type { Recoding } from "../core/transition-system.js";
 import type { Dependency } from "./invariants.js";
 import type { Marking } from "./net.js";
-import { inWord, type Field, type Packing } from "./packing.js";
+import { inWord, tokensAt, type Bits, type Field, type Packing } from "./packing.js";
 import type { Rule } from "./structure.js";
 
 /** A table is indexed by at most this many bits. */
-const WINDOW_BITS = 8;
+export const WINDOW_BITS = 8;
 
 /** Fills the whole row and the set of enabled transitions from a state, and returns its number of tokens. */
 export type Reader = (words: Int32Array, offset: number) => number;
@@ -28,9 +28,13 @@ class LinearForm {
 /** A transition needs `least` tokens or more on the place, and fewer than `limit`. */
 interface Condition {
   readonly transition: number;
-  readonly field: Field;
   readonly least: number;
   readonly limit: number;
+}
+
+/** A part of a sum or of a conjunction that depends on a few bits only. */
+interface Term extends Bits {
+  at(value: number): number;
 }
 
 /** A function under construction. Word `n` of the row is its variable `wn`. */
@@ -47,34 +51,38 @@ class Code {
     this.lines.push(text);
   }
 
-  /** An expression that looks up `entries` by some bits of a word. */
-  lookUp(word: number, shift: number, entries: Int32Array): string {
-    this.tables.push(entries);
-    this.tableLength += entries.length;
-    return `table[${this.tableLength - entries.length} + ((w${word} >>> ${shift}) & ${entries.length - 1})]`;
+  /** Expressions that combine the terms by `operator`, with one table for all terms that lie close together. */
+  lookUps(terms: Term[], operator: "+" | "&"): string[] {
+    terms.sort((left, right) => left.word - right.word || left.shift - right.shift);
+    const windows: Term[][] = [];
+    for (const term of terms) {
+      const first = windows.at(-1)?.[0];
+      if (first?.word === term.word && term.shift + term.bits <= first.shift + WINDOW_BITS) windows.at(-1)!.push(term);
+      else windows.push([term]);
+    }
+    return windows.map((window) => {
+      const { word, shift: start } = window[0];
+      const last = window.at(-1)!;
+      const entries = new Int32Array(1 << (last.shift + last.bits - start)).fill(operator === "+" ? 0 : -1);
+      for (const term of window) combineInto(entries, term, term.shift - start, operator);
+      this.tables.push(entries);
+      this.tableLength += entries.length;
+      return `table[${this.tableLength - entries.length} + ((w${word} >>> ${start}) & ${entries.length - 1})]`;
+    });
   }
 
-  /** An expression for the form. It is linear in single bits too, so its windows need not respect fields. */
+  /** An expression for the form. A count is linear in its single bits, so its field may span several tables. */
   linear({ factors, constant }: LinearForm): string {
-    const perWord = new Map<number, Int32Array>();
+    const terms: Term[] = [];
     for (const [place, factor] of factors) {
-      const { word, shift, bits } = this.packing.fields[place];
-      const perBit = cached(perWord, word, () => new Int32Array(32));
-      for (let bit = 0; bit < bits; bit++) perBit[shift + bit] = factor << bit;
-    }
-    const terms = [String(constant)];
-    for (const [word, perBit] of perWord) {
-      for (let shift = 0; shift < 32; shift++) {
-        if (perBit[shift] === 0) continue;
-        const entries = new Int32Array(1 << Math.min(WINDOW_BITS, 32 - shift));
-        for (let value = 1; value < entries.length; value++) {
-          entries[value] = entries[value & (value - 1)] + perBit[shift + 31 - Math.clz32(value & -value)];
-        }
-        terms.push(this.lookUp(word, shift, entries));
-        shift += WINDOW_BITS - 1;
+      const field = this.packing.fields[place];
+      const { word, shift, bits, code } = field;
+      if (factor !== 0 && code !== 0) terms.push({ word, shift, bits, at: (value) => factor * tokensAt(field, value) });
+      for (let bit = 0; factor !== 0 && code === 0 && bit < bits; bit++) {
+        terms.push({ word, shift: shift + bit, bits: 1, at: (value) => (factor * value) << bit });
       }
     }
-    return `(${terms.join(" + ")}) | 0`;
+    return `(${[constant, ...this.lookUps(terms, "+")].join(" + ")}) | 0`;
   }
 
   compile<Compiled>(parameters: string, constants: Record<string, Int32Array> = {}): Compiled {
@@ -82,6 +90,14 @@ class Code {
     this.tables.reduce((offset, entries) => (table.set(entries, offset), offset + entries.length), 0);
     const source = `"use strict"; return (words, offset${parameters}) => {\n${this.lines.join("\n")}\n};`;
     return new Function("table", ...Object.keys(constants), source)(table, ...Object.values(constants));
+  }
+}
+
+function combineInto(entries: Int32Array, { bits, at }: Term, shift: number, operator: "+" | "&"): void {
+  const parts = new Int32Array(1 << bits).map((_, value) => at(value));
+  for (let value = 0; value < entries.length; value++) {
+    const part = parts[(value >> shift) & (parts.length - 1)];
+    entries[value] = operator === "+" ? entries[value] + part : entries[value] & part;
   }
 }
 
@@ -130,52 +146,38 @@ export function compileRecoding(from: Packing, to: Packing): Recoding {
 
 /** An expression for the enabled ones among up to 32 rules, a bit each. */
 function enabledAmong(code: Code, rules: readonly Rule[]): string {
-  const { fields, words } = code.packing;
-  const perWord = lists<Condition>(words);
+  const perField = new Map<Field, Condition[]>();
   rules.forEach(({ inputs, limits }, transition) => {
-    const need = (place: number, least: number, limit: number): number =>
-      perWord[fields[place].word].push({ transition, field: fields[place], least, limit });
-    for (const { place, tokens } of inputs) need(place, tokens, Infinity);
-    for (const { place, tokens } of limits) need(place, 0, tokens);
+    const on = (place: number): Condition[] => cached(perField, code.packing.fields[place], () => []);
+    for (const { place, tokens } of inputs) on(place).push({ transition, least: tokens, limit: Infinity });
+    for (const { place, tokens } of limits) on(place).push({ transition, least: 0, limit: tokens });
   });
-  const terms = [String(-1 >>> (32 - rules.length))];
-  for (let conditions of perWord) {
-    conditions.sort((left, right) => left.field.shift - right.field.shift);
-    while (conditions.length > 0) {
-      const first = conditions[0].field;
-      const end = first.shift + Math.max(WINDOW_BITS, first.bits);
-      const inside = conditions.filter(({ field }) => field.shift + field.bits <= end);
-      terms.push(first.bits > WINDOW_BITS ? byComparing(first, inside) : byTable(code, inside));
-      conditions = conditions.slice(inside.length);
-    }
+  const parts = [String(-1 >>> (32 - rules.length))];
+  const terms: Term[] = [];
+  for (const [field, conditions] of perField) {
+    const { word, shift, bits } = field;
+    if (bits > WINDOW_BITS) parts.push(byComparing(field, conditions));
+    else terms.push({ word, shift, bits, at: (value) => allowedAt(conditions, tokensAt(field, value)) });
   }
-  return terms.join(" & ");
+  return [...parts, ...code.lookUps(terms, "&")].join(" & ");
 }
 
-function byTable(code: Code, conditions: readonly Condition[]): string {
-  const { word, shift } = conditions[0].field;
-  const last = conditions.at(-1)!.field;
-  const entries = new Int32Array(1 << (last.shift + last.bits - shift)).fill(-1);
-  for (const { transition, field, least, limit } of conditions) {
-    for (let value = 0; value < entries.length; value++) {
-      const tokens = (value >>> (field.shift - shift)) & field.most;
-      if (tokens < least || tokens >= limit) entries[value] &= ~(1 << transition);
-    }
+/** All bits but those of the transitions that this many tokens disable. */
+function allowedAt(conditions: readonly Condition[], tokens: number): number {
+  let allowed = -1;
+  for (const { transition, least, limit } of conditions) {
+    if (tokens < least || tokens >= limit) allowed &= ~(1 << transition);
   }
-  return code.lookUp(word, shift, entries);
+  return allowed;
 }
 
 /** For a field too wide for a table: a comparison for each count at which a condition turns. */
 function byComparing({ word, shift, most }: Field, conditions: readonly Condition[]): string {
-  const allowedAt = (tokens: number): number =>
-    conditions.reduce(
-      (allowed, { transition, least, limit }) =>
-        tokens < least || tokens >= limit ? allowed & ~(1 << transition) : allowed,
-      -1,
-    );
   const turns = unique(conditions.flatMap(({ least, limit }) => [least, limit]))
     .filter((tokens) => tokens > 0 && tokens <= most)
     .sort((left, right) => right - left);
-  const choices = turns.map((tokens) => `((w${word} >>> ${shift}) & ${most}) >= ${tokens} ? ${allowedAt(tokens)} : `);
-  return `(${choices.join("")}${allowedAt(0)})`;
+  const choices = turns.map(
+    (tokens) => `((w${word} >>> ${shift}) & ${most}) >= ${tokens} ? ${allowedAt(conditions, tokens)} : `,
+  );
+  return `(${choices.join("")}${allowedAt(conditions, 0)})`;
 }

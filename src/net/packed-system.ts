@@ -1,19 +1,10 @@
 import type { Recoding, Successors, TransitionSystem } from "../core/transition-system.js";
-import type { Dependency } from "./invariants.js";
 import type { Marking } from "./net.js";
 import { compileReader, compileRecoding, type Reader } from "./packed-code.js";
-import { bitsFor, canPack, inWord, pack, packedRow, tokensIn, type Field, type Packing } from "./packing.js";
+import { widened } from "./packing-plan.js";
+import { canPack, inWord, pack, packedRow, tokensIn, type Field, type Packing, type PackingPlan } from "./packing.js";
 import type { Structure } from "./structure.js";
 import { Detours } from "./detours.js";
-
-export interface PackingPlan {
-  /** Per place, the bits to start with. They must hold the initial marking. */
-  readonly bits: readonly number[];
-  /** Per place, the most tokens that it can ever hold, as far as known. */
-  readonly bounds: readonly number[];
-  /** The places that are not stored. Each has weight 1 in its invariant. */
-  readonly determined: readonly Dependency[];
-}
 
 /** The counts have outgrown packed arithmetic. A `MarkingSystem` can hold them. */
 export class TooLargeToPack extends Error {}
@@ -39,7 +30,7 @@ export class PackedSystem implements TransitionSystem {
   /** How many transitions the last call of `enabled` found, those that it left out included. */
   enabledCount = 0;
 
-  private readonly bits: number[];
+  private overflows = 0;
   private packing!: Packing;
   private read!: Reader;
   private row!: Int32Array;
@@ -58,10 +49,9 @@ export class PackedSystem implements TransitionSystem {
   constructor(
     readonly structure: Structure,
     private readonly initial: Marking,
-    private readonly plan: PackingPlan,
+    private plan: PackingPlan,
   ) {
     this.groups = structure.rules.length;
-    this.bits = [...plan.bits];
     this.enabledSet = new Int32Array(Math.ceil(this.groups / 32));
     this.candidates = new Int32Array(this.enabledSet.length);
     this.detours = new Detours(structure.rules, initial.length);
@@ -93,7 +83,9 @@ export class PackedSystem implements TransitionSystem {
       const added = alarms[word];
       carries |= ((held & added) | ((held | added) & ~(held + added))) & topBits[word];
     }
-    return carries === 0 ? known : this.bits.reduce((most, _, place) => Math.max(most, this.tokens(place)), known);
+    return carries === 0
+      ? known
+      : this.packing.fields.reduce((most, field) => Math.max(most, tokensIn(row, field)), known);
   }
 
   enabled(into: Int32Array, after = -1): number {
@@ -154,18 +146,17 @@ export class PackedSystem implements TransitionSystem {
   }
 
   private widen(place: number, tokens: number): Recoding {
-    const { bits, packing } = this;
-    const roomy = Math.min(bits[place] * 2, bits[place] + 4, bitsFor(this.plan.bounds[place]));
-    bits[place] = Math.max(bitsFor(tokens), roomy);
+    const { packing } = this;
+    this.plan = widened(this.plan, place, tokens, this.overflows++);
     this.repack();
     return compileRecoding(packing, this.packing);
   }
 
   private repack(): void {
-    if (!canPack(this.bits)) throw new TooLargeToPack();
+    if (!canPack(this.plan)) throw new TooLargeToPack();
     const { rules } = this.structure;
     const { bounds, determined } = this.plan;
-    const packing = (this.packing = pack(this.bits, determined, Math.max(1, this.width)));
+    const packing = (this.packing = pack(this.plan, Math.max(1, this.width)));
     const { fields, width } = packing;
     this.width = width;
     this.row = new Int32Array(packing.words);
@@ -191,13 +182,13 @@ export class PackedSystem implements TransitionSystem {
   }
 
   private watch(known: number): void {
-    const larger = this.packing.fields.filter(({ most }) => most > known);
+    const larger = this.packing.fields.filter(({ most, code }) => (code === 0 ? most : 1) > known);
     this.watched = known;
     this.alarms = new Int32Array(larger.length === 0 ? 0 : this.packing.words);
     this.topBits = new Int32Array(this.alarms.length);
     for (const field of larger) {
-      this.alarms[field.word] |= inWord(field, field.most - known);
-      this.topBits[field.word] |= inWord(field, 1 << (field.bits - 1));
+      this.alarms[field.word] |= (field.most - known) << field.shift;
+      this.topBits[field.word] |= 1 << (field.shift + field.bits - 1);
     }
   }
 }

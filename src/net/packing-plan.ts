@@ -1,25 +1,66 @@
 import type { Budget } from "../core/budget.js";
-import { dependencies, placeBounds, positiveInvariants } from "./invariants.js";
+import { dependencies, placeBounds, positiveInvariants, weightedTokens, type Invariant } from "./invariants.js";
 import type { Marking } from "./net.js";
-import type { PackingPlan } from "./packed-system.js";
-import { bitsFor } from "./packing.js";
+import { WINDOW_BITS } from "./packed-code.js";
+import { bitsFor, type PackingPlan } from "./packing.js";
 import type { Structure } from "./structure.js";
 
 /** A bound that needs this many more bits than the counts seen so far is taken for a loose one. */
 const LOOSE_BITS = 4;
-/** A missing bound costs little, since fields widen, so bounds get a few milliseconds only. */
-const BOUNDS_EFFORT = 150_000;
+/** A missing bound costs little, since fields widen, so bounds get about a hundredth of a second. */
+const BOUNDS_EFFORT = 300_000;
+/** Fewer places gain nothing by sharing a field. */
+const FEWEST_SHARING = 3;
+/** An overflow adds this many bits to its place. */
+const STEP_BITS = 4;
+/** Other places without a bound then share these bits, and more with each overflow, so that overflows are few. */
+const SHARED_BITS = 64;
+const SHARED_BITS_AN_OVERFLOW = 16;
 
 /** @param peaks Per place, the most tokens seen so far, the initial ones among them. */
 export function planPacking(structure: Structure, initial: Marking, peaks: Marking, budget: Budget): PackingPlan {
-  const bounds = placeBounds(structure, initial, positiveInvariants(structure, budget, BOUNDS_EFFORT));
+  const invariants = positiveInvariants(structure, budget, BOUNDS_EFFORT);
+  const bounds = placeBounds(structure, initial, invariants);
   const bits = bounds.map((bound, place) => {
     const seen = bitsFor(peaks[place]);
     return bitsFor(bound) < seen + LOOSE_BITS ? bitsFor(bound) : seen;
   });
-  const narrowFirst = [...bits.keys()].sort((left, right) => bits[left] - bits[right]);
-  const determined = dependencies(structure, narrowFirst, budget).filter(
+  const sets = exclusiveSets(invariants, initial);
+  const cheapFirst = new Set([...sets.flat(), ...[...bits.keys()].sort((left, right) => bits[left] - bits[right])]);
+  const determined = dependencies(structure, cheapFirst, budget).filter(
     ({ place, weights }) => weights.get(place) === 1,
   );
-  return { bits, bounds, determined };
+  const dropped = new Set(determined.map(({ place }) => place));
+  const exclusive = sets
+    .map((places) => places.filter((place) => !dropped.has(place)))
+    .filter((places) => places.length >= FEWEST_SHARING);
+  return { bits, bounds, determined, exclusive };
+}
+
+/** The plan with room for `tokens` on `place`, after `overflows` earlier changes. */
+export function widened(plan: PackingPlan, place: number, tokens: number, overflows: number): PackingPlan {
+  const most = plan.bounds.map(bitsFor);
+  const wanted = Math.max(bitsFor(tokens), Math.min(plan.bits[place] + STEP_BITS, most[place]));
+  const short = plan.bits.filter((bits, other) => bits < most[other]).length;
+  const share = Math.floor((SHARED_BITS + overflows * SHARED_BITS_AN_OVERFLOW) / short);
+  const bits = plan.bits.map((old, other) =>
+    other === place ? wanted : Math.max(old, Math.min(old + share, wanted, most[other])),
+  );
+  return { ...plan, bits };
+}
+
+/** Disjoint sets of places, large ones first, of which each holds more than half the weight of one invariant. */
+function exclusiveSets(invariants: readonly Invariant[], initial: Marking): number[][] {
+  let candidates = invariants.map((weights) => {
+    const sum = weightedTokens(weights, initial);
+    return [...weights.keys()].filter((place) => weights.get(place)! * 2 > sum);
+  });
+  const sets: number[][] = [];
+  while ((candidates = candidates.filter((places) => places.length >= FEWEST_SHARING)).length > 0) {
+    const largest = candidates.reduce((best, places) => (places.length > best.length ? places : best));
+    const taken = new Set(largest.slice(0, 2 ** WINDOW_BITS - 1));
+    sets.push([...taken]);
+    candidates = candidates.map((places) => places.filter((place) => !taken.has(place)));
+  }
+  return sets;
 }

@@ -1,13 +1,31 @@
 import type { Dependency } from "./invariants.js";
 import type { Marking } from "./net.js";
 
-/** The bits that hold a place's tokens. No field crosses a word. */
-export interface Field {
+/** How the places of a net are to be stored. */
+export interface PackingPlan {
+  /** Per place, the bits of its count. They must hold the initial marking. */
+  readonly bits: readonly number[];
+  /** Per place, the most tokens that it can ever hold, as far as known. */
+  readonly bounds: readonly number[];
+  /** The places that are not stored. Each has weight 1 in its invariant. */
+  readonly determined: readonly Dependency[];
+  /** Sets of stored places that never hold two tokens together. Each shares a field, which says who is marked. */
+  readonly exclusive: readonly (readonly number[])[];
+}
+
+/** Some bits of one word. */
+export interface Bits {
   readonly word: number;
   readonly shift: number;
   readonly bits: number;
-  /** The most tokens that it holds, which is also its mask. */
+}
+
+/** The bits that tell a place's tokens. */
+export interface Field extends Bits {
+  /** The largest value, which is also the mask. */
   readonly most: number;
+  /** In a shared field, the value that means a token on this place. Else 0, and the value is the count. */
+  readonly code: number;
 }
 
 /**
@@ -24,39 +42,46 @@ export function bitsFor(tokens: number): number {
   return tokens < 2 ** 32 ? Math.max(1, 32 - Math.clz32(tokens)) : Infinity;
 }
 
-/** Whether the tokens of all fields together are a 32-bit integer, as packed arithmetic needs. */
-export function canPack(bits: readonly number[]): boolean {
+/** Whether the tokens of all places together are a 32-bit integer, as packed arithmetic needs. */
+export function canPack({ bits }: PackingPlan): boolean {
   return bits.reduce((most, count) => most + 2 ** count - 1, 0) < 2 ** 31;
 }
 
 /** Lays the places out in their order, each in the first word that has room. */
-export function pack(bits: readonly number[], determined: readonly Dependency[], leastWidth = 1): Packing {
-  const isDetermined = new Set(determined.map(({ place }) => place));
-  const fields = Array.from<Field>({ length: bits.length });
-  const used: number[] = Array.from({ length: leastWidth }, () => 0);
-  const lay = (firstWord: number, wanted: boolean): number => {
-    let open = firstWord;
-    bits.forEach((count, place) => {
-      if (isDetermined.has(place) !== wanted) return;
-      while (used[open] === 32) open++;
-      let word = open;
-      while (word < used.length && used[word] + count > 32) word++;
-      fields[place] = { word, shift: used[word] ?? 0, bits: count, most: 2 ** count - 1 };
-      used[word] = fields[place].shift + count;
-    });
-    return used.length;
+export function pack(plan: PackingPlan, leastWidth: number): Packing {
+  const determined = new Set(plan.determined.map(({ place }) => place));
+  const fields = Array.from<Field | undefined>({ length: plan.bits.length });
+  const used = Array.from({ length: leastWidth }, () => 0);
+  let open = 0;
+  const claim = (bits: number): Field => {
+    while (used[open] === 32) open++;
+    let word = open;
+    while (word < used.length && used[word] + bits > 32) word++;
+    const shift = used[word] ?? 0;
+    used[word] = shift + bits;
+    return { word, shift, bits, most: 2 ** bits - 1, code: 0 };
   };
-  const width = lay(0, false);
-  return { fields, width, words: lay(width, true) };
+  for (const places of plan.exclusive) {
+    const shared = claim(bitsFor(places.length));
+    places.forEach((place, index) => (fields[place] = { ...shared, code: index + 1 }));
+  }
+  plan.bits.forEach((bits, place) => determined.has(place) || (fields[place] ??= claim(bits)));
+  const width = (open = used.length);
+  return { fields: fields.map((field, place) => field ?? claim(plan.bits[place])), width, words: used.length };
 }
 
-/** What `tokens` more on the field add to its word, modulo 2³². */
-export function inWord({ shift }: Field, tokens: number): number {
-  return tokens << shift;
+/** What `tokens` more on the place add to its word, modulo 2³². */
+export function inWord({ shift, code }: Field, tokens: number): number {
+  return Math.imul(tokens, code || 1) << shift;
 }
 
-export function tokensIn(row: Int32Array, { word, shift, most }: Field): number {
-  return (row[word] >>> shift) & most;
+/** The tokens on the place when its field has this value. */
+export function tokensAt({ code }: Field, value: number): number {
+  return code === 0 ? value : Number(value === code);
+}
+
+export function tokensIn(row: Int32Array, field: Field): number {
+  return tokensAt(field, (row[field.word] >>> field.shift) & field.most);
 }
 
 export function packedRow({ fields, words }: Packing, marking: Marking): Int32Array {

@@ -8,8 +8,10 @@ const CHUNK = 1 << CHUNK_BITS;
 const IN_CHUNK = CHUNK - 1;
 const MOST_SLOTS = 2 ** 31;
 const MOST_LOAD = 0.75;
-/** A table of fewer slots stays in the cache. It grows in larger steps, and its slots are not fetched ahead. */
+/** A smaller table stays in the cache, so its slots are not fetched ahead. */
 const CACHED_SLOTS = 2 ** 18;
+/** A smaller table grows fourfold, which costs a few MiB and saves most of the rebuilding. */
+const THRIFTY_SLOTS = 2 ** 22;
 const HASHED_TOGETHER = 256;
 
 /** Scratch space for the hashes of a batch. Searches share it, since none is interrupted while it inserts. */
@@ -36,7 +38,7 @@ export class StateStore {
     private readonly memory: SearchMemory,
     private width: number,
   ) {
-    this.slots = memory.allocate(128);
+    this.slots = memory.allocate(64);
   }
 
   /** Makes a stored state the system's current one. */
@@ -157,7 +159,7 @@ export class StateStore {
     if (old.length === MOST_SLOTS) {
       throw new OutOfBudget("bound", `A search stores at most ${MOST_SLOTS * MOST_LOAD} states.`);
     }
-    this.slots = this.memory.allocate(old.length * (old.length < CACHED_SLOTS ? 4 : 2));
+    this.slots = this.memory.allocate(old.length * (old.length < THRIFTY_SLOTS ? 4 : 2));
     if (this.spare !== undefined) this.memory.release(this.spare);
     this.spare = old;
     this.index();

@@ -6,7 +6,7 @@ import { PackedSystem } from "../../src/net/packed-system.js";
 import { planPacking } from "../../src/net/packing-plan.js";
 import { compile } from "../../src/net/structure.js";
 import { Exploration } from "../../src/search/exploration.js";
-import { randomNets } from "../support/nets.js";
+import { netOf, randomNets } from "../support/nets.js";
 import { plainSearch } from "../support/plain-search.js";
 
 /** The nets side by side, each with its counts scaled, which gives several words, wide fields and concurrency. */
@@ -25,8 +25,21 @@ function sideBySide(parts: [Net, number][]): Net {
   return whole;
 }
 
+/** One token on a ring, whose places can share a field, with steps that also read and write other places. */
+const rings = fc
+  .array(fc.constantFrom(["", ""], ["", ""], ["a", "b"], ["b", "a"], ["a", "a"], ["!b", ""], ["~c", "c*3"]), {
+    minLength: 4,
+    maxLength: 12,
+  })
+  .map((steps) =>
+    netOf({ r0: 1, a: 1 }, ...steps.map(([from, to], at) => `t: r${at} ${from} -> r${(at + 1) % steps.length} ${to}`)),
+  );
+
 const parts = fc.tuple(
-  randomNets().filter((net) => plainSearch(net, 40) !== undefined),
+  fc.oneof(
+    rings,
+    randomNets().filter((net) => plainSearch(net, 40) !== undefined),
+  ),
   fc.constantFrom(1, 1, 3, 200, 70_001),
 );
 
