@@ -1,3 +1,10 @@
 export type { Progress } from "./core/budget.js";
 export type { StoppedBy, Verdict } from "./core/verdict.js";
 export { isBadInput, type BadInput, type Source, type TaskOptions } from "./tasks/task.js";
+export type { Finding, FindingKind } from "./check/finding.js";
+export type { Property } from "./check/properties.js";
+export type { CheckResult } from "./check/result.js";
+export type { EssentialStep, Explanation, Role, Stage, WitnessStep } from "./explain/explanation.js";
+export type { CheckOptions } from "./tasks/check-net.js";
+export { check } from "./tasks/check.js";
+export { findModels } from "./tasks/input.js";

@@ -1,4 +1,5 @@
 import { Command, CommanderError } from "commander";
+import { addCheck } from "./commands/check.js";
 import { addConvert } from "./commands/convert.js";
 import { addDiagnose } from "./commands/diagnose.js";
 import { addStates } from "./commands/states.js";
@@ -19,7 +20,7 @@ const program = new Command("whynet")
   .description("A Petri-net model checker that says why a process fails.")
   .version(WHYNET_VERSION)
   .exitOverride();
-for (const add of [addStates, addConvert, addDiagnose]) add(program);
+for (const add of [addCheck, addStates, addConvert, addDiagnose]) add(program);
 
 try {
   await program.parseAsync();

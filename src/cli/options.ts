@@ -22,5 +22,6 @@ export function withCommonOptions(command: Command): Command {
     .option("--format <name>", "read the input in this format, whatever its extension")
     .option("--timeout <seconds>", "give up on an input after this time", positiveNumber)
     .option("--memory <MiB>", "give up on an input at this memory (default: half the machine's)", positiveNumber)
+    .option("--net <name>", "the net to read from a file that holds several")
     .option("--threads <n>", "use at most this many threads", positiveInteger);
 }

@@ -1,4 +1,5 @@
-import { pastOf } from "../core/run.js";
+import { indicesWhere } from "../core/arrays.js";
+import { pastOf, predecessors } from "../core/run.js";
 import type { NetRun } from "../net/net-run.js";
 
 /** Two tokens that some order of a run puts on a place together, by the events that bring them (-1: initial). */
@@ -23,13 +24,17 @@ export function firstCollision(run: NetRun, within: Uint8Array): Collision | und
   return pairs.find(({ second, taker }) => taker === undefined || taker > second || !pastOf(run, [second])[taker]);
 }
 
-/** The steps that lead to the collision, and no others. */
+/** The steps that lead to the collision and no others, each as early as it can be, so the longer branch ends last. */
 export function pathToCollision(run: NetRun, { first, second }: Collision): number[] {
   const past = pastOf(
     run,
     [first, second].filter((event) => event >= 0),
   );
-  return run.events.filter((_, event) => past[event]).map(({ action }) => action);
+  const depths: number[] = [];
+  for (const event of run.events)
+    depths.push(predecessors(event).reduce((deepest, earlier) => Math.max(deepest, depths[earlier] + 1), 0));
+  const events = indicesWhere(past, Boolean).sort((left, right) => depths[left] - depths[right]);
+  return events.map((event) => run.events[event].action);
 }
 
 /** The last event on which both depend: the fork of their branches. */

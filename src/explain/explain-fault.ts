@@ -49,7 +49,7 @@ export async function explainFault(
 
   const kept = indicesWhere(run.events, ({ action }) => options.keep?.has(action) ?? false);
   const symptom = symptomOf(run, site.anchors, [...causes, ...origin]);
-  const milestone = site.milestone === undefined ? kept : [site.milestone, ...kept];
+  const milestone = [...(site.milestones ?? []), ...kept];
   const nameOf = (action: number): string => transitionName(space.structure, action);
   const steps = essentialSteps(run, { cause: causes, origin, symptom, milestone }, nameOf);
   if (!options.full) return { steps, forced };

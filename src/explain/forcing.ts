@@ -1,5 +1,4 @@
-import { indicesWhere } from "../core/arrays.js";
-import { atLeast, atMost, type Predicate } from "../logic/formula.js";
+import { atLeast, strictlyCovering, type Predicate } from "../logic/formula.js";
 import { isDead } from "../net/structure.js";
 import { NO_REDUCTION, type NetSpace, type Reduction } from "../query/net-space.js";
 import { deadMarkingGoal, predicateGoal, type Goal } from "../query/reach.js";
@@ -54,13 +53,6 @@ export function showingOf(space: NetSpace, fault: Fault): Showing {
         : { goal, reduction: NO_REDUCTION, by: "nothing" };
     }
   }
-}
-
-export function strictlyCovering(final: Float64Array): Predicate {
-  const total = final.reduce((sum, tokens) => sum + tokens, 0);
-  const noMore: Predicate = { ...atMost(0, total), sum: Array.from(final, (_, place) => ({ place, factor: 1 })) };
-  const covering = indicesWhere(final, (tokens) => tokens > 0).map((place) => atLeast(place, final[place]));
-  return { op: "and", operands: [...covering, { op: "not", operand: noMore }] };
 }
 
 /** States for one test, and for all tests of one finding. Counting states keeps explanations repeatable. */

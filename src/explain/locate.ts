@@ -14,8 +14,10 @@ export interface Site {
   /** The events that the fault needs directly; it depends on nothing outside their past. */
   readonly anchors: readonly number[];
   readonly origin?: number;
-  /** A step that orders the others, though they do not fork or join there. */
-  readonly milestone?: number;
+  /** The step at which two tokens first meet. */
+  readonly meeting?: number;
+  /** Reference points beside the forks and joins that order the other steps. */
+  readonly milestones?: readonly number[];
 }
 
 /** Why a transition is disabled. */
@@ -50,7 +52,9 @@ export function locate(space: NetSpace, fault: Fault, run: NetRun): Site {
       const anchors = holders(run, [fault.place]);
       const collision = firstCollision(run, pastOf(run, anchors));
       if (collision === undefined || collision.second < 0) return { anchors };
-      return { anchors, origin: commonFork(run, collision.first, collision.second), milestone: collision.second };
+      const meeting = collision.second;
+      const origin = commonFork(run, collision.first, meeting);
+      return { anchors, origin, meeting, milestones: [meeting, ...lastForkBetween(space, run, origin, meeting)] };
     }
     case "improper-completion": {
       const ended = holders(
@@ -86,6 +90,27 @@ export function locate(space: NetSpace, fault: Fault, run: NetRun): Site {
       return { anchors: satisfies(space.structure, reached, fault.predicate) ? holding : anchors };
     }
   }
+}
+
+/** Where the branch that ends in `last` splits off, if that is not at `first`: the reader's way from one to the other. */
+function lastForkBetween(
+  { structure, clusters }: NetSpace,
+  run: NetRun,
+  first: number | undefined,
+  last: number,
+): number[] {
+  if (first === undefined) return [];
+  const past = pastOf(run, [last]);
+  const following = new Set([first]);
+  let fork: number[] = [];
+  for (let event = first + 1; event < last; event++) {
+    const { action, causes } = run.events[event];
+    if (!past[event] || !causes.some((cause) => following.has(cause))) continue;
+    following.add(event);
+    const branches = structure.rules[action].outputs.map(({ place }) => clusters[structure.consumers[place][0]]);
+    if (new Set(branches).size > 1) fork = [event];
+  }
+  return fork;
 }
 
 function eventsFrom(run: NetRun, first: number): number[] {

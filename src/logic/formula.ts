@@ -41,6 +41,23 @@ export function atLeast(place: number, tokens: number): AtMost {
   return { op: "atMost", sum: [{ place, factor: -1 }], bound: -tokens };
 }
 
-export function atMost(place: number, tokens: number): AtMost {
-  return { op: "atMost", sum: [{ place, factor: 1 }], bound: tokens };
+function covering(marking: ArrayLike<number>): Predicate[] {
+  return Array.from(marking).flatMap((tokens, place) => (tokens > 0 ? [atLeast(place, tokens)] : []));
+}
+
+function noMoreTokensThan(marking: ArrayLike<number>): AtMost {
+  const counts = Array.from(marking);
+  return {
+    op: "atMost",
+    sum: counts.map((_, place) => ({ place, factor: 1 })),
+    bound: counts.reduce((a, b) => a + b, 0),
+  };
+}
+
+export function exactly(marking: ArrayLike<number>): Predicate {
+  return { op: "and", operands: [...covering(marking), noMoreTokensThan(marking)] };
+}
+
+export function strictlyCovering(marking: ArrayLike<number>): Predicate {
+  return { op: "and", operands: [...covering(marking), { op: "not", operand: noMoreTokensThan(marking) }] };
 }

@@ -26,8 +26,12 @@ export class PumpWatch {
     const record = state === 0 ? Infinity : this.records[exploration.parent(state)];
     this.records[state] = state === 0 ? total : Math.max(total, record);
     if (total <= record || total === markedCount) return undefined;
-    const path = exploration.pathTo(state);
-    const pump = findPump(this.space.structure, path);
-    return pump && { ...pump, path };
+    let found: (Pump & { path: number[] }) | undefined;
+    // The cycle may have gone round more than once before it was looked for.
+    for (let path = exploration.pathTo(state); ; path = path.slice(0, found.loop)) {
+      const pump = findPump(this.space.structure, path);
+      if (pump === undefined) return found;
+      found = { ...pump, path };
+    }
   }
 }

@@ -19,11 +19,15 @@ export class StateGraph implements Graph {
     this.ranges = withRoom(this.ranges, size * 2);
   }
 
-  /** Replaces the edges of `state` by the entries from `from` to `to`. */
+  /** Gives `state` the entries from `from` to `to` as edges, after any that it has. */
   connect(state: number, targets: Int32Array, labels: Int32Array, from: number, to: number): void {
+    const first = this.ranges[state * 2];
+    const known = this.degree(state);
+    this.edges = withRoom(this.edges, (this.edgeCount + known + to - from) * 2);
+    if (known > 0) this.edges.copyWithin(this.edgeCount * 2, first * 2, (first + known) * 2);
     this.ranges[state * 2] = this.edgeCount;
-    this.ranges[state * 2 + 1] = to - from;
-    this.edges = withRoom(this.edges, (this.edgeCount + to - from) * 2);
+    this.ranges[state * 2 + 1] = known + to - from;
+    this.edgeCount += known;
     for (let index = from; index < to; index++, this.edgeCount++) {
       this.edges[this.edgeCount * 2] = targets[index];
       this.edges[this.edgeCount * 2 + 1] = labels[index];
@@ -40,6 +44,13 @@ export class StateGraph implements Graph {
 
   label(state: number, index: number): number {
     return this.edges[(this.ranges[state * 2] + index) * 2 + 1];
+  }
+
+  /** Sets the flag of every label that occurs. */
+  flagLabels(flags: Uint8Array): void {
+    for (let state = 0; state < this.size; state++) {
+      for (let index = 0; index < this.degree(state); index++) flags[this.label(state, index)] = 1;
+    }
   }
 
   /** The labels along a shortest path of one step or more from `from` to `to`, if there is one. */

@@ -30,7 +30,7 @@ export class StubbornSets {
 
   /**
    * @param first Groups enabled at the start; they only guide the order of seeds.
-   * @param thorough Spend time linear in the model, per state, to prove that a seed's conflicts alone are stubborn.
+   * @param thorough Spend time linear in the model, per state, to prove that the first seed's conflicts alone are stubborn.
    */
   constructor(
     private readonly dependencies: Dependencies,
@@ -72,7 +72,7 @@ export class StubbornSets {
       this.open([seed]);
       const direct = this.active.length;
       if (direct >= fewest) continue;
-      if (!(this.thorough && this.othersStayDisabled()) && !this.close(fewest)) continue;
+      if (!(this.thorough && tries === 0 && this.othersStayDisabled()) && !this.close(fewest)) continue;
       if (postponed !== undefined && this.active.some((group) => postponed[group])) continue;
       [this.best, this.active] = [this.active, this.best];
       fewest = this.best.length;

@@ -60,7 +60,7 @@ export async function runFairly(
       search.enter(loop[0]);
       const ignored = enabled.subarray(0, search.system.enabled(enabled)).find((group) => !fired.has(group));
       if (ignored === undefined) continue;
-      search.expandAgain(loop[0], containing([ignored, ...labelsFrom(search.graph, [loop[0]])]));
+      search.expandAgain(loop[0], containing([ignored]));
       isFair = false;
     }
     if (isFair) return outcome;

@@ -2,6 +2,9 @@ import { totalmem } from "node:os";
 import { Budget, type BudgetOptions } from "../core/budget.js";
 import { InputError, type ErrorSite } from "../core/errors.js";
 
+/** MiB: half of what the machine, or its container, has. */
+const DEFAULT_MEMORY = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 / 2 ** 20;
+
 /** A file's path, or its content with a name for messages and for telling the format. */
 export type Source = string | { readonly name: string; readonly content: string | Uint8Array };
 
@@ -26,7 +29,7 @@ export function sourceName(source: Source): string {
   return typeof source === "string" ? source : source.name;
 }
 
-/** Runs the work on one input with a fresh budget, by default of half the machine's memory. */
+/** Runs the work on one input with a fresh budget. */
 export async function runTask<Result>(
   source: Source,
   options: TaskOptions,
@@ -36,8 +39,7 @@ export async function runTask<Result>(
     for (const name of ["timeout", "memory", "threads"] as const) {
       if (!((options[name] ?? 1) > 0)) throw new InputError(`The option "${name}" must be a number above 0.`);
     }
-    const machine = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-    return await work(new Budget({ ...options, memory: options.memory ?? machine / 2 / 2 ** 20 }));
+    return await work(new Budget({ ...options, memory: options.memory ?? DEFAULT_MEMORY }));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { model: sourceName(source), error: { message: error.message, ...error.site } };

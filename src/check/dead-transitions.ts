@@ -1,0 +1,63 @@
+import { indicesWhere } from "../core/arrays.js";
+import { OutOfBudget, withinBudget } from "../core/budget.js";
+import { possiblyFireable } from "../net/flow.js";
+import type { NetSpace } from "../query/net-space.js";
+import { predicateGoal, reach } from "../query/reach.js";
+import { DepthFirst } from "../search/depth-first.js";
+
+export interface DeadTransitions {
+  readonly dead: number[];
+  /** Every other transition was seen to fire. */
+  readonly isComplete: boolean;
+  readonly stopped?: OutOfBudget;
+}
+
+/** Flags what one reduced search fires, which may stop once `isDone`, and tells whether that is all that can fire. */
+async function fireAll(space: NetSpace, fired: Uint8Array, isDone: () => boolean, limit: number): Promise<boolean> {
+  const { exploration, run } = space.search({
+    reduction: space.keepingEnds(),
+    keep: "graph",
+    frontier: new DepthFirst(),
+  });
+  for (let states = 256; ; states *= 2) {
+    const outcome = await run(Math.min(states, limit));
+    exploration.graph.flagLabels(fired);
+    if (outcome === "exhausted" || states >= limit || isDone()) return outcome === "exhausted";
+  }
+}
+
+/**
+ * Searches for each transition not flagged in `fired`, and flags those that it sees fire.
+ * @param limit States for one transition; all together get ten times as many.
+ */
+export async function findDeadTransitions(
+  space: NetSpace,
+  fired: Uint8Array,
+  limit = Infinity,
+): Promise<DeadTransitions> {
+  const dead = new Uint8Array(fired.length);
+  const lastState = space.states + 10 * limit;
+  let possible = possiblyFireable(space.structure, dead);
+  const isDone = (): boolean => possible.every((isPossible, transition) => !isPossible || fired[transition]);
+  const stopped = await withinBudget(async () => {
+    if (isDone()) return;
+    if (await fireAll(space, fired, isDone, 4 * limit)) {
+      possible = fired;
+      return;
+    }
+    for (let transition = 0; transition < fired.length && space.states < lastState; transition++) {
+      if (fired[transition] || !possible[transition]) continue;
+      const path = await reach(space, predicateGoal(space, { op: "fireable", transitions: [transition] }), limit);
+      if (Array.isArray(path)) for (const step of [...path, transition]) fired[step] = 1;
+      else if (path === "unreachable") {
+        dead[transition] = 1;
+        possible = possiblyFireable(space.structure, dead);
+      }
+    }
+  });
+  return {
+    dead: indicesWhere(possible, (isPossible) => !isPossible),
+    isComplete: isDone(),
+    ...(stopped instanceof OutOfBudget && { stopped }),
+  };
+}

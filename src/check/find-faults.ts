@@ -1,0 +1,172 @@
+import { OutOfBudget, withinBudget } from "../core/budget.js";
+import { pastOf } from "../core/run.js";
+import { firstCollision, pathToCollision } from "../explain/collision.js";
+import type { Fault } from "../explain/fault.js";
+import { showingOf } from "../explain/forcing.js";
+import { atLeast } from "../logic/formula.js";
+import { holders, runOf } from "../net/net-run.js";
+import { replay } from "../net/structure.js";
+import type { NetSpace } from "../query/net-space.js";
+import { deadMarkingGoal, predicateGoal, reach, SHORTEST_WITHIN } from "../query/reach.js";
+import { labelsFrom } from "../search/terminal-loops.js";
+import { faultsOfDeadEnd, finalTest } from "./dead-ends.js";
+import { undecided, type Decision } from "./decision.js";
+import { Survey, type Concerns } from "./survey.js";
+
+/** States for shortening a witness, or for confirming a fault that lay behind another. */
+const STATES_FOR_A_WITNESS = 2_000;
+const MOST_FAULTS = 40;
+
+export interface Surveyed extends Decision {
+  /** Flags the transitions seen to fire. */
+  readonly fired: Uint8Array;
+  /** No other transition can fire. */
+  readonly firedAll: boolean;
+}
+
+/** Decides whether any of the concerns can come about, and gives each distinct fault with a witness. */
+export async function findFaults(space: NetSpace, concerns: Concerns): Promise<Surveyed> {
+  const survey = new Survey(space, concerns);
+  const faults = new DistinctFaults(space, concerns);
+  let outcome = await survey.run(SHORTEST_WITHIN);
+  if (outcome === "paused" && !survey.hasFault) await withinBudget(() => faults.probe());
+  if (outcome === "paused" && faults.all.size === 0) outcome = await survey.run();
+
+  faults.takeCertain(survey, outcome === "exhausted");
+  const refined = await withinBudget(() => faults.refine());
+  const fired = new Uint8Array(space.net.transitions.length);
+  survey.exploration.graph.flagLabels(fired);
+  const seen = { fired, firedAll: outcome === "exhausted" && !survey.isPruned };
+  if (faults.all.size === 0)
+    return { ...seen, ...(outcome instanceof OutOfBudget ? undecided(outcome) : { verdict: "holds", faults: [] }) };
+  const mayHideFaults = outcome !== "exhausted" || refined instanceof OutOfBudget || faults.all.size > MOST_FAULTS;
+  return { ...seen, verdict: "violated", faults: [...faults.all.values()].slice(0, MOST_FAULTS), mayHideFaults };
+}
+
+/** Turns the states that a survey noted into faults of the real net, one for each place where something goes wrong. */
+class DistinctFaults {
+  readonly all = new Map<string, Fault>();
+  /** Dead ends that the survey met after merging tokens. */
+  private readonly doubtful = new Map<string, Fault>();
+
+  constructor(
+    private readonly space: NetSpace,
+    private readonly concerns: Concerns,
+  ) {}
+
+  /** Looks deep into a state space that is too broad to survey quickly. */
+  async probe(): Promise<void> {
+    const { space, concerns } = this;
+    if (concerns.deadEnds) {
+      const isFinal = finalTest(concerns.completion);
+      const path = await reach(
+        space,
+        deadMarkingGoal(space, (marking) => !isFinal(marking)),
+        SHORTEST_WITHIN,
+      );
+      if (Array.isArray(path)) this.addDeadEnd(path);
+    }
+    if (concerns.overfills) {
+      const operands = space.net.places.map((_, place) => atLeast(place, 2));
+      const path = await reach(space, predicateGoal(space, { op: "or", operands }), SHORTEST_WITHIN);
+      if (Array.isArray(path)) this.addOverfill(path);
+    }
+  }
+
+  takeCertain(survey: Survey, isExhausted: boolean): void {
+    const { exploration } = survey;
+    for (const [place, state] of survey.overfills) this.addOverfill(exploration.pathTo(state), place);
+    for (const { path, loop, places } of survey.pumps.values()) this.add({ kind: "unbounded", path, loop, places });
+    for (const state of survey.deadEnds) {
+      const path = exploration.pathTo(state);
+      if (!survey.isPastMerge(state)) this.addDeadEnd(path);
+      else {
+        exploration.enter(state);
+        for (const fault of this.faultsAt(this.space.marking, path))
+          if (fault.kind === "deadlock") this.doubtful.set(keyOf(fault), fault);
+      }
+    }
+    if (!isExhausted || !this.concerns.livelocks) return;
+    const looping = new Set<number>();
+    for (const loop of survey.livelocks()) {
+      if (survey.isPastMerge(loop[0]) || loop.some((state) => survey.merged.has(state))) continue;
+      const transitions = [...labelsFrom(exploration.graph, loop)];
+      if (transitions.every((transition) => looping.has(transition))) continue;
+      for (const transition of transitions) looping.add(transition);
+      const stem = exploration.pathTo(loop[0]);
+      this.add({
+        kind: "livelock",
+        path: [...stem, ...exploration.graph.pathBetween(loop[0], loop[0])!],
+        loop: stem.length,
+      });
+    }
+  }
+
+  /** The survey's order of steps suits the search, so a search aimed at each overfull place may find a shorter way. */
+  async refine(): Promise<void> {
+    const { space } = this;
+    for (const fault of [...this.all.values()].slice(0, MOST_FAULTS)) {
+      if (fault.kind !== "lack-of-synchronization") continue;
+      const path = await reach(space, predicateGoal(space, atLeast(fault.place, 2)), STATES_FOR_A_WITNESS);
+      if (Array.isArray(path)) this.addOverfill(path, fault.place);
+    }
+    for (const [key, fault] of [...this.doubtful].slice(0, MOST_FAULTS)) {
+      if (this.all.has(key)) continue;
+      const path = await reach(space, showingOf(space, fault).goal, STATES_FOR_A_WITNESS);
+      if (Array.isArray(path)) this.add({ ...fault, path });
+    }
+  }
+
+  /** A second token travels on, so the fault is taken back to the first place where two can meet. */
+  private addOverfill(path: readonly number[], overfull?: number): void {
+    const { structure, initial } = this.space;
+    if (replay(structure, initial, path) === undefined) return;
+    const run = runOf(structure, path);
+    const place = overfull ?? run.marking.findIndex((tokens) => tokens > 1);
+    if (run.marking[place] < 2) return;
+    const collision = firstCollision(run, pastOf(run, holders(run, [place]).slice(-2)));
+    const shorter = collision && pathToCollision(run, collision);
+    const holdsTwo = shorter !== undefined && (replay(structure, initial, shorter)?.[collision!.place] ?? 0) > 1;
+    this.add({
+      kind: "lack-of-synchronization",
+      ...(holdsTwo ? { path: shorter, place: collision!.place } : { path, place }),
+    });
+  }
+
+  /** A token that is stuck only because an earlier fault doubled it is no fault of its own. */
+  private addDeadEnd(path: readonly number[]): void {
+    const { structure, initial } = this.space;
+    for (const fault of this.faultsAt(replay(structure, initial, path)!, path)) {
+      if (this.all.has(keyOf(fault))) continue;
+      if (this.concerns.overfills && this.all.size > 0) {
+        const run = runOf(structure, path);
+        const collision = firstCollision(run, new Uint8Array(path.length).fill(1));
+        if (collision !== undefined && this.all.has(`lack-of-synchronization ${collision.place}`)) {
+          continue;
+        }
+      }
+      this.add(fault);
+    }
+  }
+
+  private faultsAt(marking: Float64Array, path: readonly number[]): Fault[] {
+    const { completion, livelocks } = this.concerns;
+    const faults = faultsOfDeadEnd(this.space, completion, marking, path);
+    // Asked for deadlocks alone, a dead marking with tokens to spare is one.
+    return livelocks || faults[0].kind === "deadlock"
+      ? faults
+      : [{ kind: "deadlock", path, isFinal: finalTest(completion) }];
+  }
+
+  private add(fault: Fault): void {
+    const key = keyOf(fault);
+    if (fault.path.length < (this.all.get(key)?.path.length ?? Infinity)) this.all.set(key, fault);
+  }
+}
+
+function keyOf(fault: Fault): string {
+  if ("place" in fault) return `${fault.kind} ${fault.place}`;
+  if ("places" in fault) return `${fault.kind} ${fault.places[0]}`;
+  if ("loop" in fault) return `${fault.kind} ${fault.path[fault.loop]}`;
+  return `${fault.kind} ${"join" in fault ? fault.join : ""}`;
+}

@@ -1,0 +1,25 @@
+import type { Explanation } from "../explain/explanation.js";
+
+export type FindingKind =
+  | "deadlock"
+  | "lack-of-synchronization"
+  | "improper-completion"
+  | "livelock"
+  | "unbounded"
+  | "dead-transition"
+  | "goal";
+
+/** One distinct fault, or the witness of a formula, in the ids and names of the user's file. */
+export interface Finding {
+  readonly kind: FindingKind;
+  readonly message: string;
+  /** The ids involved. The first is where it shows. */
+  readonly elements: readonly string[];
+  /** Transitions that fire in this order from the initial marking. A dead transition has none. */
+  readonly witness?: readonly string[];
+  /** For an infinite witness, the index at which its cycle starts. */
+  readonly loop?: number;
+  /** Where the witness ends, without the empty places. */
+  readonly marking?: Readonly<Record<string, number>>;
+  readonly explanation?: Explanation;
+}

@@ -1,0 +1,65 @@
+import { explainFault, type ExplainOptions } from "../explain/explain-fault.js";
+import type { Fault } from "../explain/fault.js";
+import { locate } from "../explain/locate.js";
+import { quotedTransitions } from "../net/names.js";
+import { runOf } from "../net/net-run.js";
+import type { Marking, Net } from "../net/net.js";
+import type { NetSpace } from "../query/net-space.js";
+import { confirm } from "./confirm.js";
+import type { Decision } from "./decision.js";
+import { describeFault } from "./describe-fault.js";
+import type { Finding } from "./finding.js";
+
+/** A finding beside what it says in the net's own numbering. A dead transition has no fault. */
+export interface Explained {
+  readonly finding: Finding;
+  readonly fault?: Fault;
+}
+
+/** Replays, explains and words each fault. The simplest come first, and dead transitions last. */
+export async function explainAll(
+  space: NetSpace,
+  decision: Decision,
+  options: ExplainOptions = {},
+): Promise<Explained[]> {
+  const explained: Explained[] = [];
+  for (const fault of decision.faults) explained.push({ fault, finding: await findingOf(space, fault, options) });
+  explained.sort((left, right) => compareSimplicity(left.finding, right.finding));
+  for (const transition of decision.deadTransitions ?? []) {
+    const message = `${quotedTransitions(space.structure, [transition])} can never happen`;
+    explained.push({
+      finding: { kind: "dead-transition", message, elements: [space.net.transitions[transition].origin.id] },
+    });
+  }
+  return explained;
+}
+
+async function findingOf(space: NetSpace, fault: Fault, options: ExplainOptions): Promise<Finding> {
+  const run = runOf(space.structure, fault.path);
+  confirm(space, fault, run.marking);
+  const site = locate(space, fault, run);
+  return {
+    kind: fault.kind,
+    ...describeFault(space.structure, fault, run, site),
+    witness: run.events.map(({ origin }) => origin.id),
+    ...("loop" in fault && { loop: fault.loop }),
+    marking: tokensById(space.net, run.marking),
+    explanation: await explainFault(space, fault, run, site, options),
+  };
+}
+
+function tokensById(net: Net, marking: Marking): Record<string, number> {
+  const tokens = new Map<string, number>();
+  net.places.forEach(
+    ({ origin: { id } }, place) => marking[place] > 0 && tokens.set(id, (tokens.get(id) ?? 0) + marking[place]),
+  );
+  return Object.fromEntries(tokens);
+}
+
+function compareSimplicity(left: Finding, right: Finding): number {
+  const [a, b] = [left, right].map(({ explanation, witness }) => {
+    const { steps, forced } = explanation!;
+    return [Number(!forced), steps.filter(({ role }) => role === "cause").length, witness!.length, steps.length];
+  });
+  return a.map((value, index) => value - b[index]).find((difference) => difference !== 0) ?? 0;
+}

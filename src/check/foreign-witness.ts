@@ -1,0 +1,122 @@
+import { InputError } from "../core/errors.js";
+import type { Fault } from "../explain/fault.js";
+import { waitOf } from "../explain/locate.js";
+import { exactly, type Formula } from "../logic/formula.js";
+import { quotedPlaces, quotedTransitions } from "../net/names.js";
+import type { Marking } from "../net/net.js";
+import { satisfies } from "../net/predicate.js";
+import { findPump } from "../net/pump.js";
+import { fire, isDead, isEnabled, replay } from "../net/structure.js";
+import { coveredFinal } from "../net/workflow.js";
+import { withoutBranchCycles } from "../query/cycles.js";
+import type { NetSpace } from "../query/net-space.js";
+import { deadMarkingGoal, predicateGoal, reach, SHORTEST_WITHIN } from "../query/reach.js";
+import { faultsOfDeadEnd, finalTest } from "./dead-ends.js";
+import type { Decision } from "./decision.js";
+import { deadlockFreeEnds, properEnds, type Property } from "./properties.js";
+import { asReachability, claimOf } from "./reachability.js";
+import { mustBeSafe } from "./soundness.js";
+
+export interface ForeignWitness {
+  readonly file: string;
+  readonly steps: readonly { readonly transition: number; readonly line: number }[];
+  readonly loop?: number;
+}
+
+/** Tells what another tool's witness shows: the formula's goal if one is given, else the fault in which it ends. */
+export async function judgeWitness(
+  space: NetSpace,
+  witness: ForeignWitness,
+  asked: Formula | Property | undefined,
+): Promise<Decision> {
+  const reached = follow(space, witness);
+  const given = witness.steps.map(({ transition }) => transition);
+  const path = withoutBranchCycles(space.structure, given);
+  const failure = (message: string): InputError =>
+    new InputError(message, { file: witness.file, line: witness.steps.at(-1)?.line });
+  if (typeof asked === "object") {
+    const question = asReachability(asked);
+    if (question === undefined)
+      throw new InputError("A witness can be explained against a formula of the form EF p or AG p only.");
+    const { predicate, isWanted } = question;
+    if (!satisfies(space.structure, reached, predicate))
+      throw failure("The path ends in a marking that is no witness of the formula.");
+    return {
+      verdict: isWanted ? "holds" : "violated",
+      faults: [{ kind: "goal", path, predicate, claim: claimOf(question) }],
+    };
+  }
+  const fault = faultAt(space, path, reached, asked) ?? (await cycleFault(space, given, witness.loop, asked));
+  if (fault !== undefined) return { verdict: "violated", faults: [fault] };
+  if (asked !== undefined) throw failure(`The path ends in a marking that does not violate the property "${asked}".`);
+  return {
+    verdict: "holds",
+    faults: [{ kind: "goal", path, predicate: exactly(reached), claim: "the given path ends" }],
+  };
+}
+
+function follow({ structure, initial }: NetSpace, { file, steps }: ForeignWitness): Marking {
+  const marking = initial.slice();
+  steps.forEach(({ transition, line }, index) => {
+    if (isEnabled(structure.rules[transition], marking)) return fire(structure, transition, marking);
+    const { missing, blocking } = waitOf(structure, transition, marking);
+    const reason =
+      missing.length > 0
+        ? `too few tokens on ${quotedPlaces(structure, missing)}`
+        : `too many tokens on ${quotedPlaces(structure, blocking)}`;
+    const element = structure.net.transitions[transition].id;
+    throw new InputError(
+      `Step ${index + 1}, ${quotedTransitions(structure, [transition])}, cannot fire: there are ${reason}.`,
+      { file, line, element },
+    );
+  });
+  return marking;
+}
+
+function faultAt(
+  space: NetSpace,
+  path: readonly number[],
+  reached: Marking,
+  asked: Property | undefined,
+): Fault | undefined {
+  const { structure } = space;
+  const completion = asked === "deadlock" ? deadlockFreeEnds(structure) : properEnds(structure);
+  const asksSoundness = asked === undefined || asked === "soundness";
+  const isOverfull = (place: number): boolean => reached[place] > 1;
+  const place =
+    structure.rules[path.at(-1)!]?.outputs.find((output) => isOverfull(output.place))?.place ??
+    reached.findIndex((_, index) => isOverfull(index));
+  const wantsSafe =
+    asked === "safe" || (asksSoundness && completion !== undefined && mustBeSafe(structure, completion));
+  if (wantsSafe && place >= 0) return { kind: "lack-of-synchronization", path, place };
+  if (!asksSoundness && asked !== "deadlock") return undefined;
+  if (isDead(structure, reached) && !finalTest(completion)(reached))
+    return faultsOfDeadEnd(space, completion, reached, path)[0];
+  const final = asksSoundness && completion !== undefined ? coveredFinal(completion, reached) : undefined;
+  return final && { kind: "improper-completion", path, final };
+}
+
+/** A path that ends in a cycle shows a fault if the cycle adds tokens, or if no final marking can follow it. */
+async function cycleFault(
+  space: NetSpace,
+  path: readonly number[],
+  loop: number | undefined,
+  asked: Property | undefined,
+): Promise<Fault | undefined> {
+  const { structure, initial } = space;
+  if (asked === "safe" || asked === "deadlock") return undefined;
+  const completion = properEnds(structure);
+  const mayBePump = asked === "bounded" || loop !== undefined || completion !== undefined;
+  const pump = mayBePump ? findPump(structure, path) : undefined;
+  if (pump !== undefined) return { kind: "unbounded", path, ...pump };
+  if (loop === undefined || loop >= path.length || completion === undefined || asked === "bounded") return undefined;
+  const start = replay(structure, initial, path.slice(0, loop))!;
+  if (!satisfies(structure, replay(structure, start, path.slice(loop))!, exactly(start))) return undefined;
+  const ending =
+    completion.by === "marking"
+      ? predicateGoal(space, { op: "or", operands: completion.markings.map(exactly) })
+      : deadMarkingGoal(space, finalTest(completion));
+  return (await reach(space, ending, SHORTEST_WITHIN, start)) === "unreachable"
+    ? { kind: "livelock", path, loop }
+    : undefined;
+}

@@ -1,0 +1,60 @@
+import { completionOf, endPlaces, isProcess, sourcePlaces, type Completion } from "../net/workflow.js";
+import type { Structure } from "../net/structure.js";
+import type { NetSpace } from "../query/net-space.js";
+import type { Decision } from "./decision.js";
+import { findFaults } from "./find-faults.js";
+import { decideSoundness } from "./soundness.js";
+
+const DECIDERS = {
+  soundness: (space: NetSpace) => decideSoundness(space, requiredCompletion(space.structure)),
+  deadlock: decideDeadlockFreedom,
+  safe: (space: NetSpace) => findFaults(space, { overfills: true }),
+  bounded: decideBoundedness,
+} satisfies Record<string, (space: NetSpace) => Promise<Decision>>;
+
+export type Property = keyof typeof DECIDERS;
+export const PROPERTIES = Object.keys(DECIDERS) as Property[];
+
+export function decideProperty(space: NetSpace, property: Property): Promise<Decision> {
+  return DECIDERS[property](space);
+}
+
+export function defaultProperty(structure: Structure): Property {
+  return isProcess(structure) ? "soundness" : "deadlock";
+}
+
+/** The markings in which the net may properly stop. A net that is no case running from a source to an end has none. */
+export function properEnds(structure: Structure): Completion | undefined {
+  const { net } = structure;
+  const isCase =
+    sourcePlaces(structure).some((place) => net.places[place].tokens > 0) && endPlaces(structure).length > 0;
+  return isCase || net.finalMarkings.length > 0 ? completionOf(structure) : undefined;
+}
+
+/** As `properEnds`, but a case that reaches its one end too often has still ended, and is not stuck. */
+export function deadlockFreeEnds(structure: Structure): Completion | undefined {
+  const completion = properEnds(structure);
+  if (completion?.by !== "marking" || structure.net.finalMarkings.length > 0) return completion;
+  const ends = new Set(endPlaces(structure));
+  const hasResources = completion.markings[0].some((tokens, place) => tokens > 0 && !ends.has(place));
+  return hasResources ? completion : { by: "ends", ends };
+}
+
+function requiredCompletion(structure: Structure): Completion {
+  if (structure.net.finalMarkings.length > 0 || endPlaces(structure).length > 0) return completionOf(structure);
+  // With no end at all, the net is unsound, and its faults show where it stops or cycles instead.
+  return { by: "ends", ends: new Set() };
+}
+
+async function decideDeadlockFreedom(space: NetSpace): Promise<Decision> {
+  const neverStops = space.structure.rules.some(({ inputs, limits }) => inputs.length === 0 && limits.length === 0);
+  if (neverStops) return { verdict: "holds", faults: [] };
+  return findFaults(space, { deadEnds: true, completion: deadlockFreeEnds(space.structure) });
+}
+
+async function decideBoundedness(space: NetSpace): Promise<Decision> {
+  const neverGrows = space.structure.rules.every(
+    ({ changes }) => changes.reduce((gain, { tokens }) => gain + tokens, 0) <= 0,
+  );
+  return neverGrows ? { verdict: "holds", faults: [] } : findFaults(space, { pumps: true });
+}

@@ -1,0 +1,17 @@
+import type { StoppedBy, Verdict } from "../core/verdict.js";
+import type { Finding } from "./finding.js";
+
+export interface CheckResult {
+  readonly model: string;
+  /** A property's name, `formula`, or `witness` for a path that was explained against neither. */
+  readonly property: string;
+  readonly formula?: string;
+  readonly verdict: Verdict;
+  readonly stoppedBy?: StoppedBy;
+  /** Missing if the budget ended while the model was read. */
+  readonly net?: { readonly places: number; readonly transitions: number; readonly arcs: number };
+  readonly findings: readonly Finding[];
+  /** What was assumed, and what was left undone. */
+  readonly notes: readonly string[];
+  readonly stats: { readonly states: number; readonly seconds: number };
+}

@@ -1,0 +1,75 @@
+import { indicesWhere } from "../core/arrays.js";
+import { OutOfBudget, withinBudget } from "../core/budget.js";
+import type { Fault } from "../explain/fault.js";
+import { exactly, strictlyCovering, type Predicate } from "../logic/formula.js";
+import { isFreeChoice, isOrdinary } from "../net/clusters.js";
+import { region } from "../net/flow.js";
+import type { Marking } from "../net/net.js";
+import type { Structure } from "../net/structure.js";
+import { endPlaces, type Completion } from "../net/workflow.js";
+import type { NetSpace } from "../query/net-space.js";
+import { predicateGoal, reach } from "../query/reach.js";
+import { findDeadTransitions } from "./dead-transitions.js";
+import { undecided, type Decision } from "./decision.js";
+import { findFaults } from "./find-faults.js";
+
+/** States for each transition that may be dead, once the net is known to be unsound. */
+const STATES_FOR_A_DEAD_TRANSITION = 2_000;
+
+/** Completion stays possible and is proper, and no transition is dead. With several ends, proper means safe. */
+export async function decideSoundness(space: NetSpace, completion: Completion): Promise<Decision> {
+  const overfills = mustBeSafe(space.structure, completion);
+  const survey = await findFaults(space, { completion, deadEnds: true, livelocks: true, overfills, pumps: !overfills });
+  if (survey.verdict === "unknown") return survey;
+
+  const covers =
+    survey.verdict === "holds" && !overfills ? await withinBudget(() => findCovers(space, completion)) : [];
+  const faults = covers instanceof OutOfBudget ? survey.faults : [...survey.faults, ...covers];
+  const { dead, isComplete } = survey.firedAll
+    ? { dead: indicesWhere(survey.fired, (hasFired) => !hasFired), isComplete: true }
+    : await findDeadTransitions(space, survey.fired, STATES_FOR_A_DEAD_TRANSITION);
+  if (faults.length === 0 && dead.length === 0)
+    return covers instanceof OutOfBudget ? undecided(covers) : { verdict: "holds", faults };
+  const mayHideFaults = survey.mayHideFaults || !isComplete || covers instanceof OutOfBudget;
+  return { verdict: "violated", faults, deadTransitions: dead, mayHideFaults };
+}
+
+/**
+ * By definition with several ends. A free-choice net that always completes with one token is safe too, if all its
+ * paths lead to the end, since two tokens on a place could both be steered there. In such a net the place where
+ * they meet tells more than the deadlock or the leftover that follows.
+ */
+export function mustBeSafe(structure: Structure, completion: Completion): boolean {
+  if (completion.by === "ends") return true;
+  const ends = endPlaces(structure);
+  const isOneToken = (final: Marking): boolean => final.every((tokens, place) => tokens === Number(place === ends[0]));
+  if (ends.length !== 1 || !completion.markings.every(isOneToken)) return false;
+  const toEnd = region(structure, ends, "upstream").transitions;
+  return toEnd.every(Boolean) && isOrdinary(structure) && isFreeChoice(structure);
+}
+
+/** For a net that can always complete: the final markings that it can hold with tokens to spare. */
+async function findCovers(space: NetSpace, completion: Completion): Promise<Fault[]> {
+  if (completion.by === "ends" || !canTidyUp(space.structure, completion.markings)) return [];
+  const faults: Fault[] = [];
+  for (const final of completion.markings) {
+    const others = completion.markings
+      .filter((other) => other !== final)
+      .map((other): Predicate => ({ op: "not", operand: exactly(other) }));
+    const path = await reach(
+      space,
+      predicateGoal(space, { op: "and", operands: [strictlyCovering(final), ...others] }),
+    );
+    if (Array.isArray(path)) faults.push({ kind: "improper-completion", path, final });
+  }
+  return faults;
+}
+
+/** Whether spare tokens could vanish. If not, a covered final marking is one from which the net cannot complete. */
+function canTidyUp({ rules, consumers, monotone }: Structure, finals: readonly Marking[]): boolean {
+  return (
+    finals.length > 1 ||
+    rules.some(({ outputs }) => outputs.length === 0) ||
+    finals[0].some((tokens, place) => tokens > 0 && (consumers[place].length > 0 || !monotone[place]))
+  );
+}

@@ -1,0 +1,141 @@
+import { OutOfBudget, withinBudget } from "../core/budget.js";
+import { isOrdinary } from "../net/clusters.js";
+import { isDead } from "../net/structure.js";
+import type { Completion } from "../net/workflow.js";
+import { NO_REDUCTION, type NetSearch, type NetSpace, type Reduction } from "../query/net-space.js";
+import { PumpWatch } from "../query/pump-watch.js";
+import type { Pump } from "../net/pump.js";
+import type { Exploration, Outcome, Visitor } from "../search/exploration.js";
+import { terminalLoops } from "../search/terminal-loops.js";
+import { finalTest } from "./dead-ends.js";
+
+/** What a survey looks for. */
+export interface Concerns {
+  /** Dead markings that are not final. */
+  readonly deadEnds?: boolean;
+  /** Loops that can neither be left nor pass a final marking. */
+  readonly livelocks?: boolean;
+  /** Two tokens on a place. */
+  readonly overfills?: boolean;
+  /** Cycles that add tokens. */
+  readonly pumps?: boolean;
+  readonly completion?: Completion;
+}
+
+/** Once the verdict is settled, other faults get this many more states, and some for each transition. */
+const STATES_FOR_FURTHER_FAULTS = 1_500;
+const STATES_A_TRANSITION = 4;
+const MOST_DEAD_ENDS = 400;
+
+/** One reduced breadth-first search, which notes the states that show a fault and goes on to find other faults. */
+export class Survey {
+  readonly deadEnds: number[] = [];
+  /** The first state that overfills each place. */
+  readonly overfills = new Map<number, number>();
+  /** The first pump of each place. */
+  readonly pumps = new Map<number, Pump & { path: number[] }>();
+  /** States that were searched on as if their second tokens had merged with the first. Paths through them may not fire. */
+  readonly merged = new Set<number>();
+  /** Whether some state was not searched on as it is. */
+  isPruned = false;
+  readonly exploration: Exploration;
+
+  private readonly search: NetSearch;
+  private readonly finals = new Set<number>();
+  private readonly isFinal: (marking: Float64Array) => boolean;
+  private readonly finalsAreDead: boolean;
+  private readonly canMerge: boolean;
+  private readonly pumpWatch: PumpWatch | undefined;
+  private lastState = Infinity;
+
+  constructor(
+    private readonly space: NetSpace,
+    private readonly concerns: Concerns,
+  ) {
+    const { structure } = space;
+    const { completion } = concerns;
+    this.isFinal = finalTest(completion);
+    this.finalsAreDead =
+      !concerns.livelocks ||
+      (completion?.by === "marking"
+        ? completion.markings.every((final) => isDead(structure, final))
+        : structure.rules.every(({ inputs }) => inputs.length > 0));
+    this.canMerge = concerns.overfills === true && isOrdinary(structure);
+    this.pumpWatch = concerns.pumps ? new PumpWatch(space) : undefined;
+    const keep = concerns.livelocks || concerns.overfills || concerns.pumps ? "graph" : "paths";
+    this.search = space.search({ reduction: this.reduction(), visit: this.visit, keep });
+    this.exploration = this.search.exploration;
+  }
+
+  get hasFault(): boolean {
+    return this.lastState < Infinity;
+  }
+
+  /** Searches on. It is "stopped" when it has a fault and has spent its effort on finding others. */
+  run(limit?: number): Promise<Outcome | OutOfBudget> {
+    return withinBudget(() => this.search.run(limit));
+  }
+
+  /** The terminal loops without a final marking. Only an exhausted survey knows them. */
+  livelocks(): number[][] {
+    return terminalLoops(this.exploration.graph).filter((loop) => !loop.some((state) => this.finals.has(state)));
+  }
+
+  isPastMerge(state: number): boolean {
+    if (this.merged.size === 0) return false;
+    for (let at = state; at >= 0; at = this.exploration.parent(at)) if (this.merged.has(at)) return true;
+    return false;
+  }
+
+  private reduction(): Reduction {
+    // Stubborn sets keep dead markings, and may pass by a final marking that is not one.
+    if (!this.finalsAreDead) return NO_REDUCTION;
+    // A net that can always complete properly is bounded, so soundness need not keep peaks for its pumps.
+    const needsPeaks = this.concerns.overfills || (this.concerns.pumps && !this.concerns.livelocks);
+    return needsPeaks ? this.space.keepingPeaks() : this.space.keepingEnds();
+  }
+
+  private readonly visit: Visitor = (state, enabledCount) => {
+    if (state > this.lastState) return "stop";
+    const { marking } = this.space;
+    if (this.concerns.overfills && this.noteOverfills(state)) {
+      this.isPruned = true;
+      if (!this.canMerge) return "skip";
+    }
+    const pump = this.pumpWatch?.inspect(this.exploration, state);
+    if (pump !== undefined) {
+      if (!this.pumps.has(pump.places[0])) this.pumps.set(pump.places[0], pump);
+      this.noteFault(state);
+      this.isPruned = true;
+      return "skip";
+    }
+    if (enabledCount === 0 && this.concerns.deadEnds && !this.isFinal(marking)) {
+      if (this.deadEnds.push(state) >= MOST_DEAD_ENDS) return "stop";
+      this.noteFault(state);
+    } else if (!this.finalsAreDead && this.isFinal(marking)) this.finals.add(state);
+    return "expand";
+  };
+
+  /** Takes the extra tokens out of the current marking, so that their echoes do not hide other faults. */
+  private noteOverfills(state: number): boolean {
+    const { marking, marked, markedCount } = this.space.system;
+    let isOverfull = false;
+    for (let index = 0; index < markedCount; index++) {
+      const place = marked[index];
+      if (marking[place] < 2) continue;
+      if (!this.overfills.has(place)) this.overfills.set(place, state);
+      marking[place] = 1;
+      isOverfull = true;
+    }
+    if (isOverfull) {
+      this.merged.add(state);
+      this.noteFault(state);
+    }
+    return isOverfull;
+  }
+
+  private noteFault(state: number): void {
+    const further = STATES_FOR_FURTHER_FAULTS + STATES_A_TRANSITION * this.space.net.transitions.length;
+    this.lastState = Math.min(this.lastState, state + further);
+  }
+}

@@ -1,0 +1,20 @@
+import type { Command } from "commander";
+import { PROPERTIES } from "../check/properties.js";
+import { DEFAULT_TIMEOUT } from "../tasks/check-net.js";
+import { withCommonOptions } from "./options.js";
+
+/** Adds the options that `check` and `explain` share. */
+export function withCheckOptions(command: Command): Command {
+  command
+    .option("--property <name>", `${PROPERTIES.join(", ")} (default: soundness for a process, else deadlock)`)
+    .option("--formula <text>", "a formula in LoLA's syntax, or a .task or .formula file that holds one")
+    .option("--ask <operators>", 'what to ask of a formula without operators: EF (default), AG or "AG EF"')
+    .option("--keep <name...>", "show these transitions or places in the essential paths")
+    .option("--full", "show the whole witness too")
+    .option("--from-source", "start a net saved without tokens from its source places")
+    .option("--no-reduce", "search without any reduction");
+  return withCommonOptions(command).addHelpText(
+    "after",
+    `\nThe default --timeout is ${DEFAULT_TIMEOUT} seconds an input.`,
+  );
+}

@@ -1,0 +1,72 @@
+import type { CheckResult } from "../../check/result.js";
+import { counted } from "../../core/wording.js";
+import { causesOf, findingsText, KIND_TITLES } from "./findings.js";
+import { printable, table, type Paint } from "./style.js";
+
+/** Per property, what to say when it holds and when it is violated. */
+const VERDICT_WORDS = new Map([
+  ["soundness", ["sound", "not sound"]],
+  ["deadlock", ["free of deadlocks", "can deadlock"]],
+  ["safe", ["safe", "not safe"]],
+  ["bounded", ["bounded", "unbounded"]],
+  ["witness", ["the path shows no fault", "the path shows a fault"]],
+]);
+
+/** Formulas from files can run to pages. */
+const LONGEST_FORMULA = 100;
+
+/** The verdict in a few words, such as "not sound". */
+export function verdictWords({ property, formula, verdict }: CheckResult): string {
+  const subject = formula === undefined ? property : formula.length > LONGEST_FORMULA ? "the formula" : formula;
+  if (verdict === "unknown") return `${subject} is undecided`;
+  const words = VERDICT_WORDS.get(property) ?? [`${subject} is true`, `${subject} is false`];
+  return words[verdict === "holds" ? 0 : 1];
+}
+
+export function checkText(result: CheckResult, paint: Paint): string[] {
+  const { model, verdict, findings, notes } = result;
+  const heading = `${printable(model)}: ${paint(verdict, verdict)}, ${printable(verdictWords(result))}`;
+  const noted = notes.map((note) => paint("faint", `   Note: ${printable(note)}`));
+  if (findings.length === 0) return [heading, ...noted];
+  return [heading, ...findingsText(findings, paint), ...(noted.length > 0 ? ["", ...noted] : []), ""];
+}
+
+/** One input's row in the summary of a folder. */
+export interface SummaryRow {
+  readonly model: string;
+  readonly outcome: CheckResult["verdict"] | "bad input";
+  readonly findings?: number;
+  readonly first?: string;
+  readonly causes?: number;
+}
+
+export function summaryRow({ model, verdict, findings }: CheckResult): SummaryRow {
+  if (findings.length === 0) return { model, outcome: verdict };
+  const [first] = findings;
+  return {
+    model,
+    outcome: verdict,
+    findings: findings.length,
+    first: KIND_TITLES[first.kind],
+    causes: causesOf(first).length,
+  };
+}
+
+/** The inputs that need attention, then the totals. */
+export function summaryText(rows: readonly SummaryRow[], seconds: number, paint: Paint): string[] {
+  const failing = rows.filter(({ outcome }) => outcome !== "holds");
+  const cells = failing.map((row) => [row.model, row.outcome, row.findings ?? "", row.first ?? "", row.causes ?? ""]);
+  const counts = (["holds", "violated", "unknown", "bad input"] as const).map((outcome) => [
+    outcome,
+    rows.filter((row) => row.outcome === outcome).length,
+  ]);
+  return [
+    "",
+    paint("strong", `Summary of ${counted(rows.length, "model")}, in ${seconds.toFixed(1)} s`),
+    ...(failing.length > 0
+      ? ["", ...table([["model", "verdict", "findings", "first finding", "causes"], ...cells], paint)]
+      : []),
+    "",
+    ...table([["verdict", "models"], ...counts], paint),
+  ];
+}
