@@ -11,3 +11,6 @@ export function parseCount(text: string, least = 0): number | string {
   if (count > MAX_TOKENS) return `is ${shown}, which is too large: counts go up to ${grouped(MAX_TOKENS)}.`;
   return Math.abs(count);
 }
+
+/** About what a place, transition or arc takes in memory while it is read. */
+export const BYTES_PER_NET_PART = 200;

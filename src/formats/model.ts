@@ -39,3 +39,10 @@ export interface ReadOptions {
   /** The id or name of the net to read from a file that holds several. */
   readonly net?: string;
 }
+
+/** What a writer makes of a model. */
+export interface Written {
+  readonly content: string;
+  /** Sentences for the user on what the format made it change or leave out. */
+  readonly notes: readonly string[];
+}

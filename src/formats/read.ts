@@ -18,7 +18,12 @@ export interface Format {
 
 export const FORMATS: readonly Format[] = [
   { name: "pnml", title: "PNML", extensions: [".pnml", ".apnml", ".tapn"], roots: ["pnml"], read: readPnml },
-  { name: "lola", title: "LoLA", extensions: [".lola", ".llnet"] },
+  {
+    name: "lola",
+    title: "LoLA",
+    extensions: [".lola", ".llnet"],
+    read: async (text, budget) => (await import("./lola/read.js")).readLola(text, budget),
+  },
   { name: "proc", title: "Process (.proc)", extensions: [".proc"] },
   { name: "bpmn", title: "BPMN", extensions: [".bpmn", ".bpmn2"], roots: ["definitions"] },
   { name: "bpel", title: "BPEL", extensions: [".bpel"], roots: ["process"] },

@@ -1,8 +1,9 @@
 import { cached } from "../../core/arrays.js";
 import { didYouMean, InputError } from "../../core/errors.js";
 import type { Arc, Net, Place, Transition } from "../../net/net.js";
+import { errorAtNode } from "../node-error.js";
 import type { Dialect, DraftArc, DraftNet, DraftNode } from "./draft.js";
-import { errorAtNode, representative } from "./join.js";
+import { representative } from "./join.js";
 import type { Editable } from "./labels.js";
 
 /** An XOR transition becomes one transition for each pair of an input and an output. */

@@ -1,11 +1,7 @@
-import { didYouMean, InputError } from "../../core/errors.js";
-import type { Origin } from "../../core/origin.js";
+import { didYouMean } from "../../core/errors.js";
+import { errorAtNode } from "../node-error.js";
 import { children, type XmlElement } from "../xml/element.js";
 import type { DraftNet, DraftNode } from "./draft.js";
-
-export function errorAtNode({ id, line, column }: Origin, message: string): InputError {
-  return new InputError(message, { line, column, element: id });
-}
 
 /** The node that this one finally stands for. */
 export function representative(node: DraftNode): DraftNode {

@@ -1,6 +1,7 @@
 import type { Budget } from "../../core/budget.js";
 import { didYouMean, InputError } from "../../core/errors.js";
 import { counted, listed, quoted } from "../../core/wording.js";
+import { BYTES_PER_NET_PART } from "../count.js";
 import type { Model, NetData, ReadOptions } from "../model.js";
 import { child, errorAt, requiredAttribute, type XmlElement } from "../xml/element.js";
 import { readXml } from "../xml/reader.js";
@@ -13,7 +14,6 @@ import { labelOf, unsupported } from "./labels.js";
 import { arrangePages } from "./pages.js";
 
 const COLOURED_TYPE = /symmetricnet|highlevel|hlpn|hlcore/i;
-const BYTES_PER_OBJECT = 200;
 
 /** Reads place/transition PNML in any dialect. Nodes and arcs are taken as they stream by, so no tree of them is held. */
 export async function readPnml(text: string, budget: Budget, options: ReadOptions = {}): Promise<Model> {
@@ -106,7 +106,7 @@ class Collector {
         }
         return false;
     }
-    this.budget.afford(++this.objects * BYTES_PER_OBJECT);
+    this.budget.afford(++this.objects * BYTES_PER_NET_PART);
     return true;
   }
 

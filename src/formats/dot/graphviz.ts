@@ -1,0 +1,55 @@
+import { once } from "node:events";
+import { createRequire } from "node:module";
+import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import { Worker } from "node:worker_threads";
+import type { Budget } from "../../core/budget.js";
+import { InputError } from "../../core/errors.js";
+
+export type LayoutEngine = "dot" | "neato" | "sfdp" | "nop" | "nop2";
+
+/** A layout cannot be interrupted, so it runs in a thread that can be ended. One thread serves all calls in turn. */
+const WORKER_SOURCE = `
+  import("node:worker_threads").then(async ({ parentPort, workerData }) => {
+    const graphviz = await (await import(workerData)).Graphviz.load();
+    parentPort.on("message", ({ dot, format, engine }) => parentPort.postMessage(graphviz.layout(dot, format, engine)));
+  });`;
+const POLL_MS = 50;
+
+let worker: Worker | undefined;
+let lastCall: Promise<unknown> = Promise.resolve();
+
+/** Lays out a DOT graph. Throws `OutOfBudget` if the time ends first, and `InputError` if Graphviz gives up. */
+export function runGraphviz(
+  dot: string,
+  budget: Budget,
+  format: "svg" | "json" = "svg",
+  engine: LayoutEngine = "dot",
+): Promise<string> {
+  const result = lastCall.then(() => layOut({ dot, format, engine }, budget));
+  lastCall = result.catch(() => undefined);
+  return result;
+}
+
+async function layOut(job: object, budget: Budget): Promise<string> {
+  const library = pathToFileURL(createRequire(import.meta.url).resolve("@hpcc-js/wasm-graphviz")).href;
+  const thread = (worker ??= new Worker(WORKER_SOURCE, { eval: true, workerData: library, execArgv: [] }));
+  const answer = once(thread, "message").catch((error: Error) => {
+    throw new InputError(`Graphviz cannot lay out this graph: ${error.message.trim()}`);
+  });
+  thread.ref();
+  thread.postMessage(job);
+  try {
+    for (;;) {
+      const message = await Promise.race([answer, sleep(POLL_MS, undefined, { ref: false })]);
+      if (message) return message[0] as string;
+      budget.check();
+    }
+  } catch (error) {
+    worker = undefined;
+    void thread.terminate();
+    throw error;
+  } finally {
+    thread.unref();
+  }
+}

@@ -1,0 +1,95 @@
+import { stripVTControlCharacters } from "node:util";
+import { InputError } from "../../core/errors.js";
+import type { Net } from "../../net/net.js";
+import { lolaIds } from "../lola/write.js";
+import { NodeNames } from "../node-names.js";
+
+export interface Witness {
+  readonly steps: { transition: number; line: number }[];
+  /** For an infinite witness, the index of the step where its cycle starts. */
+  readonly loop?: number;
+}
+
+interface NamedSteps {
+  /** Each with the spellings that the text may stand for. */
+  readonly steps: { names: string[]; line: number }[];
+  loop?: number;
+}
+
+/** Reads another tool's firing sequence. It resolves the names; whether the steps can fire is the caller's question. */
+export function readWitness(text: string, net: Net, file: string): Witness {
+  const names = new NodeNames("transition", net.transitions);
+  const lines = stripVTControlCharacters(text).split(/\r\n?|\n/);
+  const isTrace = /<trace(-list)?[\s/>]/.test(text);
+  const { steps, loop } = isTrace ? traceSteps(lines, file) : pathSteps(lines, names, file);
+  const converted = new Map(lolaIds(net.transitions).map((id, index) => [id, index]));
+  return {
+    steps: steps.map(({ names: spellings, line }) => {
+      const name = spellings.find((spelling) => names.has(spelling)) ?? spellings[0];
+      const transition = converted.get(name) ?? names.find(name);
+      if (typeof transition === "string") throw new InputError(transition, { file, line, element: name });
+      return { transition, line };
+    }),
+    ...(loop !== undefined && loop < steps.length && { loop }),
+  };
+}
+
+/** LoLA's path file or console log, or one transition a line. */
+function pathSteps(lines: readonly string[], names: NodeNames, file: string): NamedSteps {
+  const found: NamedSteps = { steps: [] };
+  const isHeader = (line: string): boolean => line.trim() === "PATH" && !names.has("PATH");
+  const isLog = lines.some((line) => line.startsWith("lola:"));
+  const announced = lines.some((line) => isHeader(line) || /^lola:.*witness path/.test(line));
+  let inPath = !announced;
+  let cycleEnded = false;
+  lines.forEach((raw, index) => {
+    const text = raw.trim();
+    const line = index + 1;
+    if (isHeader(text)) inPath = true;
+    else if (text.startsWith("lola:")) {
+      if (/witness (path|state)/.test(text)) inPath = text.includes("witness path") && !text.includes("closed");
+    } else if (text === "" || !inPath) return;
+    else if (text === "===begin of cycle===") [found.loop, cycleEnded] = [found.steps.length, false];
+    else if (text === "===end of cycle===") cycleEnded = true;
+    else if (text === "NOPATH" && !names.has(text))
+      throw new InputError("LoLA found no path: it wrote NOPATH.", { file, line });
+    else if (!names.has(text) && /^(STATE$|>>>>>)/.test(text)) inPath = false;
+    else if (names.has(text) || !/^(#|\/\/|\$ )/.test(text)) {
+      // A cycle that more steps follow is a detour, not the end of an infinite run.
+      if (cycleEnded) found.loop = undefined;
+      found.steps.push({ names: [text, text.replace(/^"(.*)"$/, "$1")], line });
+    }
+  });
+  if (isLog && !announced && found.steps.length === 0) {
+    throw new InputError("This log of LoLA holds no path. Run LoLA with --path.", { file, line: 1 });
+  }
+  return found;
+}
+
+const ENTITIES: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"', apos: "'" };
+
+/** A TAPAAL trace. It is not read as XML, since verifypn prints it amid its log and does not escape ids. */
+function traceSteps(lines: readonly string[], file: string): NamedSteps {
+  const found: NamedSteps = { steps: [] };
+  const tags = /<(\/?trace|loop)(?=[\s/>])(\s*\/>)?|<transition\s(?:[^<>]*?\s)?id=(?:"((?:[^"\\]|\\.)*)"|'([^']*)')/g;
+  let state = "before" as "before" | "inside" | "after";
+  lines.forEach((text, index) => {
+    const line = index + 1;
+    for (const [, tag, empty, doubleQuoted, singleQuoted] of text.matchAll(tags)) {
+      if (tag === "trace") {
+        if (state !== "before") throw new InputError("The file holds several traces; keep one.", { file, line });
+        state = empty ? "after" : "inside";
+      } else if (tag === "/trace") state = "after";
+      else if (state !== "inside") continue;
+      else if (tag === "loop") found.loop = found.steps.length;
+      else {
+        const id = doubleQuoted ?? singleQuoted;
+        const unescaped = id.replace(/&(lt|gt|amp|quot|apos);/g, (_, name: string) => ENTITIES[name]);
+        found.steps.push({ names: [unescaped, id, id.replace(/\\(.)/g, "$1")], line });
+      }
+    }
+  });
+  if (state !== "after")
+    throw new InputError("The trace is cut off: </trace> is missing.", { file, line: lines.length });
+  return found;
+}

@@ -1,0 +1,106 @@
+import { statSync } from "node:fs";
+import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
+import { didYouMean, InputError } from "../core/errors.js";
+import type { StoppedBy } from "../core/verdict.js";
+import { grouped, listed } from "../core/wording.js";
+import type { Model, ReadOptions, Written } from "../formats/model.js";
+import { loadModel } from "./input.js";
+import { writeOutput } from "./output.js";
+import { runTask, sourceName, type BadInput, type Source, type TaskOptions } from "./task.js";
+
+export type TargetFormat = "pnml" | "lola" | "dot" | "svg";
+
+export interface ConvertOptions extends TaskOptions, ReadOptions {
+  /** By default, what the extension of `output` says. */
+  readonly to?: TargetFormat;
+  /** The file to write. Without it, the result holds the text. */
+  readonly output?: string;
+  /** Turns a coloured net into a place/transition net, and leaves any other as it is. */
+  readonly unfold?: boolean;
+}
+
+export interface Converted {
+  readonly model: string;
+  readonly to: TargetFormat;
+  readonly net: { readonly places: number; readonly transitions: number; readonly arcs: number };
+  /** What the reading assumed, and what the target format changed or left out. */
+  readonly notes: readonly string[];
+  /** The converted text, unless it went to `output`. */
+  readonly content?: string;
+  readonly output?: string;
+}
+
+/** The budget ended first, and nothing was written. */
+export interface NotConverted {
+  readonly model: string;
+  readonly verdict: "unknown";
+  readonly stoppedBy: StoppedBy;
+  readonly notes: readonly string[];
+}
+
+export type ConvertResult = Converted | NotConverted;
+
+/** Places, transitions and arcs together. Graphviz would work for hours on more. */
+const MAX_DRAWN = 20_000;
+
+const WRITERS: Record<TargetFormat, (model: Model, budget: Budget) => Promise<Written>> = {
+  pnml: async (model) => (await import("../formats/pnml/write.js")).writePnml(model),
+  lola: async (model) => (await import("../formats/lola/write.js")).writeLola(model),
+  dot: async ({ net }) => ({ content: (await import("../formats/dot/write.js")).writeDot(net), notes: [] }),
+  svg: async (model, budget) => {
+    const { places, transitions, arcs } = model.net;
+    if (places.length + transitions.length + arcs.length > MAX_DRAWN) {
+      throw new InputError(
+        `A net of over ${grouped(MAX_DRAWN)} nodes and arcs is too large to draw. Convert it to dot instead.`,
+      );
+    }
+    const { runGraphviz } = await import("../formats/dot/graphviz.js");
+    return { content: await runGraphviz((await WRITERS.dot(model, budget)).content, budget), notes: [] };
+  },
+};
+
+/** Writes the net that a model translates to in another format. */
+export function convert(source: Source, options: ConvertOptions): Promise<ConvertResult | BadInput> {
+  const name = sourceName(source);
+  return runTask(source, options, async (budget): Promise<ConvertResult> => {
+    const to = targetOf(options);
+    const { output } = options;
+    if (typeof source === "string" && output !== undefined && isSameFile(source, output)) {
+      throw new InputError("The output would overwrite the model. Give it another name.");
+    }
+    const result = await withinBudget(async (): Promise<Converted> => {
+      const model = await loadModel(source, options, budget);
+      const { content, notes } = await WRITERS[to](model, budget);
+      budget.check();
+      if (output !== undefined) await writeOutput(output, content);
+      const { places, transitions, arcs } = model.net;
+      return {
+        model: name,
+        to,
+        net: { places: places.length, transitions: transitions.length, arcs: arcs.length },
+        notes: [...model.notes, ...notes],
+        ...(output === undefined ? { content } : { output }),
+      };
+    });
+    if (!(result instanceof OutOfBudget)) return result;
+    return { model: name, verdict: "unknown", stoppedBy: result.stoppedBy, notes: [result.message] };
+  });
+}
+
+function targetOf({ to, output }: ConvertOptions): TargetFormat {
+  const targets = Object.keys(WRITERS);
+  const target = (to ?? output?.split(".").at(-1))?.toLowerCase();
+  if (target !== undefined && targets.includes(target)) return target as TargetFormat;
+  const choices = listed(targets, "or");
+  if (to === undefined) throw new InputError(`Name the format to convert to with --to: ${choices}.`);
+  throw new InputError(`Cannot convert to "${to}", only to ${choices}.${didYouMean(to, targets)}`);
+}
+
+function isSameFile(first: string, second: string): boolean {
+  try {
+    const [one, other] = [first, second].map((path) => statSync(path, { bigint: true }));
+    return one.dev === other.dev && one.ino === other.ino;
+  } catch {
+    return false;
+  }
+}
