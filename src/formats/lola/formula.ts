@@ -1,5 +1,5 @@
 import { grouped } from "../../core/wording.js";
-import { atLeast, atMost, type Formula } from "../../logic/formula.js";
+import type { Formula } from "../../logic/formula.js";
 import type { Net } from "../../net/net.js";
 import { parseCount } from "../count.js";
 import { NodeNames } from "../node-names.js";
@@ -205,9 +205,11 @@ class FormulaParser {
   }
 
   private initialMarking(): Formula {
-    const operands = this.net.places.flatMap(({ tokens }, place) =>
-      tokens > 0 ? [atMost(place, tokens), atLeast(place, tokens)] : [atMost(place, 0)],
-    );
+    const operands = this.net.places.map(({ tokens }, place) => {
+      const excess = new Sum(-tokens);
+      excess.factors.set(place, 1);
+      return excess.compared(tokens > 0 ? "=" : "<=");
+    });
     return this.measured({ op: "and", operands }, operands);
   }
 
