@@ -5,6 +5,6 @@ export type { Finding, FindingKind } from "./check/finding.js";
 export type { Property } from "./check/properties.js";
 export type { CheckResult } from "./check/result.js";
 export type { EssentialStep, Explanation, Role, Stage, WitnessStep } from "./explain/explanation.js";
-export type { CheckOptions } from "./tasks/check-net.js";
+export type { CheckOptions } from "./tasks/checking.js";
 export { check } from "./tasks/check.js";
 export { findModels } from "./tasks/input.js";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { PROPERTIES } from "../check/properties.js";
-import { DEFAULT_TIMEOUT } from "../tasks/check-net.js";
+import { DEFAULT_TIMEOUT } from "../tasks/checking.js";
 import { withCommonOptions } from "./options.js";
 
 /** Adds the options that `check` and `explain` share. */

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { checkText, summaryRow, summaryText, type SummaryRow } from "../../report/text/check.js";
-import type { CheckOptions } from "../../tasks/check-net.js";
+import type { CheckOptions } from "../../tasks/checking.js";
 import { check } from "../../tasks/check.js";
 import { findModels } from "../../tasks/input.js";
 import { isBadInput } from "../../tasks/task.js";

@@ -1,0 +1,66 @@
+import type { Explained } from "../check/findings.js";
+import { PROPERTIES, type Property } from "../check/properties.js";
+import type { CheckResult } from "../check/result.js";
+import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
+import { didYouMean, InputError } from "../core/errors.js";
+import { listed } from "../core/wording.js";
+import type { Model, ReadOptions } from "../formats/model.js";
+import type { Net } from "../net/net.js";
+import type { FormulaOptions } from "./formula-input.js";
+import { loadModel } from "./input.js";
+import { runTask, sourceName, type BadInput, type Source, type TaskOptions } from "./task.js";
+
+export interface CheckOptions extends TaskOptions, ReadOptions, FormulaOptions {
+  /** By default `soundness` for a process, and `deadlock` for any other net. */
+  readonly property?: Property;
+  /** Ids or names of transitions and places to show in every essential path that passes them. */
+  readonly keep?: readonly string[];
+  /** Add every step of the witness to each explanation. */
+  readonly full?: boolean;
+  /** Start a net saved without tokens from its source places. Soundness always does. */
+  readonly fromSource?: boolean;
+  /** False turns every reduction off. */
+  readonly reduce?: boolean;
+}
+
+/** What checking a model gave. */
+export interface Examination {
+  readonly outcome: Omit<CheckResult, "model" | "stats">;
+  readonly states: number;
+  /** The net that was searched, and each finding in its numbering. */
+  readonly net: Net;
+  readonly explained: readonly Explained[];
+}
+
+/** Checks one kind of model. */
+export type Examiner = (model: Model, options: CheckOptions, budget: Budget) => Promise<Examination>;
+
+/** Seconds. An unbounded net may have no end of states, so a check has a time limit unless told otherwise. */
+export const DEFAULT_TIMEOUT = 60;
+
+/** What `check` and `explain` share for every kind of model: options, budget, reading, and the result's frame. */
+export function checkWith(examine: Examiner, source: Source, options: CheckOptions): Promise<CheckResult | BadInput> {
+  return runTask(source, { ...options, timeout: options.timeout ?? DEFAULT_TIMEOUT }, async (budget) => {
+    validate(options);
+    const examination = await withinBudget(async () =>
+      examine(await loadModel(source, options, budget), options, budget),
+    );
+    const { outcome, states } =
+      examination instanceof OutOfBudget ? { outcome: cutShort(examination, options), states: 0 } : examination;
+    return { model: sourceName(source), ...outcome, stats: { states, seconds: Number(budget.seconds.toFixed(4)) } };
+  });
+}
+
+function cutShort({ stoppedBy, message }: OutOfBudget, options: CheckOptions): Examination["outcome"] {
+  const property = options.property ?? (options.formula === undefined ? "soundness" : "formula");
+  return { property, verdict: "unknown", stoppedBy, findings: [], notes: [message] };
+}
+
+function validate({ property, formula }: CheckOptions): void {
+  if (property === undefined) return;
+  if (formula !== undefined) throw new InputError("Give a property or a formula, not both.");
+  if (!PROPERTIES.includes(property)) {
+    const hint = didYouMean(property, PROPERTIES) || ` The properties are ${listed(PROPERTIES)}.`;
+    throw new InputError(`The property "${property}" is not supported.${hint}`);
+  }
+}

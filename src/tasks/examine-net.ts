@@ -1,0 +1,68 @@
+import { assumptions } from "../check/assumptions.js";
+import { undecided, type Decision } from "../check/decision.js";
+import { explainAll } from "../check/findings.js";
+import { defaultProperty, type Property } from "../check/properties.js";
+import { OutOfBudget, withinBudget } from "../core/budget.js";
+import { didYouMean, InputError } from "../core/errors.js";
+import type { Formula } from "../logic/formula.js";
+import type { Net } from "../net/net.js";
+import { markSources } from "../net/workflow.js";
+import { NetSpace } from "../query/net-space.js";
+import type { Examiner } from "./checking.js";
+import { loadFormula } from "./formula-input.js";
+
+/** Decides `question` of the net. `isChosen` is false if it is only the net's default property. */
+export type Decider = (space: NetSpace, question: Property | Formula, isChosen: boolean) => Promise<Decision>;
+
+/** Puts the options' question to the model's net, and explains what `decide` finds. */
+export function netExaminer(decide: Decider): Examiner {
+  return async (model, options, budget) => {
+    const formula = await loadFormula(options, model.net);
+    const saved = new NetSpace(model.net, budget, options.reduce);
+    const question = formula?.parsed ?? options.property ?? defaultProperty(saved.structure);
+    const property = typeof question === "string" ? question : undefined;
+    const net = property === "soundness" || options.fromSource ? markSources(model.net) : model.net;
+    const space = net === model.net ? saved : new NetSpace(net, budget, options.reduce);
+    const keep = keptTransitions(net, options.keep ?? []);
+    const isChosen = formula !== undefined || options.property !== undefined;
+
+    const decided = await withinBudget(() => decide(space, question, isChosen));
+    const decision = decided instanceof OutOfBudget ? undecided(decided) : decided;
+    const { states } = space;
+    const explained = await explainAll(space, decision, { keep, full: options.full });
+    const outcome = {
+      property: property ?? "formula",
+      ...(formula && { formula: formula.text }),
+      verdict: decision.verdict,
+      ...(decision.stopped && { stoppedBy: decision.stopped.stoppedBy }),
+      net: { places: net.places.length, transitions: net.transitions.length, arcs: net.arcs.length },
+      findings: explained.map(({ finding }) => finding),
+      notes: [
+        ...(decision.stopped ? [decision.stopped.message] : []),
+        ...model.notes,
+        ...assumptions(space.structure, property, isChosen, net !== model.net),
+        ...(decision.mayHideFaults ? ["The search for further faults was cut short. Mend these and check again."] : []),
+      ],
+    };
+    return { outcome, states, net, explained };
+  };
+}
+
+/** The transitions that the names stand for. A place stands for those that mark it. */
+export function keptTransitions(net: Net, names: readonly string[]): Set<number> {
+  const kept = new Set<number>();
+  for (const name of names) {
+    const isMeant = ({ origin }: Net["transitions"][number]): boolean => origin.id === name || origin.name === name;
+    const nodes = [...net.transitions, ...net.places];
+    if (!nodes.some(isMeant)) {
+      const known = nodes.flatMap(({ origin }) => [origin.id, origin.name ?? origin.id]);
+      throw new InputError(`There is no transition or place "${name}" to keep.${didYouMean(name, known)}`, {
+        element: name,
+      });
+    }
+    net.transitions.forEach((transition, index) => isMeant(transition) && kept.add(index));
+    for (const { kind, place, transition } of net.arcs)
+      if (kind === "output" && isMeant(net.places[place])) kept.add(transition);
+  }
+  return kept;
+}
