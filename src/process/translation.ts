@@ -31,7 +31,7 @@ export class Translation<Own extends OwnActivity = never, OwnAction = never> {
   private readonly unwritten = new Map<number, Name>();
 
   constructor() {
-    this.builder.variable("(E)", { id: "E" });
+    this.builder.variable("(E)", { id: "E" }, true);
   }
 
   translate(process: Process<Own>): ProcessNet<OwnAction> {

@@ -27,8 +27,8 @@ export class ColouredNetBuilder<Action> {
     return this.places.push({ id: `p${this.places.length}`, origin, tokens }) - 1;
   }
 
-  variable(name: string, origin: Origin): number {
-    return this.variables.push({ name, origin }) - 1;
+  variable(name: string, origin: Origin, unordered?: boolean): number {
+    return this.variables.push({ name, origin, unordered }) - 1;
   }
 
   transition({ origin, action, from, to, unless, clears, reads = [], writes = [], silent }: Step<Action>): number {

@@ -6,6 +6,8 @@ import type { Net } from "../net.js";
 export interface Variable {
   readonly name: string;
   readonly origin: Origin;
+  /** Writing it orders no steps, as for a failure flag at whose first raising every search stops. */
+  readonly unordered?: boolean;
 }
 
 /** What a transition does to the coloured places. `Action` is for the `Semantics` to read. */

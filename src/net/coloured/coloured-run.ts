@@ -52,6 +52,7 @@ export function colouredRunOf(system: ColouredSystem, path: readonly number[]): 
     for (const variable of reads) readers[variable].push(event);
     writes.forEach((variable, index) => {
       values[variable] = written[index];
+      if (net.variables[variable].unordered) return;
       lastWriter[variable] = event;
       readers[variable] = [];
     });

@@ -22,16 +22,19 @@ export class ColouredDependencies implements Dependencies {
     this.enablers = control.enablers;
 
     const racers = racing ?? [...inscriptions.keys()];
+    const writesOf = (transition: number): number[] =>
+      inscriptions[transition].writes.filter((variable) => !variables[variable].unordered);
     const readers = lists(variables.length);
     const writers = lists(variables.length);
     for (const transition of racers) {
       for (const variable of inscriptions[transition].reads) readers[variable].push(transition);
-      for (const variable of inscriptions[transition].writes) writers[variable].push(transition);
+      for (const variable of writesOf(transition)) writers[variable].push(transition);
     }
     const readerSets = readers.map((set) => sets.push(set) - 1);
     const writerSets = writers.map((set) => sets.push(set) - 1);
     for (const transition of racers) {
-      const { reads, writes } = inscriptions[transition];
+      const { reads } = inscriptions[transition];
+      const writes = writesOf(transition);
       for (const variable of unique([...reads, ...writes])) this.conflicts[transition].push(writerSets[variable]);
       for (const variable of writes) this.conflicts[transition].push(readerSets[variable]);
     }

@@ -1,0 +1,90 @@
+import { once } from "node:events";
+import { statSync } from "node:fs";
+import { counted } from "../../core/wording.js";
+import { diagnosisLine, diagnosisText, summaryText } from "../../report/text/diagnosis.js";
+import { printable } from "../../report/text/style.js";
+import {
+  BlameTally,
+  diagnoseCases,
+  type DiagnoseOptions,
+  type DiagnoseOutcome,
+  type DiagnoseResult,
+} from "../../tasks/diagnose.js";
+import { isBadInput } from "../../tasks/task.js";
+import { findLogs, pairWithTraces } from "../../tasks/trace-pairs.js";
+import type { CommonOptions } from "../options.js";
+import { Printer } from "../printer.js";
+
+/** In text, so many of a log's cases that did not pass get a line. */
+const MOST_LINES = 20;
+
+export interface DiagnoseCommandOptions extends CommonOptions, DiagnoseOptions {
+  readonly activity?: DiagnoseOptions["activities"];
+  readonly attribute?: DiagnoseOptions["attributes"];
+  readonly summary?: boolean;
+}
+
+export async function runDiagnose(model: string, traces: string[], given: DiagnoseCommandOptions): Promise<void> {
+  const options = { ...given, activities: given.activity, attributes: given.attribute };
+  const printer = new Printer(options);
+  const pairs = traces.length > 0 ? [{ process: model, traces: traces.flatMap(findLogs) }] : pairWithTraces(model);
+  if (pairs.every((pair) => pair.traces.length === 0)) {
+    const stats = statSync(model, { throwIfNoEntry: false });
+    const message =
+      stats === undefined
+        ? "There is no such file or folder."
+        : stats.isDirectory()
+          ? "No process in this folder has a log of the same name beside it."
+          : "Name a trace after the process, or put a log of the same name beside it.";
+    return printer.print({ model, error: { message } }, () => []);
+  }
+  for (const pair of pairs) {
+    if (pair.traces.length === 0) printer.say((paint) => [paint("faint", skipped(pair.process))]);
+    const total = new BlameTally();
+    for (const trace of pair.traces) await diagnoseLog(pair.process, trace, printer, total);
+    const summary = total.summary();
+    if (pair.traces.length > 1) printer.say((paint) => ["", ...summaryText("All logs", summary, paint)]);
+  }
+}
+
+function skipped(model: string): string {
+  return `${printable(model)}: skipped, since no log bears its name.`;
+}
+
+async function diagnoseLog(
+  model: string,
+  trace: string,
+  printer: Printer<DiagnoseCommandOptions>,
+  total: BlameTally,
+): Promise<void> {
+  const options = printer.optionsFor(trace);
+  const tally = new BlameTally();
+  // Text tells a lone case in full, and many in a line each, so the first waits until a second comes.
+  let first: DiagnoseOutcome | undefined;
+  let count = 0;
+  let notPassed = 0;
+  const briefly = (result: DiagnoseOutcome): void => {
+    if (isBadInput(result) || (result.verdict !== "holds" && ++notPassed <= MOST_LINES)) {
+      printer.print<DiagnoseResult>(result, (diagnosed, paint) => [diagnosisLine(diagnosed, paint)]);
+    } else printer.raiseExitCode(result.verdict);
+  };
+  for await (const result of diagnoseCases(model, trace, options)) {
+    tally.add(result);
+    total.add(result);
+    if (options.summary && !isBadInput(result)) printer.raiseExitCode(result.verdict);
+    else if (options.json || options.summary) printer.print(result, () => []);
+    else if (++count === 1) first = result;
+    else {
+      if (count === 2) briefly(first!);
+      briefly(result);
+    }
+    if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
+  }
+  if (count === 1) return printer.print(first!, diagnosisText);
+  if (options.json && !options.summary) return;
+  printer.print({ model, trace, ...tally.summary() }, (summary, paint) => [
+    ...(notPassed > MOST_LINES ? [`… and ${counted(notPassed - MOST_LINES, "case")} more, which --json lists.`] : []),
+    ...(notPassed > 0 ? [paint("faint", "--case <id> explains a case in full."), ""] : []),
+    ...summaryText(trace, summary, paint),
+  ]);
+}

@@ -1,0 +1,169 @@
+import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
+import { InputError } from "../core/errors.js";
+import type { Case } from "../core/trace.js";
+import { counted, listed } from "../core/wording.js";
+import type { NumberSet } from "../logic/hitting-sets.js";
+import { Terms } from "../logic/term.js";
+import { dependencyDiagnoses } from "./dependency.js";
+import { guessedExecutions, historyOf, type Execution, type History } from "./history.js";
+import { Matcher, type NameOptions } from "./matching.js";
+import { Observations } from "./observations.js";
+import { failureRates, nextStep, ranked, rounded, suspectsOf, type Priors } from "./ranking.js";
+import { Replay } from "./replay.js";
+import type { CaseDiagnosis, Cleared } from "./result.js";
+import { eventIds, shownExecution, traceStep } from "./showing.js";
+import { solve, type Solution, type SolveOptions } from "./solve.js";
+import type { Subject } from "./subject.js";
+
+export interface DiagnoserOptions extends NameOptions, SolveOptions {
+  readonly priors?: Priors;
+  /** Add `executions`, the whole trace as it was understood. */
+  readonly details?: boolean;
+}
+
+const NOTHING = { diagnoses: [], complete: true, dependencyDiagnoses: [], conflicts: [] } as const;
+
+/** What is left to say of a case when the budget ends before it is known to fail. */
+export function undecided({ stoppedBy, message }: OutOfBudget): CaseDiagnosis {
+  return { verdict: "unknown", ...NOTHING, complete: false, stoppedBy, notes: [message] };
+}
+
+/** Diagnoses the cases of one process, one after the other. */
+export class Diagnoser {
+  private readonly matcher: Matcher;
+  private readonly rateOf: (service: string) => number;
+
+  /** Throws an `InputError` at a bad option. */
+  constructor(
+    private readonly subject: Subject,
+    private readonly options: DiagnoserOptions = {},
+  ) {
+    for (const [name, least] of [
+      ["maxSize", 1],
+      ["unroll", 0],
+    ] as const) {
+      const value = options[name] ?? least;
+      if (Number.isInteger(value) && value >= least) continue;
+      throw new InputError(`The option "${name}" must be a whole number, ${least} or more.`);
+    }
+    this.matcher = new Matcher(subject, options);
+    this.rateOf = failureRates(options.priors ?? {}, subject);
+  }
+
+  /** Throws an `InputError` if the case is bad input. */
+  async diagnose(logged: Case, budget: Budget): Promise<CaseDiagnosis> {
+    const result = await withinBudget(() => this.examine(logged, budget));
+    return result instanceof OutOfBudget ? undecided(result) : result;
+  }
+
+  private async examine(logged: Case, budget: Budget): Promise<CaseDiagnosis> {
+    const started = budget.seconds;
+    const trace = this.matcher.match(logged);
+    const terms = new Terms();
+    const replay = new Replay(this.subject, this.matcher, trace, terms, budget);
+    const history = await historyOf(replay);
+    if (trace.failedRoot !== undefined && ("message" in history || !history.failed)) {
+      const blaming = new Replay(this.subject, this.matcher, trace, terms, budget, true);
+      const failing = await historyOf(blaming);
+      if (!("message" in failing)) return this.explain(blaming, failing, budget, started);
+      if (!("message" in history)) {
+        const note = `The span "${trace.failedRoot.activity}" failed, but no activity of the process did.`;
+        return { verdict: "violated", ...NOTHING, notes: [note] };
+      }
+    }
+    if ("message" in history) return { verdict: "violated", ...NOTHING, deviation: history };
+    if (history.failed) return this.explain(replay, history, budget, started);
+    if (history.executions.some(({ operation }) => operation.kind !== "service" || operation.traits.trusted)) {
+      await this.observe(replay, history, false);
+    }
+    return { verdict: "holds", ...NOTHING, ...this.details(history.executions, terms) };
+  }
+
+  /** The observations without those inferred by a guess. A passing case needs them only to be free of contradictions. */
+  private async observe(replay: Replay, history: History, exact: boolean): Promise<[Observations, Set<Execution>]> {
+    const observationsOf = (executions: readonly Execution[]): Observations =>
+      new Observations(this.subject, replay.terms, executions);
+    try {
+      if (!exact) return [observationsOf(history.executions), new Set()];
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+    }
+    const guessed = await guessedExecutions(replay, history);
+    return [observationsOf(history.executions.filter((execution) => !guessed.has(execution))), guessed];
+  }
+
+  private async explain(replay: Replay, history: History, budget: Budget, started: number): Promise<CaseDiagnosis> {
+    const { subject, options } = this;
+    const { terms } = replay;
+    const notes: string[] = [];
+    const [certain, guessed] = await this.observe(replay, history, true);
+    let observations = certain;
+    let solution = await solve(subject, terms, history, observations, options, budget);
+    if (solution.diagnoses[0]?.length === 0) {
+      // The failure happened, so one of the fitting runs did: the shortest stands in for them.
+      observations = new Observations(subject, terms, history.executions);
+      const names = listed([...new Set([...guessed].map(({ operation }) => operation.name))]);
+      const doubt = new OutOfBudget(
+        "abstraction",
+        `The log does not show how ${names} went; one way that fits is taken.`,
+      );
+      solution = { ...(await solve(subject, terms, history, observations, options, budget)), cutShort: doubt };
+    }
+    const { cutShort, conflicts, conflictCount, states } = solution;
+    if (cutShort !== undefined) notes.push(cutShort.message);
+    else if (solution.diagnoses.length === 0) {
+      notes.push("No fault of a service explains the failure: the input or the guard is at fault.");
+    }
+    if (conflictCount > conflicts.length)
+      notes.push(`Of ${counted(conflictCount, "conflict")}, the smallest are shown.`);
+
+    const { all } = observations;
+    const idsOf = (set: NumberSet): string[] => eventIds(set.map((index) => all[index]));
+    const ranking = ranked(solution.diagnoses, all, this.rateOf);
+    const diagnoses = ranking.map(({ diagnosis }) => idsOf(diagnosis));
+    const suspects = suspectsOf(ranking, all, terms);
+    const baseline = await withinBudget(async () =>
+      dependencyDiagnoses(subject, history, observations, budget, options.maxSize),
+    );
+    const traced = baseline instanceof OutOfBudget ? [] : baseline.sets;
+    if (baseline instanceof OutOfBudget || (baseline.truncated && cutShort === undefined)) {
+      notes.push("The dependency-based diagnoses are not all listed.");
+    }
+    const failures = history.executions.filter(({ failed }) => failed);
+    const lastOf = new Map(history.executions.map((execution) => [execution.operation, execution]));
+    return {
+      verdict: "violated",
+      diagnoses,
+      probabilities: ranking.map(({ probability }) => rounded(probability)),
+      complete: cutShort === undefined,
+      ...(cutShort && { stoppedBy: cutShort.stoppedBy }),
+      dependencyDiagnoses: ranked(traced, all, this.rateOf).map(({ diagnosis }) => idsOf(diagnosis)),
+      conflicts,
+      failures: failures.map((failure) => traceStep(failure, terms)),
+      repaired: failures.every(({ operation }) => !lastOf.get(operation)!.failed),
+      suspects,
+      cleared: cutShort === undefined ? clearedOf(traced, solution, observations, terms) : [],
+      ...(suspects.length > 0 && { next: nextStep(diagnoses, suspects) }),
+      ...(notes.length > 0 && { notes }),
+      ...this.details(
+        history.executions.filter((execution) => !guessed.has(execution)),
+        terms,
+      ),
+      stats: { states, seconds: Number((budget.seconds - started).toFixed(6)) },
+    };
+  }
+
+  private details(executions: readonly Execution[], terms: Terms): Pick<CaseDiagnosis, "executions"> {
+    return this.options.details ? { executions: executions.map((execution) => traceStep(execution, terms)) } : {};
+  }
+}
+
+function clearedOf(traced: readonly NumberSet[], solution: Solution, { all }: Observations, terms: Terms): Cleared[] {
+  const suspected = new Set(solution.diagnoses.flat());
+  const cleared = [...new Set(traced.flat())].filter((index) => !suspected.has(index)).sort((a, b) => a - b);
+  return cleared.map((index) => ({
+    events: eventIds([all[index]]),
+    ...shownExecution(all[index].executions[0], terms),
+    why: `The run fails whatever ${all[index].operation.name} answers.`,
+  }));
+}
