@@ -24,7 +24,12 @@ export const FORMATS: readonly Format[] = [
     extensions: [".lola", ".llnet"],
     read: async (text, budget) => (await import("./lola/read.js")).readLola(text, budget),
   },
-  { name: "proc", title: "Process (.proc)", extensions: [".proc"] },
+  {
+    name: "proc",
+    title: "Process (.proc)",
+    extensions: [".proc"],
+    read: async (text) => (await import("./proc/read.js")).readProc(text),
+  },
   { name: "bpmn", title: "BPMN", extensions: [".bpmn", ".bpmn2"], roots: ["definitions"] },
   { name: "bpel", title: "BPEL", extensions: [".bpel"], roots: ["process"] },
   { name: "orc", title: "Orc", extensions: [".orc"] },
