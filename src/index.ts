@@ -8,3 +8,4 @@ export type { EssentialStep, Explanation, Role, Stage, WitnessStep } from "./exp
 export type { CheckOptions } from "./tasks/checking.js";
 export { check } from "./tasks/check.js";
 export { findModels } from "./tasks/input.js";
+export * from "./tasks/diagnose.js";
