@@ -47,8 +47,13 @@ export class XmlReader {
   /** How many elements are in memory. */
   held = 0;
 
-  constructor(private readonly hooks: XmlHooks = {}) {
+  /** `firstLine` is the line of the file on which the text begins, if it is only a part of one. */
+  constructor(
+    private readonly hooks: XmlHooks = {},
+    firstLine = 1,
+  ) {
     const { parser } = this;
+    parser.line = firstLine;
     const addText = (text: string): void => {
       if (this.current && (this.current.text !== "" || text.trim() !== "")) this.current.text += text;
     };
