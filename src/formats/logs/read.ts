@@ -5,8 +5,11 @@ import type { LogReader } from "./collector.js";
 import { jsonLinesReader } from "./json-lines.js";
 import type { LogFormat, LogOptions } from "./options.js";
 
-const READERS: Partial<Record<LogFormat, (options: LogOptions) => Promise<LogReader>>> = {
+const READERS: Record<LogFormat, (options: LogOptions) => Promise<LogReader>> = {
   jsonl: async (options) => jsonLinesReader(options),
+  csv: async (options) => (await import("./csv.js")).csvReader(options),
+  xes: async (options) => (await import("./xes.js")).xesReader(options),
+  otlp: async (options) => (await import("./otlp.js")).otlpReader(options),
 };
 
 /** Characters that are looked at to tell the format. */
@@ -31,9 +34,7 @@ export async function* readCases(
   budget: Budget,
 ): AsyncGenerator<Case> {
   const start = (head: string): Promise<LogReader> => {
-    const format = options.logFormat ?? formatOf(name, head.slice(0, HEAD));
-    if (!READERS[format]) throw new InputError(`Logs in the format "${format}" cannot be read.`);
-    return READERS[format](options);
+    return READERS[options.logFormat ?? formatOf(name, head.slice(0, HEAD))](options);
   };
   let reader: LogReader | undefined;
   let held = "";
