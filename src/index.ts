@@ -7,5 +7,6 @@ export type { CheckResult } from "./check/result.js";
 export type { EssentialStep, Explanation, Role, Stage, WitnessStep } from "./explain/explanation.js";
 export type { CheckOptions } from "./tasks/checking.js";
 export { check } from "./tasks/check.js";
+export { explain } from "./tasks/explain.js";
 export { findModels } from "./tasks/input.js";
 export * from "./tasks/diagnose.js";

@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { addCheck } from "./commands/check.js";
 import { addConvert } from "./commands/convert.js";
 import { addDiagnose } from "./commands/diagnose.js";
+import { addExplain } from "./commands/explain.js";
 import { addStates } from "./commands/states.js";
 
 /** Set by the build. */
@@ -20,7 +21,7 @@ const program = new Command("whynet")
   .description("A Petri-net model checker that says why a process fails.")
   .version(WHYNET_VERSION)
   .exitOverride();
-for (const add of [addCheck, addStates, addConvert, addDiagnose]) add(program);
+for (const add of [addCheck, addExplain, addStates, addConvert, addDiagnose]) add(program);
 
 try {
   await program.parseAsync();

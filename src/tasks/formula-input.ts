@@ -19,9 +19,7 @@ export async function loadFormula(
   if (formula === undefined) return undefined;
   const operators = (ask ?? "EF").replaceAll(" ", "").toUpperCase();
   if (!QUESTIONS.includes(operators)) throw new InputError(`Cannot ask "${ask}"; ask EF, AG or "AG EF".`);
-  const parseFormula = (_text: string, _net: Net, _file: string): Formula => {
-    throw new InputError("Formulas are not supported yet.");
-  };
+  const { parseFormula } = await import("../formats/lola/formula.js");
   const isFile = /^[^<>=]*\.(task|formula)$/i.test(formula);
   const parsed = isFile ? parseFormula(loadText(formula), net, formula) : parseFormula(formula, net, "--formula");
   if (!isPredicate(parsed)) {

@@ -1,0 +1,42 @@
+import { basename } from "node:path";
+import type { CheckResult, Finding } from "../src/index.js";
+import { corpusPath, jsonLines, measure, printTable, WHYNET } from "./harness.js";
+
+const results = jsonLines<CheckResult>(measure([...WHYNET, "check", corpusPath("workflow", "ibm"), "--json"]));
+const firstFindings = results.flatMap(({ model, findings }) =>
+  findings.slice(0, 1).map((finding) => ({ library: basename(model).split(".")[0], finding })),
+);
+
+function row(kind: string, library: string, findings: readonly Finding[]): (string | number)[] {
+  const mean = (count: (finding: Finding) => number): number =>
+    findings.reduce((sum, finding) => sum + count(finding), 0) / findings.length;
+  return [
+    kind,
+    library,
+    findings.length,
+    mean(({ witness }) => witness!.length).toFixed(2),
+    mean(({ explanation }) => explanation!.steps.filter(({ role }) => role === "cause").length).toFixed(2),
+    mean(({ explanation }) => explanation!.steps.length).toFixed(2),
+    `${(100 * mean(({ explanation }) => Number(explanation!.forced))).toFixed(1)}%`,
+  ];
+}
+
+const rows = ["deadlock", "lack-of-synchronization"].flatMap((kind) =>
+  ["A", "B1", "B2", "B3", "C"].map((name) => {
+    const chosen = firstFindings.filter(({ library, finding }) => library === name && finding.kind === kind);
+    return row(
+      kind,
+      name,
+      chosen.map(({ finding }) => finding),
+    );
+  }),
+);
+printTable([
+  ["first finding", "library", "nets", "witness", "causes", "steps", "forced"],
+  ...rows,
+  row(
+    "any",
+    "all",
+    firstFindings.map(({ finding }) => finding),
+  ),
+]);

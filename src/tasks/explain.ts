@@ -1,0 +1,21 @@
+import { judgeWitness } from "../check/foreign-witness.js";
+import type { CheckResult } from "../check/result.js";
+import { checkWith, type CheckOptions } from "./checking.js";
+import { netExaminer, type Decider } from "./examine-net.js";
+import { loadText } from "./input.js";
+import { isBadInput, sourceName, type BadInput, type Source } from "./task.js";
+
+/** Explains a witness that another tool found, as `check` would explain its own. */
+export async function explain(
+  source: Source,
+  witness: Source,
+  options: CheckOptions = {},
+): Promise<CheckResult | BadInput> {
+  const { readWitness } = await import("../formats/witness/read.js");
+  const file = sourceName(witness);
+  const decide: Decider = (space, question, isChosen) =>
+    judgeWitness(space, { file, ...readWitness(loadText(witness), space.net, file) }, isChosen ? question : undefined);
+  const result = await checkWith(netExaminer(decide), source, { ...options, fromSource: true });
+  const showsNoFault = !isBadInput(result) && result.verdict === "holds" && result.formula === undefined;
+  return showsNoFault ? { ...result, property: "witness" } : result;
+}
