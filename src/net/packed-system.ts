@@ -3,7 +3,7 @@ import type { Marking } from "./net.js";
 import { compileReader, compileRecoding, type Reader } from "./packed-code.js";
 import { widened } from "./packing-plan.js";
 import { canPack, inWord, pack, packedRow, tokensIn, type Field, type Packing, type PackingPlan } from "./packing.js";
-import type { Structure } from "./structure.js";
+import type { Rule } from "./structure.js";
 import { Detours } from "./detours.js";
 
 /** The counts have outgrown packed arithmetic. A `MarkingSystem` can hold them. */
@@ -46,15 +46,16 @@ export class PackedSystem implements TransitionSystem {
   private topBits!: Int32Array;
   private watched = -1;
 
+  /** @param rules The groups, in any order. */
   constructor(
-    readonly structure: Structure,
+    private readonly rules: readonly Rule[],
     private readonly initial: Marking,
     private plan: PackingPlan,
   ) {
-    this.groups = structure.rules.length;
+    this.groups = rules.length;
     this.enabledSet = new Int32Array(Math.ceil(this.groups / 32));
     this.candidates = new Int32Array(this.enabledSet.length);
-    this.detours = new Detours(structure.rules, initial.length);
+    this.detours = new Detours(rules, initial.length);
     this.repack();
   }
 
@@ -154,7 +155,7 @@ export class PackedSystem implements TransitionSystem {
 
   private repack(): void {
     if (!canPack(this.plan)) throw new TooLargeToPack();
-    const { rules } = this.structure;
+    const { rules } = this;
     const { bounds, determined } = this.plan;
     const packing = (this.packing = pack(this.plan, Math.max(1, this.width)));
     const { fields, width } = packing;

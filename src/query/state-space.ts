@@ -1,4 +1,5 @@
 import { OutOfBudget, type Budget } from "../core/budget.js";
+import { inThreadOrder } from "../net/detours.js";
 import type { Net } from "../net/net.js";
 import { PackedSystem, TooLargeToPack } from "../net/packed-system.js";
 import { planPacking } from "../net/packing-plan.js";
@@ -58,7 +59,7 @@ export async function stateSpace(net: Net, budget: Budget, probedStates = PROBED
     const plan = planPacking(structure, initial, probe.peaks, budget);
     if (plan.bounds.every(Number.isFinite)) hunt = undefined;
     try {
-      return await finish(packedCensus(new PackedSystem(structure, initial, plan), budget));
+      return await finish(packedCensus(new PackedSystem(inThreadOrder(structure, initial), initial, plan), budget));
     } catch (error) {
       if (error instanceof TooLargeToPack) return finish(probe);
       throw error;

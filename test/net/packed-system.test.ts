@@ -49,7 +49,7 @@ test.each([false, true])("finds the markings and distances of plain search (stat
     const expected = plainSearch(net, 300);
     fc.pre(expected !== undefined);
     const [structure, initial, budget] = [compile(net), initialMarking(net), new Budget()];
-    const system = new PackedSystem(structure, initial, planPacking(structure, initial, initial, budget));
+    const system = new PackedSystem(structure.rules, initial, planPacking(structure, initial, initial, budget));
     const search = new Exploration(system, { budget, keep: "paths", statesOnly });
     expect(await search.run()).toBe("exhausted");
     const found = Array.from({ length: search.size }, (_, state) => {
