@@ -13,6 +13,9 @@ export const WHYNET = [process.execPath, "bin/whynet"];
 export const scratch = mkdtempSync(join(tmpdir(), "whynet-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
+/** The exit status after SIGKILL, with which the system enforces a CPU limit. */
+const KILLED = 137;
+
 export interface Measurement {
   /** User and system seconds of all threads and child processes. */
   readonly cpu: number;
@@ -40,7 +43,7 @@ export function measure(command: readonly string[], cap = Infinity): Measurement
   if (status === 126 || status === 127) throw new Error(`Cannot run ${command[0]} under GNU time: ${stderr}`);
   const [user, system, kibibytes] = readFileSync(report, "utf8").trim().split(" ").map(Number);
   const cpu = user + system;
-  return { cpu, wall, bytes: kibibytes * 1024, capped: status! > 128 && cpu > cap * 0.9, status, stdout, stderr };
+  return { cpu, wall, bytes: kibibytes * 1024, capped: cap < Infinity && status === KILLED, status, stdout, stderr };
 }
 
 /** The command of the peer that `WHYNET_LOLA` or `WHYNET_VERIFYPN` names, if it is set. */

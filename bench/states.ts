@@ -23,6 +23,9 @@ import {
 /** A run on this net shows a tool's memory at start-up. */
 const TINY = "Angiogenesis-PT-01";
 
+/** A peer's run is stopped once it has taken this multiple of the time of an earlier one. */
+const SLACK = 1.2;
+
 const modelOf = (instance: string): string => corpusPath("mcc", instance, "model.pnml");
 
 /** `states` on the medium place/transition nets of the contest: `[--cap <CPU seconds a peer's run>] [net...]`. */
@@ -48,7 +51,7 @@ export default async function (args: string[]): Promise<void> {
     const [counted] = jsonLines<StatesCounted>(ours);
     if (counted.states !== states || counted.edges !== edges) throw new Error(`Wrong figures: ${ours.stdout}`);
     const tapaal = confirmed(runVerifypn(instance), states);
-    const lolaCap = Math.min(Number(values.cap), tapaal?.cpu ?? Infinity);
+    const lolaCap = Math.min(Number(values.cap), (tapaal?.cpu ?? Infinity) * SLACK);
     const lolas = lola && (await runLola(lola, instance, maxTokenInPlace, states, lolaCap));
     const best = fastest([tapaal, lolas]);
     if (best !== undefined) ratios.push(best.cpu / ours.cpu);
@@ -90,7 +93,7 @@ async function runLola(
   writeFileSync(file, content.replace("PLACE", `PLACE SAFE ${bound}:`));
   const command = [...lola, "--check=full", "--stubborn=off", file];
   const bucketed = confirmed(measure([...command, "--bucketing"], cap), states)!;
-  return fastest([bucketed, confirmed(measure(command, Math.min(cap, bucketed.cpu)), states)]);
+  return fastest([bucketed, confirmed(measure(command, Math.min(cap, bucketed.cpu * SLACK)), states)]);
 }
 
 /** A peer's run that ended by itself counts only if it found the right number of states. */
@@ -99,9 +102,6 @@ function confirmed(run: Measurement | undefined, states: string): Measurement | 
   throw new Error(`A peer did not find ${states} states:\n${run.stdout}${run.stderr}`);
 }
 
-/** A finished run is preferred, since a cap is never below the time of an earlier run that finished. */
 function fastest(runs: (Measurement | undefined)[]): Measurement | undefined {
-  return runs
-    .filter((run) => run !== undefined)
-    .sort((left, right) => Number(left.capped) - Number(right.capped) || left.cpu - right.cpu)[0];
+  return runs.filter((run) => run !== undefined).sort((left, right) => left.cpu - right.cpu)[0];
 }
