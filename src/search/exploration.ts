@@ -40,7 +40,7 @@ const WORK_A_ROUND = 2048;
 
 /** The one search. State 0 is the initial state. */
 export class Exploration {
-  readonly graph = new StateGraph();
+  readonly graph: StateGraph;
   /** Steps fired, and states visited, so far. */
   edges = 0;
   visited = 0;
@@ -63,6 +63,7 @@ export class Exploration {
   ) {
     const memory = new SearchMemory(plan.budget);
     this.store = new StateStore(memory, system.width ?? 0);
+    this.graph = new StateGraph(memory);
     this.parents = new PagedInts(memory);
     this.labels = new PagedInts(memory);
     this.enabled = new Int32Array(system.groups);
@@ -85,7 +86,6 @@ export class Exploration {
       if (this.stoppedAt >= 0) return "stopped";
       if (this.visited === this.size) return "exhausted";
       if (this.visited >= limit) return "paused";
-      budget.afford(this.graph.bytes);
       if (budget.check()) await budget.breathe(this.size, this.size - this.visited);
     }
   }

@@ -1,49 +1,52 @@
-import { withRoom } from "../core/arrays.js";
 import type { Graph } from "../core/components.js";
+import { PagedInts, type SearchMemory } from "./search-memory.js";
 
 /** The labelled edges that a search has followed. A state that was not expanded has none. */
 export class StateGraph implements Graph {
   size = 0;
   /** Per state, its first edge and its number of edges. */
-  private ranges: Int32Array = new Int32Array(64);
+  private readonly firsts: PagedInts;
+  private readonly degrees: PagedInts;
   /** Per edge, its target and its label. */
-  private edges: Int32Array = new Int32Array(64);
+  private readonly targets: PagedInts;
+  private readonly labels: PagedInts;
   private edgeCount = 0;
 
-  get bytes(): number {
-    return this.ranges.byteLength + this.edges.byteLength;
+  constructor(memory: SearchMemory) {
+    this.firsts = new PagedInts(memory);
+    this.degrees = new PagedInts(memory);
+    this.targets = new PagedInts(memory);
+    this.labels = new PagedInts(memory);
   }
 
   resize(size: number): void {
+    this.firsts.reserve(size);
+    this.degrees.reserve(size);
     this.size = size;
-    this.ranges = withRoom(this.ranges, size * 2);
   }
 
-  /** Gives `state` the entries from `from` to `to` as edges, after any that it has. */
+  /** Replaces the edges of `state` by the entries from `from` to `to`. */
   connect(state: number, targets: Int32Array, labels: Int32Array, from: number, to: number): void {
-    const first = this.ranges[state * 2];
-    const known = this.degree(state);
-    this.edges = withRoom(this.edges, (this.edgeCount + known + to - from) * 2);
-    if (known > 0) this.edges.copyWithin(this.edgeCount * 2, first * 2, (first + known) * 2);
-    this.ranges[state * 2] = this.edgeCount;
-    this.ranges[state * 2 + 1] = known + to - from;
-    this.edgeCount += known;
+    this.targets.reserve(this.edgeCount + to - from);
+    this.labels.reserve(this.edgeCount + to - from);
+    this.firsts.set(state, this.edgeCount);
+    this.degrees.set(state, to - from);
     for (let index = from; index < to; index++, this.edgeCount++) {
-      this.edges[this.edgeCount * 2] = targets[index];
-      this.edges[this.edgeCount * 2 + 1] = labels[index];
+      this.targets.set(this.edgeCount, targets[index]);
+      this.labels.set(this.edgeCount, labels[index]);
     }
   }
 
   degree(state: number): number {
-    return this.ranges[state * 2 + 1];
+    return this.degrees.get(state);
   }
 
   successor(state: number, index: number): number {
-    return this.edges[(this.ranges[state * 2] + index) * 2];
+    return this.targets.get(this.firsts.get(state) + index);
   }
 
   label(state: number, index: number): number {
-    return this.edges[(this.ranges[state * 2] + index) * 2 + 1];
+    return this.labels.get(this.firsts.get(state) + index);
   }
 
   /** Sets the flag of every label that occurs. */
