@@ -7,6 +7,8 @@ import type { DecimalMark } from "./options.js";
 const MOST_DIGITS = 15;
 const LONGEST_NUMBER = 40;
 const MAYBE_NUMBER = /^[-+−]?[.,]?\d[\d.,' ’\u00a0\u202f]*(e[-+]\d+)?$/i;
+/** Accountants write -3 as (3) or 3-. */
+const DEBIT = /^(?:\((\d[\d.,]*)\)|(\d[\d.,]*)-)$/;
 
 function numberPattern(mark: string, groupMark: string): RegExp {
   const whole = `0|[1-9]\\d*|[1-9]\\d{0,2}(?:[${groupMark}' ’\\u00a0\\u202f]\\d{3})+|`;
@@ -44,6 +46,11 @@ export class Cells {
 
   /** Call it once every cell has been observed. */
   typed(cell: string, line: number): Value {
+    const debit = cell.length <= LONGEST_NUMBER ? DEBIT.exec(cell) : null;
+    if (debit) {
+      const amount = this.typed(debit[1] ?? debit[2], line);
+      return typeof amount === "number" ? 0 - amount : cell;
+    }
     if (!mayBeNumber(cell)) return /^(true|false)$/i.test(cell) ? cell.length === 4 : cell;
     if (/^[1-9]\d{0,14}$/.test(cell)) return Number(cell);
     if (this.given) return numberIn(cell, this.given) ?? cell;

@@ -22,6 +22,9 @@ export function jsonLinesReader(options: LogOptions): LogReader {
   function readLine(text: string, line: number): void {
     let record: JsonObject;
     try {
+      if (text === "[" || (line === 1 && text === "{")) {
+        throw new InputError("This is not JSON Lines. Write each event as one object on a line, with no list around.");
+      }
       const value = parseJson(text);
       if (!isObject(value)) throw new InputError('A line must be one event, such as {"activity": "Pay", "in": [5]}.');
       record = value;

@@ -29,9 +29,9 @@ type Chosen = keyof typeof OPTIONS;
 const STATUS_NAME = /^(otel|event)?status(code)?$/;
 /** Columns in which any value tells of a failure, unless it is a way to say "none". */
 const ERROR_NAME = /^((is|has)?error|error(type|code|message)|exception(type|message)?|failed)$/;
-const NO_ERROR = /^(|false|0|no?|none|null|nil|nan|n\/?a|-|ok|success)$/;
+const NO_ERROR = /^(|false|0|no?|none|null|nil|nan|n\/?a|-|ok|success|\[\]|\{\})$/;
 const ERROR_STATUS =
-  /^((status_code_)?err(or)?|fail(ed|ure)?|fault(ed)?|exception|aborted|timeout|timed[ _]out|ko|nok|false|[45]\d\d)$/;
+  /^((status_code_)?err(or)?|fail(ed|ure)?|fault(ed)?|exception|aborted|timeout|timed[ _]out|ko|nok|false|[45]\d\d)($|: )/;
 
 /** A name without what people vary: letter case, spaces and punctuation. */
 export function plainName(name: string): string {
@@ -88,7 +88,8 @@ export class Roles {
       const text = (typeof value === "object" ? JSON.stringify(value) : String(value)).toLowerCase();
       const status = text.trim().replace(/^(\d+)[.,]0+$/, "$1");
       if (this.errorStatus) return this.errorStatus.has(status);
-      return ERROR_NAME.test(plainName(names[index])) ? !NO_ERROR.test(status) : ERROR_STATUS.test(status);
+      const word = status.replace(/[.!]$/, "");
+      return ERROR_NAME.test(plainName(names[index])) ? !NO_ERROR.test(word) : ERROR_STATUS.test(word);
     });
   }
 

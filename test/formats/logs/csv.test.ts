@@ -28,7 +28,7 @@ test.each([
 });
 
 test("cells are typed, and ids stay text", async () => {
-  const cells = ["007", "TRUE", "12345678901234567891", "1e5", "1.5E+03", "-0.50", "10.0.0.1", "1.234"];
+  const cells = ["007", "TRUE", "12345678901234567891", "1e5", "1.5E+03", "-0.50", "10.0.0.1", "1.234", "(3)", "3-"];
   expect(await amounts(`case,activity,amount\n${cells.map((cell) => `1,A,${cell}\n`).join("")}`)).toEqual([
     "007",
     true,
@@ -38,6 +38,8 @@ test("cells are typed, and ids stay text", async () => {
     -0.5,
     "10.0.0.1",
     1.234,
+    -3,
+    -3,
   ]);
 });
 

@@ -53,6 +53,7 @@ test("a broken line spoils its own case, or stands alone", async () => {
 });
 
 test.each([
+  ["[", /line 2: This is not JSON Lines/],
   ["{", /line 2: This is not valid JSON/],
   [{ id: "t1", activity: "B" }, /line 2: The id "t1" is also that of the event on line 1/],
   [{ activty: "B" }, /line 2: There is no activity attribute. Found: "activty"/],
