@@ -52,7 +52,7 @@ function variableOf(element: XmlElement): DataVariable {
   return {
     name,
     type: labelOf(element, "type"),
-    initial: labelOf(element, "initialValue"),
+    initial: labelOf(element, "initialValue") ?? labelOf(element, "initialvalue"),
     min: labelOf(element, "minValue"),
     max: labelOf(element, "maxValue"),
     origin: { id: name, line: element.line, column: element.column },

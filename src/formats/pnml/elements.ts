@@ -47,7 +47,10 @@ export function countIn(element: XmlElement, name: string, dialect: Dialect, lea
 
 /** The count in PIPE's `Default,1,Red,0`. */
 function ofOneColour(element: XmlElement, text: string, dialect: Dialect): string {
-  const parts = text.split(",").map((part) => part.trim());
+  const parts = text
+    .replace(/,$/, "")
+    .split(",")
+    .map((part) => part.trim());
   if (parts.length % 2 === 1) return text;
   let count = "0";
   for (let index = 0; index < parts.length; index += 2) {
@@ -81,8 +84,8 @@ export function readPlace(element: XmlElement, dialect: Dialect): DraftNode {
   const { invariant, positionX } = element.attributes;
   if (invariant !== undefined && !invariant.includes("inf")) dialect.timed = true;
   if (positionX !== undefined) dialect.toCentre = PIPE_AND_TAPAAL_CENTRE;
-  if (element.children.length === 0) return place;
   if (child(element, "type")?.attributes.domain) throw unsupported(element, "typed Python tokens (a coloured net)");
+  if (labelText(child(element, "type")) === "store") throw unsupported(element, "a data store of Yasper");
   const finalTokens = countIn(element, "finalMarking", dialect);
   if (finalTokens) place.finalTokens = finalTokens;
   const capacity = countIn(element, "capacity", dialect);
@@ -102,6 +105,7 @@ export function readTransition(element: XmlElement, dialect: Dialect): DraftNode
   const priority = labelOf(element, "priority");
   if (priority !== undefined) dialect.priorities.add(priority);
   const type = labelText(child(element, "type"))?.toLowerCase();
+  if (child(element, "splitType") || child(element, "jointype")) throw unsupported(element, "YAWL splits and joins");
   if (type === "xor") transition.exclusive = true;
   const data = dataOf(element);
   if (data) transition.data = data;

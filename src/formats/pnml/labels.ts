@@ -1,13 +1,13 @@
 import type { Origin, Point } from "../../core/origin.js";
 import { child, errorAt, type XmlElement } from "../xml/element.js";
 
-/** What a label says, be it in `<text>`, `<value>`, a `value` attribute or bare; undefined if it is empty. */
+/** What a label says, be it in `<text>`, `<value>`, an attribute or bare; undefined if it is empty. */
 export function labelText(label: XmlElement | undefined): string | undefined {
   if (!label) return undefined;
   return (
     child(label, "text")?.text.trim() ||
     child(label, "value")?.text.trim() ||
-    label.attributes.value?.trim() ||
+    (label.attributes.value ?? label.attributes.tokens ?? label.attributes.text)?.trim() ||
     label.text.trim() ||
     undefined
   );

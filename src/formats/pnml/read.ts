@@ -60,6 +60,7 @@ class Collector {
       if (COLOURED_TYPE.test(element.attributes.type ?? "")) {
         throw unsupported(element, "coloured tokens (a symmetric or high-level net)");
       }
+      if (element.attributes.type?.endsWith("/yawl")) throw unsupported(element, "YAWL conditions and tasks");
       this.net = { element, outer: this.net, nodes: new Map(), arcs: [] };
       this.nets.push(this.net);
       this.page = element;
@@ -123,8 +124,8 @@ class Collector {
 /** The one net to read, or the active components of a TAPAAL file. */
 function chooseNets(nets: readonly DraftNet[], wanted: string | undefined): DraftNet[] {
   const tops = nets.filter(({ outer }) => !outer);
-  const idOf = ({ element }: DraftNet): string =>
-    element.attributes.id ?? `${tops.findIndex((top) => top.element === element) + 1}`;
+  const ids = new Map(tops.map((net, index) => [net, net.element.attributes.id ?? `${index + 1}`]));
+  const idOf = (net: DraftNet): string => ids.get(net)!;
   if (wanted !== undefined) {
     const chosen =
       tops.find((net) => idOf(net) === wanted) ?? tops.find((net) => labelOf(net.element, "name") === wanted);

@@ -34,34 +34,33 @@ export function readWitness(text: string, net: Net, file: string): Witness {
   };
 }
 
+/** LoLA's messages and its witness state, a shell prompt, or a comment. */
+const NO_STEP = /^(lola:|NOSTATE$|\S+ : (\d+|oo)$|\$ |#|\/\/)/;
+
 /** LoLA's path file or console log, or one transition a line. */
 function pathSteps(lines: readonly string[], names: NodeNames, file: string): NamedSteps {
   const found: NamedSteps = { steps: [] };
   const isHeader = (line: string): boolean => line.trim() === "PATH" && !names.has("PATH");
-  const isLog = lines.some((line) => line.startsWith("lola:"));
-  const announced = lines.some((line) => isHeader(line) || /^lola:.*witness path/.test(line));
-  let inPath = !announced;
+  let inPath = !lines.some(isHeader);
   let cycleEnded = false;
   lines.forEach((raw, index) => {
     const text = raw.trim();
     const line = index + 1;
     if (isHeader(text)) inPath = true;
-    else if (text.startsWith("lola:")) {
-      if (/witness (path|state)/.test(text)) inPath = text.includes("witness path") && !text.includes("closed");
-    } else if (text === "" || !inPath) return;
+    else if (text === "" || !inPath || (!names.has(text) && NO_STEP.test(text))) return;
     else if (text === "===begin of cycle===") [found.loop, cycleEnded] = [found.steps.length, false];
     else if (text === "===end of cycle===") cycleEnded = true;
     else if (text === "NOPATH" && !names.has(text))
       throw new InputError("LoLA found no path: it wrote NOPATH.", { file, line });
     else if (!names.has(text) && /^(STATE$|>>>>>)/.test(text)) inPath = false;
-    else if (names.has(text) || !/^(#|\/\/|\$ )/.test(text)) {
+    else {
       // A cycle that more steps follow is a detour, not the end of an infinite run.
       if (cycleEnded) found.loop = undefined;
       found.steps.push({ names: [text, text.replace(/^"(.*)"$/, "$1")], line });
     }
   });
-  if (isLog && !announced && found.steps.length === 0) {
-    throw new InputError("This log of LoLA holds no path. Run LoLA with --path.", { file, line: 1 });
+  if (found.steps.length === 0 && lines.some((line) => line.startsWith("lola:"))) {
+    throw new InputError("This log of LoLA holds no path. Run LoLA with --path=FILE.", { file, line: 1 });
   }
   return found;
 }

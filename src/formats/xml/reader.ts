@@ -26,6 +26,8 @@ interface OpenElement extends XmlElement {
 }
 
 const NO_CHILDREN: XmlElement[] = [];
+/** An heir of this inherits no names either, but is no slow hash table, as the parser's own attribute objects are. */
+const NO_ATTRIBUTES = Object.create(null);
 
 /**
  * Builds elements from text that arrives in pieces. It expands no entities but XML's own five and fetches nothing.
@@ -57,10 +59,11 @@ export class XmlReader {
     const addText = (text: string): void => {
       if (this.current && (this.current.text !== "" || text.trim() !== "")) this.current.text += text;
     };
-    parser.on("opentagstart", ({ name }) => {
+    parser.on("opentagstart", (tag) => {
+      tag.attributes = Object.create(NO_ATTRIBUTES);
       // The parser has read one character past the name. If that was a line end, the column is lost.
       this.tagLine = parser.column === 0 ? parser.line - 1 : parser.line;
-      this.tagColumn = Math.max(1, parser.column - name.length - 1);
+      this.tagColumn = Math.max(1, parser.column - tag.name.length - 1);
     });
     parser.on("opentag", (tag) => this.openElement(tag));
     parser.on("closetag", () => this.closeElement());
