@@ -10,3 +10,5 @@ export { check } from "./tasks/check.js";
 export { explain } from "./tasks/explain.js";
 export { findModels } from "./tasks/input.js";
 export * from "./tasks/diagnose.js";
+export { states, type StatesOptions } from "./tasks/states.js";
+export type { StatesCounted, StatesResult, StatesUnknown } from "./query/states-result.js";
