@@ -1,10 +1,8 @@
 import { InputError } from "../core/errors.js";
-import { exactly, isPredicate, type Formula, type Predicate } from "../logic/formula.js";
-import { satisfies } from "../net/predicate.js";
-import { replay } from "../net/structure.js";
+import { isPredicate, type Formula, type Predicate } from "../logic/formula.js";
 import type { NetSpace } from "../query/net-space.js";
 import { predicateGoal, reach } from "../query/reach.js";
-import { terminalLoops } from "../search/terminal-loops.js";
+import { decideAlwaysReachable } from "./always-reachable.js";
 import type { Decision } from "./decision.js";
 
 /** `EF predicate`, or its negation. */
@@ -51,28 +49,4 @@ async function decideReachability(space: NetSpace, question: Reachability): Prom
   const path = await reach(space, predicateGoal(space, predicate));
   const faults = Array.isArray(path) ? [{ kind: "goal", path, predicate, claim: claimOf(question) } as const] : [];
   return { verdict: Array.isArray(path) === isWanted ? "holds" : "violated", faults };
-}
-
-/** Every dead marking and every terminal loop must meet the predicate. */
-async function decideAlwaysReachable(space: NetSpace, predicate: Predicate): Promise<Decision> {
-  const meeting = new Set<number>();
-  const { exploration, run } = space.search({
-    reduction: space.observing(predicate),
-    keep: "graph",
-    visit: (state, enabledCount) => {
-      if (satisfies(space.structure, space.marking, predicate)) meeting.add(state);
-      return enabledCount > 0 || meeting.has(state) ? "expand" : "stop";
-    },
-  });
-  const lost =
-    (await run()) === "stopped"
-      ? exploration.stoppedAt
-      : terminalLoops(exploration.graph).find((loop) => !loop.some((state) => meeting.has(state)))?.[0];
-  if (lost === undefined) return { verdict: "holds", faults: [] };
-  const path = exploration.pathTo(lost);
-  const reached = exactly(replay(space.structure, space.initial, path)!);
-  return {
-    verdict: "violated",
-    faults: [{ kind: "goal", path, predicate: reached, claim: "the formula's condition can never be met again" }],
-  };
 }

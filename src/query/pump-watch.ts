@@ -5,9 +5,10 @@ import type { NetSpace } from "./net-space.js";
 /**
  * Finds unboundedness during a search. It looks back only from a state with more tokens than any before it on its
  * path: an infinite search has a path with infinitely many such states, and one of them covers an earlier one.
+ * Each look that fails raises the bar by a share of the growth so far, which keeps the cost linear in the path.
  */
 export class PumpWatch {
-  /** Per state, the most tokens that a marking on its path holds. */
+  /** Per state, the number of tokens that the next state on its path must pass to be looked at. */
   private readonly records: number[] = [];
   private readonly canGrow: boolean;
 
@@ -26,6 +27,7 @@ export class PumpWatch {
     const record = state === 0 ? Infinity : this.records[exploration.parent(state)];
     this.records[state] = state === 0 ? total : Math.max(total, record);
     if (total <= record || total === markedCount) return undefined;
+    this.records[state] += (total - this.records[0]) / 4;
     let found: (Pump & { path: number[] }) | undefined;
     // The cycle may have gone round more than once before it was looked for.
     for (let path = exploration.pathTo(state); ; path = path.slice(0, found.loop)) {

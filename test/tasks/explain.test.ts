@@ -19,7 +19,7 @@ test("tells the fault from the path, and cuts its cycles", async () => {
   const { verdict, findings } = await explaining("fork try work retry try left right");
   expect(verdict).toBe("violated");
   expect(findings).toMatchObject([
-    { kind: "lack-of-synchronization", witness: ["fork", "work", "try", "left", "right"], marking: { m: 2 } },
+    { kind: "lack-of-synchronization", witness: ["fork", "try", "work", "left", "right"], marking: { m: 2 } },
   ]);
   expect(findings[0].explanation).toMatchObject({
     forced: true,
