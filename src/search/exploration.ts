@@ -107,6 +107,11 @@ export class Exploration {
     return this.parents.get(state);
   }
 
+  /** The label of the step by which a state other than the initial one was first reached. */
+  label(state: number): number {
+    return this.labels.get(state);
+  }
+
   /** The labels of the steps by which the state was first reached. */
   pathTo(state: number): number[] {
     const labels: number[] = [];
