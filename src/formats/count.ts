@@ -13,4 +13,4 @@ export function parseCount(text: string, least = 0): number | string {
 }
 
 /** About what a place, transition or arc takes in memory while it is read. */
-export const BYTES_PER_NET_PART = 200;
+export const BYTES_PER_NET_PART = 400;

@@ -17,7 +17,7 @@ export interface Format {
 }
 
 export const FORMATS: readonly Format[] = [
-  { name: "pnml", title: "PNML", extensions: [".pnml", ".apnml", ".tapn"], roots: ["pnml"], read: readPnml },
+  { name: "pnml", title: "PNML", extensions: [".pnml", ".pnmlx", ".apnml", ".tapn"], roots: ["pnml"], read: readPnml },
   {
     name: "lola",
     title: "LoLA",
@@ -63,6 +63,7 @@ export function formatOf(file: string, text: string, asked?: string): Format {
 
 export async function readModel(file: string, text: string, options: ReadOptions, budget: Budget): Promise<Model> {
   if (!/\S/.test(text)) throw new InputError("The file is empty.", { line: 1 });
+  budget.afford(text.length);
   const format = formatOf(file, text, options.format);
   if (!format.read) throw new InputError(`${format.title} models are not supported yet.`);
   return format.read(text, budget, options, file);

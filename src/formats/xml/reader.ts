@@ -26,8 +26,6 @@ interface OpenElement extends XmlElement {
 }
 
 const NO_CHILDREN: XmlElement[] = [];
-/** An heir of this inherits no names either, but is no slow hash table, as the parser's own attribute objects are. */
-const NO_ATTRIBUTES = Object.create(null);
 
 /**
  * Builds elements from text that arrives in pieces. It expands no entities but XML's own five and fetches nothing.
@@ -60,7 +58,6 @@ export class XmlReader {
       if (this.current && (this.current.text !== "" || text.trim() !== "")) this.current.text += text;
     };
     parser.on("opentagstart", (tag) => {
-      tag.attributes = Object.create(NO_ATTRIBUTES);
       // The parser has read one character past the name. If that was a line end, the column is lost.
       this.tagLine = parser.column === 0 ? parser.line - 1 : parser.line;
       this.tagColumn = Math.max(1, parser.column - tag.name.length - 1);
