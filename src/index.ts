@@ -12,3 +12,11 @@ export { findModels } from "./tasks/input.js";
 export * from "./tasks/diagnose.js";
 export { states, type StatesOptions } from "./tasks/states.js";
 export type { StatesCounted, StatesResult, StatesUnknown } from "./query/states-result.js";
+export {
+  convert,
+  type Converted,
+  type ConvertOptions,
+  type ConvertResult,
+  type NotConverted,
+  type TargetFormat,
+} from "./tasks/convert.js";
