@@ -1,6 +1,7 @@
 import { totalmem } from "node:os";
 import { Budget, type BudgetOptions } from "../core/budget.js";
 import { InputError, type ErrorSite } from "../core/errors.js";
+import type { ReadOptions } from "../formats/model.js";
 
 /** MiB: half of what the machine, or its container, has. */
 const DEFAULT_MEMORY = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 / 2 ** 20;
@@ -8,9 +9,7 @@ const DEFAULT_MEMORY = Math.min(totalmem(), process.constrainedMemory() || Infin
 /** A file's path, or its content with a name for messages and for telling the format. */
 export type Source = string | { readonly name: string; readonly content: string | Uint8Array };
 
-export interface TaskOptions extends BudgetOptions {
-  /** Overrides what the extension and the root element say. */
-  readonly format?: string;
+export interface TaskOptions extends BudgetOptions, ReadOptions {
   /** The most threads to use. No result depends on it. */
   readonly threads?: number;
 }
