@@ -34,6 +34,7 @@ test.each([
   ["endless.csv", () => "x".repeat(17e6), "The line is longer than the limit"],
   ["deep.json", () => `{"resourceSpans":${"[".repeat(1e5)}`, "nested deeper than the limit"],
   ["deep.xes", () => `<log>${"<list>".repeat(1e5)}`, "nested more than"],
+  ["junk.csv", () => `case,activity\n${",A\n".repeat(100_001)}`, "lines cannot be read"],
   ["empty.jsonl", () => "", "The log has no events"],
   ["book.xlsx", () => "PK\x03\x04\0\0", "save a workbook as CSV"],
 ])("%s is refused", async (name, content, message) => {

@@ -3,7 +3,7 @@ import type { Case, TraceEvent, Value } from "../../core/trace.js";
 import { counted, grouped } from "../../core/wording.js";
 import { EventStore, detached } from "./event-store.js";
 import { executions } from "./lifecycle.js";
-import { MOST_CASES, MOST_EVENTS_IN_CASE } from "./limits.js";
+import { MOST_CASES, MOST_EVENTS_IN_CASE, MOST_STRAY_LINES } from "./limits.js";
 import { shown, type TextSink } from "./lines.js";
 import type { LoggedEvent } from "./logged-event.js";
 import type { LogOptions } from "./options.js";
@@ -12,7 +12,7 @@ import { Roles, type Columns } from "./roles.js";
 import { TimeReader } from "./times.js";
 
 /** Broken lines of no known case that are reported one by one; the rest are counted. */
-const MOST_STRAYS = 100;
+const STRAYS_LISTED = 100;
 const BYTES_PER_CASE = 200;
 /** Marks an attribute of the case among those of an event. */
 export const CASE_PREFIX = "case:";
@@ -140,8 +140,12 @@ export class Collector {
   /** Records an `InputError` against its case, or as a case of its own if that is not known. Rethrows other errors. */
   spoil(open: OpenCase | undefined, error: unknown, line: number): void {
     if (!(error instanceof InputError)) throw error;
-    if (!open && ++this.strays > MOST_STRAYS + 1) {
-      const message = `From here on, ${counted(this.strays - MOST_STRAYS, "more line")} of no known case cannot be read.`;
+    if (!open && ++this.strays > STRAYS_LISTED + 1) {
+      if (this.strays > MOST_STRAY_LINES) {
+        const limit = `More than the limit of ${grouped(MOST_STRAY_LINES)} lines cannot be read, this one among them.`;
+        throw new InputError(`${limit} ${error.message}`, { line });
+      }
+      const message = `From here on, ${counted(this.strays - STRAYS_LISTED, "more line")} of no known case cannot be read.`;
       this.lastStray!.error = { message, line: this.lastStray!.line };
       return;
     }

@@ -3,7 +3,7 @@ import { counted } from "../../core/wording.js";
 import { Cells, cleaned } from "./cells.js";
 import { CASE_PREFIX, Collector, type LogReader } from "./collector.js";
 import { RowReader, cellsOf, type Row } from "./csv-rows.js";
-import { LONGEST_RECORD } from "./limits.js";
+import { LONGEST_RECORD, MOST_STRAY_LINES } from "./limits.js";
 import { byLines, checkDecoded, shown } from "./lines.js";
 import type { LogOptions } from "./options.js";
 import { Roles, plainName, type Columns } from "./roles.js";
@@ -108,11 +108,12 @@ class Table {
     const id = row[columns.case]?.replace(/^(\d+)[.,]0+$/, "$1");
     if (id === names[columns.case] && row[columns.activity] === names[columns.activity]) return;
     if (fault || used > names.length || row.length < names.length) {
+      if (id !== undefined && this.broken.has(id)) return;
       const count = `The row has ${counted(row.length, "cell")}, but the header has ${names.length}.`;
       const fix = used > names.length ? ` Put quotes around a cell that holds ${shown(this.header.separator)}.` : "";
       const error = new InputError(fault ?? count + fix, { line });
-      if (id === undefined || this.broken.size > 100_000) log.spoil(undefined, error, line);
-      else if (!this.broken.has(id)) this.broken.set(id, error);
+      if (id === undefined || this.broken.size === MOST_STRAY_LINES) log.spoil(undefined, error, line);
+      else this.broken.set(id, error);
     } else if (id === undefined) {
       log.spoil(undefined, new InputError(`The row names no case: ${shown(names[columns.case])} is empty.`), line);
     } else {

@@ -9,6 +9,8 @@ export const LONGEST_TRACE = 64_000_000;
 export const MOST_LINES_IN_ROW = 1000;
 export const MOST_EVENTS_IN_CASE = 1_000_000;
 export const MOST_CASES = 10_000_000;
+/** Broken lines that belong to no known case. */
+export const MOST_STRAY_LINES = 100_000;
 /** Levels of lists and objects. */
 export const DEEPEST_NESTING = 100;
 /** How many times its size a gzip file may unpack to, once it has passed `FREELY_UNPACKED` bytes. */
