@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { build, type BuildOptions } from "esbuild";
 import { compileGrammars } from "./grammars.js";
+import { bundlePageAssets } from "./page-assets.js";
 
 /** What an ordinary command loads. Bundling these halves the start-up; the others load on demand. */
 const BUNDLED = ["commander", "encoding-sniffer", "fastest-levenshtein", "saxes"];
@@ -10,6 +11,7 @@ const shared: BuildOptions = { bundle: true, splitting: true, format: "esm", pla
 
 rmSync("dist", { recursive: true, force: true });
 compileGrammars();
+await bundlePageAssets();
 await build({ ...shared, entryPoints: ["src/index.ts"], outdir: "dist/lib", packages: "external" });
 await build({
   ...shared,

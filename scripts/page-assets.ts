@@ -1,0 +1,41 @@
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const ROOT = "src/report/html";
+
+const declaration = (kind: string): string => `declare const asset: { readonly kind: "${kind}"; readonly code: string };
+export default asset;
+`;
+
+/**
+ * Bundles each `name.client.ts` and each `name.css` of the reports into a module whose default export is an `Asset`:
+ * `name.client.generated.js` and `name.generated.js`. Being modules, they go wherever the code that imports them goes.
+ */
+export async function bundlePageAssets(): Promise<void> {
+  const files = readdirSync(ROOT, { recursive: true, encoding: "utf8" }).filter((file) =>
+    /\.(client\.ts|css)$/.test(file),
+  );
+  await Promise.all(files.map((file) => bundle(join(ROOT, file))));
+}
+
+async function bundle(path: string): Promise<void> {
+  const kind = path.endsWith(".css") ? "style" : "script";
+  const { outputFiles } = await build({
+    entryPoints: [path],
+    bundle: true,
+    minify: true,
+    write: false,
+    format: "iife",
+    target: "es2022",
+    legalComments: "eof",
+    loader: { ".woff": "dataurl", ".woff2": "dataurl", ".svg": "dataurl" },
+    // Graphviz's loader names these for Node, and does not reach them in a browser.
+    external: ["fs", "path", "module", "node:*"],
+  });
+  // esbuild escapes closing tags. An opening comment would also change how a browser finds the end of a script.
+  const code = outputFiles[0].text.replaceAll("<!--", "\\x3c!--");
+  const stem = path.replace(/\.(ts|css)$/, ".generated");
+  writeFileSync(`${stem}.js`, `export default ${JSON.stringify({ kind, code })};\n`);
+  writeFileSync(`${stem}.d.ts`, declaration(kind));
+}

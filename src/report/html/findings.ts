@@ -1,0 +1,91 @@
+import type { Finding } from "../../check/finding.js";
+import type { Budget } from "../../core/budget.js";
+import { grouped, listed, quoted } from "../../core/wording.js";
+import { STAGES, type Explanation, type NamedStep } from "../../explain/explanation.js";
+import { causesLead, causesOf, describeDecision, KIND_TITLES, stepName } from "../text/findings.js";
+import type { Scene } from "./board.js";
+import { selectable, type Highlight } from "./marks.js";
+import { markup, prose, type Content, type Html } from "./markup.js";
+import { orderPane, type OrderNode } from "./order-picture.js";
+
+/** The key of the step with this index in the witness. */
+export type StepKey = (step: NamedStep, event: number) => string;
+
+/** From the essential path to the whole witness, undoing the reductions one by one. */
+const UNFOLDING = STAGES.toReversed();
+const STAGE_TITLES = ["essential", "with all decisions", "with obvious steps", "with unrelated steps"];
+const MOST_LISTED = 200;
+
+/** A finding in words, with its steps marked and its essential path beside the model. Views add what they know. */
+export async function findingScene(
+  finding: Finding,
+  budget: Budget,
+  keyOf: StepKey = (step) => step.transition,
+): Promise<Scene> {
+  const { kind, message, explanation } = finding;
+  const { steps = [], run = [] } = explanation ?? {};
+  const nodes = explanation === undefined ? [] : pathNodes(explanation, keyOf, finding.loop);
+  const highlights = [
+    ...steps.map((step): Highlight => ({ key: keyOf(step, step.event), mark: step.role })),
+    ...run.flatMap((step, event): Highlight[] =>
+      step.stage === "unrelated" ? [] : [{ key: keyOf(step, event), mark: "visited" }],
+    ),
+  ];
+  return {
+    title: KIND_TITLES[kind],
+    subtitle: /"([^"]*)"/.exec(message)?.[1],
+    story: markup`<h2>${KIND_TITLES[kind]}</h2><p class="message">${prose(message)}.</p>
+<div class="reasons">${why(finding, keyOf)}</div>`,
+    highlights,
+    side: steps.length > 0 && (await orderPane({ title: "Essential path", nodes, stages: STAGE_TITLES }, budget)),
+  };
+}
+
+/** One scene for all the steps that can never happen. `keys` are theirs, in the same order. */
+export function deadStepsScene(findings: readonly Finding[], keys: readonly string[]): Scene {
+  const title = findings.length === 1 ? KIND_TITLES["dead-transition"] : `${grouped(findings.length)} dead steps`;
+  const items = findings
+    .slice(0, MOST_LISTED)
+    .map(({ message }, index) => markup`<li><span${selectable(keys[index])}>${prose(message)}.</span></li>`);
+  const rest = findings.length > MOST_LISTED && markup`<li>… and ${grouped(findings.length - MOST_LISTED)} more.</li>`;
+  return {
+    title,
+    story: markup`<h2>${title}</h2><ul class="dead-steps">${items}${rest}</ul>`,
+    highlights: keys.map((key) => ({ key, mark: "fault", word: "✕ dead", meaning: "no run ever gets here" })),
+  };
+}
+
+/** The whole witness if the explanation has it, with the essential steps at stage 0. */
+function pathNodes({ steps, run }: Explanation, keyOf: StepKey, loop: number | undefined): OrderNode[] {
+  const essential = steps.map((step): OrderNode => ({
+    label: stepName(step),
+    key: keyOf(step, step.event),
+    after: step.after,
+    mark: step.role,
+    note: step.instead && `instead of ${listed(step.instead.map(quoted), "or")}`,
+  }));
+  if (run === undefined) return essential;
+  const byEvent = new Map(steps.map(({ event }, index) => [event, essential[index]]));
+  return run.map((step, event) => ({
+    ...(byEvent.get(event) ?? { label: stepName(step), key: keyOf(step, event), stage: UNFOLDING.indexOf(step.stage) }),
+    after: step.after,
+    repeatsFrom: event === run.length - 1 && loop !== undefined && loop <= event ? loop : undefined,
+  }));
+}
+
+function why(finding: Finding, keyOf: StepKey): Content {
+  const { explanation } = finding;
+  if (explanation === undefined || explanation.steps.length === 0) return undefined;
+  const causes = causesOf(finding).map(
+    (step) => markup`<li><span${selectable(keyOf(step, step.event))}>${prose(describeDecision(step))}</span></li>`,
+  );
+  return reason(
+    "Why",
+    markup`<p>${causesLead(causes.length, explanation.forced)}</p>${causes.length > 0 && markup`<ul>${causes}</ul>`}`,
+  );
+}
+
+/** A titled paragraph for a story's `<div class="reasons">`. */
+export function reason(title: string, content: Content): Html {
+  return markup`<div><h3>${title}</h3>${content}</div>`;
+}

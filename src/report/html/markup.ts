@@ -1,0 +1,57 @@
+import { escapeXml } from "../../formats/xml/escape.js";
+
+/** A bundled script or style sheet. A page holds each one once, and only if one of its parts needs it. */
+export interface Asset {
+  readonly kind: "script" | "style";
+  readonly code: string;
+}
+
+/** Markup that is safe to put in a page, with the assets that it needs. */
+export class Html {
+  /** Only for markup that holds no unescaped text of a user. */
+  constructor(
+    readonly text: string,
+    readonly assets: ReadonlySet<Asset> = new Set(),
+  ) {}
+
+  needing(...assets: readonly Asset[]): Html {
+    return new Html(this.text, new Set([...this.assets, ...assets]));
+  }
+}
+
+/** Strings and numbers are escaped, lists are joined, and `false` and `undefined` leave nothing. */
+export type Content = Html | string | number | false | undefined | readonly Content[];
+
+/** A template for HTML and SVG whose values stay text, in content and in attributes within double quotes. */
+export function markup(parts: TemplateStringsArray, ...values: readonly Content[]): Html {
+  const assets = new Set<Asset>();
+  const textOf = (content: Content): string => {
+    if (content === false || content === undefined) return "";
+    if (typeof content === "number") return String(content);
+    if (typeof content === "string") return escapeXml(content);
+    if (!(content instanceof Html)) return content.map(textOf).join("");
+    for (const asset of content.assets) assets.add(asset);
+    return content.text;
+  };
+  return new Html(
+    parts.reduce((text, part, index) => text + textOf(values[index - 1]) + part),
+    assets,
+  );
+}
+
+/** ` name="value"` for each value that is defined. The names must be ours. */
+export function attributes(values: Readonly<Record<string, string | number | undefined>>): Html {
+  const given = Object.entries(values).filter(([, value]) => value !== undefined);
+  return markup`${given.map(([name, value]) => markup` ${name}="${value}"`)}`;
+}
+
+/** Data for a client script, which reads it from the parent element with `dataOf`. */
+export function embedded(data: unknown): Html {
+  return new Html(`<script type="application/json">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>`);
+}
+
+/** A sentence with its quoted names set off, so that right-to-left names do not reorder the rest. */
+export function prose(sentence: string): Html {
+  const parts = sentence.split(/"([^"]*)"/);
+  return markup`${parts.map((part, index) => (index % 2 === 0 ? part : markup`"<bdi class="name">${part}</bdi>"`))}`;
+}

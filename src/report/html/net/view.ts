@@ -1,0 +1,125 @@
+import type { Finding } from "../../../check/finding.js";
+import type { Explained } from "../../../check/findings.js";
+import type { Budget } from "../../../core/budget.js";
+import { grouped } from "../../../core/wording.js";
+import type { Fault } from "../../../explain/fault.js";
+import { runOf } from "../../../net/net-run.js";
+import { initialMarking, type Net } from "../../../net/net.js";
+import { compile, type Structure } from "../../../net/structure.js";
+import { board, type Scene } from "../board.js";
+import { deadStepsScene, findingScene } from "../findings.js";
+import { markup, type Html } from "../markup.js";
+import { viewer } from "../viewer.js";
+import { CloseUps } from "./close-up.js";
+import { nodeKey, transitionNode, wholeNet, type NodeIndex } from "./geometry.js";
+import { graphvizLayout } from "./graphviz-layout.js";
+import { ownLayout } from "./own-layout.js";
+import { netSvg, type Look } from "./picture.js";
+import { contextNodes, nodeMarks, replayOf, tokensOf } from "./witness.js";
+
+/** A net with more nodes cannot be read at a glance, so each finding gets a close-up. */
+const MOST_AT_A_GLANCE = 24;
+const MOST_AT_A_GLANCE_AS_DRAWN = 60;
+/** Nodes and arcs together that Graphviz is given, and that a browser is. */
+const MOST_LAID_OUT = 3_000;
+const MOST_DRAWN = 12_000;
+const SECONDS_FOR_THE_WHOLE = 2.5;
+/** Steps of all witnesses together that a page replays. */
+const MOST_REPLAYED = 30_000;
+
+type NetScene = Scene & Look;
+
+/** The findings on a picture of their net. */
+export async function netView(net: Net, explained: readonly Explained[], budget: Budget): Promise<Html> {
+  const whole = wholeNet(net);
+  const size = whole.nodes.length + whole.links.length;
+  const own = size <= MOST_DRAWN ? ownLayout(net, whole) : undefined;
+  const isSmall = whole.nodes.length <= (own ? MOST_AT_A_GLANCE_AS_DRAWN : MOST_AT_A_GLANCE);
+  const director = new Director(compile(net), isSmall ? undefined : new CloseUps(net), budget);
+  const scenes = await director.scenes(explained);
+
+  const layout =
+    own ?? (size <= MOST_LAID_OUT ? await graphvizLayout(net, whole, budget.slice(SECONDS_FOR_THE_WHOLE)) : undefined);
+  const picture = layout && viewer(netSvg(net, whole, layout, scenes[0]), "Model");
+  const reason = size > MOST_LAID_OUT ? "is too large to draw" : "could not be laid out in time";
+  return markup`${board({ title: picture ? "Model" : "Surroundings", picture }, scenes)}${
+    picture === undefined &&
+    markup`<p class="aside">The whole net, with ${grouped(whole.nodes.length)} nodes, ${reason}.</p>`
+  }`;
+}
+
+/** Makes the scenes of one net. */
+class Director {
+  private replayed = 0;
+  private readonly net: Net;
+
+  constructor(
+    private readonly structure: Structure,
+    private readonly closeUps: CloseUps | undefined,
+    private readonly budget: Budget,
+  ) {
+    this.net = structure.net;
+  }
+
+  async scenes(explained: readonly Explained[]): Promise<NetScene[]> {
+    const scenes: NetScene[] = [];
+    const dead = explained.map(({ finding }) => finding).filter(({ kind }) => kind === "dead-transition");
+    for (const one of explained) {
+      if (one.fault !== undefined) scenes.push(await this.ofFault(one, one.fault));
+      else if (one.finding.kind !== "dead-transition")
+        scenes.push(this.atStart(await findingScene(one.finding, this.budget)));
+    }
+    if (dead.length > 0) scenes.push(await this.ofDeadSteps(dead));
+    if (scenes.length > 0) return scenes;
+    return [this.atStart({ title: "Model", story: markup`<h2>No fault found</h2>`, highlights: [] })];
+  }
+
+  private async ofFault(explained: Explained, fault: Fault): Promise<NetScene> {
+    const { net, structure } = this;
+    const run = runOf(structure, fault.path);
+    const marks = nodeMarks(structure, explained, fault, run);
+    const highlights = marks.map(({ node, ...mark }) => ({ key: nodeKey(net, node), ...mark }));
+    const look = { highlights, marking: run.marking };
+    const keyAt = (event: number): string => nodeKey(net, transitionNode(net, fault.path[event]));
+    const scene = await findingScene(explained.finding, this.budget, (_, event) => keyAt(event));
+    const wanted = marks.filter(({ mark }) => mark !== "visited").map(({ node }) => node);
+    const visited = new Set(marks.filter(({ mark }) => mark === "visited").map(({ node }) => node));
+    const closeUp = await this.closeUp([...wanted, ...contextNodes(structure, fault, run)], visited, look);
+    const isReplayed = this.replayed + fault.path.length <= MOST_REPLAYED;
+    if (isReplayed) this.replayed += fault.path.length;
+    const replay = isReplayed
+      ? replayOf(structure, fault.path, explained.finding.loop)
+      : { initial: tokensOf(structure, run.marking), steps: [] };
+    return { ...scene, ...look, closeUp, replay };
+  }
+
+  private async ofDeadSteps(findings: readonly Finding[]): Promise<NetScene> {
+    const { net } = this;
+    const byId = new Map(net.transitions.map(({ origin }, index) => [origin.id, transitionNode(net, index)]));
+    const nodes = findings.map(({ elements }) => byId.get(elements[0]) ?? -1);
+    const scene = this.atStart(
+      deadStepsScene(
+        findings,
+        nodes.map((node) => nodeKey(net, node)),
+      ),
+    );
+    const shown = nodes.filter((node) => node >= 0).slice(0, 8);
+    return { ...scene, closeUp: await this.closeUp(shown, new Set(), scene) };
+  }
+
+  private atStart(scene: Scene): NetScene {
+    const marking = initialMarking(this.net);
+    return { ...scene, marking, replay: { initial: tokensOf(this.structure, marking), steps: [] } };
+  }
+
+  private async closeUp(
+    wanted: readonly NodeIndex[],
+    visited: ReadonlySet<NodeIndex>,
+    look: Look,
+  ): Promise<Html | undefined> {
+    if (this.closeUps === undefined || wanted.length === 0 || this.budget.secondsLeft <= 0) return undefined;
+    const excerpt = this.closeUps.around(wanted, visited);
+    const layout = await graphvizLayout(this.net, excerpt, this.budget);
+    return layout && viewer(netSvg(this.net, excerpt, layout, look), "Close-up of the model");
+  }
+}
