@@ -13,5 +13,7 @@ export interface CheckResult {
   readonly findings: readonly Finding[];
   /** What was assumed, and what was left undone. */
   readonly notes: readonly string[];
+  /** The page that was written on request. */
+  readonly report?: string;
   readonly stats: { readonly states: number; readonly seconds: number };
 }

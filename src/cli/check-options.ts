@@ -9,6 +9,10 @@ export function withCheckOptions(command: Command): Command {
     .option("--property <name>", `${PROPERTIES.join(", ")} (default: soundness for a process, else deadlock)`)
     .option("--formula <text>", "a formula in LoLA's syntax, or a .task or .formula file that holds one")
     .option("--ask <operators>", 'what to ask of a formula without operators: EF (default), AG or "AG EF"')
+    .option(
+      "--report <path>",
+      "write a page to this .html file, or for several models an index and pages to this folder",
+    )
     .option("--keep <name...>", "show these transitions or places in the essential paths")
     .option("--full", "show the whole witness too")
     .option("--from-source", "start a net saved without tokens from its source places")

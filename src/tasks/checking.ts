@@ -1,16 +1,16 @@
-import type { Explained } from "../check/findings.js";
 import { PROPERTIES, type Property } from "../check/properties.js";
 import type { CheckResult } from "../check/result.js";
 import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
 import { listed } from "../core/wording.js";
 import type { Model, ReadOptions } from "../formats/model.js";
-import type { Net } from "../net/net.js";
 import type { FormulaOptions } from "./formula-input.js";
 import { loadModel } from "./input.js";
+import type { Reportable } from "./report-check.js";
+import { validateReport, type ReportOptions } from "./report-target.js";
 import { runTask, sourceName, type BadInput, type Source, type TaskOptions } from "./task.js";
 
-export interface CheckOptions extends TaskOptions, ReadOptions, FormulaOptions {
+export interface CheckOptions extends TaskOptions, ReadOptions, FormulaOptions, ReportOptions {
   /** By default `soundness` for a process, and `deadlock` for any other net. */
   readonly property?: Property;
   /** Ids or names of transitions and places to show in every essential path that passes them. */
@@ -24,12 +24,9 @@ export interface CheckOptions extends TaskOptions, ReadOptions, FormulaOptions {
 }
 
 /** What checking a model gave. */
-export interface Examination {
+export interface Examination extends Reportable {
   readonly outcome: Omit<CheckResult, "model" | "stats">;
   readonly states: number;
-  /** The net that was searched, and each finding in its numbering. */
-  readonly net: Net;
-  readonly explained: readonly Explained[];
 }
 
 /** Checks one kind of model. */
@@ -42,12 +39,30 @@ export const DEFAULT_TIMEOUT = 60;
 export function checkWith(examine: Examiner, source: Source, options: CheckOptions): Promise<CheckResult | BadInput> {
   return runTask(source, { ...options, timeout: options.timeout ?? DEFAULT_TIMEOUT }, async (budget) => {
     validate(options);
+    validateReport(options);
+    const { report, full } = options;
     const examination = await withinBudget(async () =>
-      examine(await loadModel(source, options, budget), options, budget),
+      examine(
+        await loadModel(source, options, budget),
+        report === undefined ? options : { ...options, full: true },
+        budget,
+      ),
     );
     const { outcome, states } =
       examination instanceof OutOfBudget ? { outcome: cutShort(examination, options), states: 0 } : examination;
-    return { model: sourceName(source), ...outcome, stats: { states, seconds: Number(budget.seconds.toFixed(4)) } };
+    const result = {
+      model: sourceName(source),
+      ...outcome,
+      stats: { states, seconds: Number(budget.seconds.toFixed(4)) },
+    };
+    if (report === undefined) return result;
+    const { reportCheck } = await import("./report-check.js");
+    return reportCheck(
+      { ...result, report },
+      examination instanceof OutOfBudget ? undefined : examination,
+      { report, full },
+      budget,
+    );
   });
 }
 

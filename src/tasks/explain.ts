@@ -1,9 +1,9 @@
 import { judgeWitness } from "../check/foreign-witness.js";
 import type { CheckResult } from "../check/result.js";
-import { checkWith, type CheckOptions } from "./checking.js";
+import { checkWith, type CheckOptions, type Examiner } from "./checking.js";
 import { netExaminer, type Decider } from "./examine-net.js";
 import { loadText } from "./input.js";
-import { isBadInput, sourceName, type BadInput, type Source } from "./task.js";
+import { sourceName, type BadInput, type Source } from "./task.js";
 
 /** Explains a witness that another tool found, as `check` would explain its own. */
 export async function explain(
@@ -15,7 +15,11 @@ export async function explain(
   const file = sourceName(witness);
   const decide: Decider = (space, question, isChosen) =>
     judgeWitness(space, { file, ...readWitness(loadText(witness), space.net, file) }, isChosen ? question : undefined);
-  const result = await checkWith(netExaminer(decide), source, { ...options, fromSource: true });
-  const showsNoFault = !isBadInput(result) && result.verdict === "holds" && result.formula === undefined;
-  return showsNoFault ? { ...result, property: "witness" } : result;
+  const examine: Examiner = async (...question) => {
+    const examination = await netExaminer(decide)(...question);
+    const { outcome } = examination;
+    const showsNoFault = outcome.verdict === "holds" && outcome.formula === undefined;
+    return showsNoFault ? { ...examination, outcome: { ...outcome, property: "witness" } } : examination;
+  };
+  return checkWith(examine, source, { ...options, fromSource: true });
 }
