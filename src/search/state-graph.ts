@@ -25,16 +25,21 @@ export class StateGraph implements Graph {
     this.size = size;
   }
 
-  /** Replaces the edges of `state` by the entries from `from` to `to`. */
+  /** Gives `state` the entries from `from` to `to` as edges, after any that it has. */
   connect(state: number, targets: Int32Array, labels: Int32Array, from: number, to: number): void {
-    this.targets.reserve(this.edgeCount + to - from);
-    this.labels.reserve(this.edgeCount + to - from);
-    this.firsts.set(state, this.edgeCount);
-    this.degrees.set(state, to - from);
-    for (let index = from; index < to; index++, this.edgeCount++) {
-      this.targets.set(this.edgeCount, targets[index]);
-      this.labels.set(this.edgeCount, labels[index]);
-    }
+    const first = this.edgeCount;
+    const known = this.degree(state);
+    this.targets.reserve(first + known + to - from);
+    this.labels.reserve(first + known + to - from);
+    for (let index = 0; index < known; index++) this.append(this.successor(state, index), this.label(state, index));
+    for (let index = from; index < to; index++) this.append(targets[index], labels[index]);
+    this.firsts.set(state, first);
+    this.degrees.set(state, this.edgeCount - first);
+  }
+
+  private append(target: number, label: number): void {
+    this.targets.set(this.edgeCount, target);
+    this.labels.set(this.edgeCount++, label);
   }
 
   degree(state: number): number {
