@@ -50,7 +50,7 @@ export function widened(plan: PackingPlan, place: number, tokens: number, overfl
 }
 
 /** Disjoint sets of places, large ones first, of which each holds more than half the weight of one invariant. */
-function exclusiveSets(invariants: readonly Invariant[], initial: Marking): number[][] {
+export function exclusiveSets(invariants: readonly Invariant[], initial: Marking): number[][] {
   let candidates = invariants.map((weights) => {
     const sum = weightedTokens(weights, initial);
     return [...weights.keys()].filter((place) => weights.get(place)! * 2 > sum);
