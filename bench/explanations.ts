@@ -2,11 +2,6 @@ import { basename } from "node:path";
 import type { CheckResult, Finding } from "../src/index.js";
 import { corpusPath, jsonLines, measure, printTable, WHYNET } from "./harness.js";
 
-const results = jsonLines<CheckResult>(measure([...WHYNET, "check", corpusPath("workflow", "ibm"), "--json"]));
-const firstFindings = results.flatMap(({ model, findings }) =>
-  findings.slice(0, 1).map((finding) => ({ library: basename(model).split(".")[0], finding })),
-);
-
 function row(kind: string, library: string, findings: readonly Finding[]): (string | number)[] {
   const mean = (count: (finding: Finding) => number): number =>
     findings.reduce((sum, finding) => sum + count(finding), 0) / findings.length;
@@ -21,22 +16,29 @@ function row(kind: string, library: string, findings: readonly Finding[]): (stri
   ];
 }
 
-const rows = ["deadlock", "lack-of-synchronization"].flatMap((kind) =>
-  ["A", "B1", "B2", "B3", "C"].map((name) => {
-    const chosen = firstFindings.filter(({ library, finding }) => library === name && finding.kind === kind);
-    return row(
-      kind,
-      name,
-      chosen.map(({ finding }) => finding),
-    );
-  }),
-);
-printTable([
-  ["first finding", "library", "nets", "witness", "causes", "steps", "forced"],
-  ...rows,
-  row(
-    "any",
-    "all",
-    firstFindings.map(({ finding }) => finding),
-  ),
-]);
+/** The size of the first finding's explanation on the unsound IBM nets, per library. */
+export default function explanations(): void {
+  const results = jsonLines<CheckResult>(measure([...WHYNET, "check", corpusPath("workflow", "ibm"), "--json"]));
+  const firstFindings = results.flatMap(({ model, findings }) =>
+    findings.slice(0, 1).map((finding) => ({ library: basename(model).split(".")[0], finding })),
+  );
+  const rows = ["deadlock", "lack-of-synchronization"].flatMap((kind) =>
+    ["A", "B1", "B2", "B3", "C"].map((name) => {
+      const chosen = firstFindings.filter(({ library, finding }) => library === name && finding.kind === kind);
+      return row(
+        kind,
+        name,
+        chosen.map(({ finding }) => finding),
+      );
+    }),
+  );
+  printTable([
+    ["first finding", "library", "nets", "witness", "causes", "steps", "forced"],
+    ...rows,
+    row(
+      "any",
+      "all",
+      firstFindings.map(({ finding }) => finding),
+    ),
+  ]);
+}
