@@ -1,0 +1,26 @@
+import type { Net, NetNode } from "../net.js";
+
+/** A place or transition as the modeller drew it. */
+export interface DrawnNode extends NetNode {
+  /** Its colours or bindings, as indices into the unfolded net. Impossible ones are left out, so there may be none. */
+  readonly members: readonly number[];
+}
+
+export interface Folding {
+  readonly places: readonly DrawnNode[];
+  readonly transitions: readonly DrawnNode[];
+}
+
+export interface UnfoldedNet extends Net {
+  readonly folding: Folding;
+}
+
+export function isUnfolded(net: Net): net is UnfoldedNet {
+  return "folding" in net;
+}
+
+/** The coloured nodes of an unfolding. In any other net, each node stands alone. */
+export function drawnNodes(net: Net, kind: keyof Folding): readonly DrawnNode[] {
+  if (isUnfolded(net)) return net.folding[kind];
+  return net[kind].map(({ id, origin }, index) => ({ id, origin, members: [index] }));
+}
