@@ -19,8 +19,8 @@ export interface ControlFlow {
   readonly governors: readonly (readonly number[])[];
   /** Per branch transition, the variables that the other branch may write: those of the φ-functions at the join. */
   readonly bypassed: readonly (readonly number[])[];
-  /** Flags the transitions that close a loop. */
-  readonly repeats: Uint8Array;
+  /** Per transition, a number for the loop of which it ends a round, or -1. */
+  readonly closes: Int32Array;
   readonly hasLoops: boolean;
   /** Flags the transitions that the environment may pick at will. */
   readonly free: Uint8Array;
@@ -42,17 +42,20 @@ export function controlFlowOf(system: ColouredSystem, steps: readonly Step[]): C
   next.forEach((nodes, node) => nodes.forEach((later) => previous[later].push(node)));
   const sources = net.places.flatMap(({ tokens }, place) => (tokens > 0 ? [count + place] : []));
   const { of, finished } = strongComponents(graphOf(next), sources);
+  const leadsBack = (from: number, to: number): boolean => of[from] === of[to] && finished[to] > finished[from];
   const distance = distancesFrom(exit, previous);
   const meeting = postDominators(exit, next, previous);
 
   const decisionOf = new Int32Array(count).fill(-1);
-  const [repeats, free, shortest] = [new Uint8Array(count), new Uint8Array(count), new Uint8Array(count)];
+  const closes = new Int32Array(count);
+  const [free, shortest] = [new Uint8Array(count), new Uint8Array(count)];
   const governors = lists(count);
   const bypassed = lists(count);
   let room = MOST_REGION_NODES;
   for (let transition = 0; transition < count; transition++) {
-    const closes = (node: number): boolean => of[node] === of[transition] && finished[node] > finished[transition];
-    repeats[transition] = Number(next[transition].some(closes));
+    const isReentered = previous[transition].some((place) => leadsBack(place, transition));
+    closes[transition] =
+      next[transition].find((place) => leadsBack(transition, place)) ?? (isReentered ? transition : -1);
     const { inputs } = rules[transition];
     if (steps[transition].kind !== "branch") {
       free[transition] = Number(inputs.length === 0 || inputs.some(({ place }) => consumers[place].length > 1));
@@ -61,7 +64,9 @@ export function controlFlowOf(system: ColouredSystem, steps: readonly Step[]): C
   consumers.forEach((twins, place) => {
     if (twins.length !== 2 || twins.some((twin) => steps[twin].kind !== "branch")) return;
     twins.forEach((twin, side) => (shortest[twin] = Number(distance[twin] <= distance[twins[1 - side]])));
-    const join = meeting[count + place];
+    // All paths from a loop's decision pass the branch that leaves it.
+    const nearest = meeting[count + place];
+    const join = twins.includes(nearest) ? meeting[nearest] : nearest;
     if (join < count || join === exit || room <= 0) return;
     const sides = twins.map((twin) => reachedFrom(twin, next, join));
     const region = new Set([...sides[0], ...sides[1]]);
@@ -77,7 +82,7 @@ export function controlFlowOf(system: ColouredSystem, steps: readonly Step[]): C
       bypassed[twin] = [...written];
     });
   });
-  return { decisionOf, governors, bypassed, repeats, hasLoops: repeats.includes(1), free, shortest };
+  return { decisionOf, governors, bypassed, closes, hasLoops: closes.some((loop) => loop >= 0), free, shortest };
 }
 
 function isClosed(structure: Structure, region: Set<number>, entry: number, previous: readonly number[][]): boolean {

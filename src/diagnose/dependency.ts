@@ -42,7 +42,7 @@ export function dependencyDiagnoses(
       budget.check();
       for (const source of sources.get(execution) ?? []) blamed.add(source);
       if (execution.index === undefined || inRun.has(execution)) continue;
-      const relevant = relevantSteps(subject, transitions, execution.index);
+      const relevant = relevantSteps(subject, transitions, [execution.index]);
       for (const other of executions) if (other.index !== undefined && relevant[other.index]) inRun.add(other);
     }
     const suspects = [...blamed, ...inRun].map((one) => observations.behind(one)).filter((one) => one?.suspect);

@@ -2,11 +2,12 @@ import { listed, quoted } from "../core/wording.js";
 import { isEnabled } from "../net/structure.js";
 import { E } from "../process/action.js";
 import { termOf } from "../process/evaluate.js";
+import type { Visitor } from "../search/exploration.js";
 import type { Replay } from "./replay.js";
 import type { Deviation } from "./result.js";
 
 /** The states to search, beside those up to the deviation, for what was possible there. */
-const MOST_STATES = 20_000;
+const MOST_STATES = 1000;
 
 /** Where a case that does not fit leaves the process. `searched` is the size of the search that found no fit. */
 export async function deviationOf(replay: Replay, searched: number): Promise<Deviation> {
@@ -41,12 +42,28 @@ export async function deviationOf(replay: Replay, searched: number): Promise<Dev
       }
     }
   };
-  await replay
+  const outcome = await replay
     .explore({
       visit: () => (system.values[E] === furthest && look(), "expand"),
       select: (enabled, count) => (system.values[E] === furthest ? count : replay.select(enabled, count)),
     })
     .run(searched + MOST_STATES);
+  if (outcome === "paused") {
+    // Parallel branches have too many orders: ask for each activity whether the case could go on with it.
+    const fitting = events.slice(0, furthest);
+    canEnd ||= (await replay.of(fitting).search("paths")).goals.length > 0;
+    for (const operation of loggable.filter(({ name }) => !possible.has(name) || name === next?.operation.name)) {
+      const event = { id: "", activity: operation.name, line: 0, attributes: new Map(), failed: false };
+      const visit: Visitor = () => (
+        system.values[E] === furthest && look(),
+        system.values[E] > furthest ? "stop" : "expand"
+      );
+      await replay
+        .of([...fitting, { event, operation, raised: false }])
+        .explore({ visit })
+        .run(searched + MOST_STATES);
+    }
+  }
 
   const expected = [...possible];
   const previous = furthest > 0 ? events[furthest - 1].event : undefined;

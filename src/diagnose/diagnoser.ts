@@ -5,6 +5,7 @@ import { counted, listed } from "../core/wording.js";
 import type { NumberSet } from "../logic/hitting-sets.js";
 import { Terms } from "../logic/term.js";
 import { dependencyDiagnoses } from "./dependency.js";
+import { deviationOf } from "./deviation.js";
 import { guessedExecutions, historyOf, type Execution, type History } from "./history.js";
 import { Matcher, type NameOptions } from "./matching.js";
 import { Observations } from "./observations.js";
@@ -62,17 +63,18 @@ export class Diagnoser {
     const terms = new Terms();
     const replay = new Replay(this.subject, this.matcher, trace, terms, budget);
     const history = await historyOf(replay);
-    if (trace.failedRoot !== undefined && ("message" in history || !history.failed)) {
-      const blaming = new Replay(this.subject, this.matcher, trace, terms, budget, true);
-      const failing = await historyOf(blaming);
-      if (!("message" in failing)) return this.explain(blaming, failing, budget, started);
-      if (!("message" in history)) {
-        const note = `The span "${trace.failedRoot.activity}" failed, but no activity of the process did.`;
-        return { verdict: "violated", ...NOTHING, notes: [note] };
-      }
+    const fits = typeof history !== "number";
+    if (fits && history.failed) return this.explain(replay, history, budget, started);
+    if (replay.furthest === trace.events.length && (!fits || trace.failedRoot !== undefined)) {
+      const failing = replay.of(trace.events, trace.failedRoot ? "any-guard-fails" : "false-guard-fails");
+      const failure = await historyOf(failing);
+      if (typeof failure !== "number") return this.explain(failing, failure, budget, started);
     }
-    if ("message" in history) return { verdict: "violated", ...NOTHING, deviation: history };
-    if (history.failed) return this.explain(replay, history, budget, started);
+    if (!fits) return { verdict: "violated", ...NOTHING, deviation: await deviationOf(replay, history) };
+    if (trace.failedRoot !== undefined) {
+      const note = `The span "${trace.failedRoot.activity}" failed, but no activity of the process did.`;
+      return { verdict: "violated", ...NOTHING, notes: [note] };
+    }
     if (history.executions.some(({ operation }) => operation.kind !== "service" || operation.traits.trusted)) {
       await this.observe(replay, history, false);
     }

@@ -7,11 +7,12 @@ import { Exploration, type Selector } from "../search/exploration.js";
 import { terminalLoops } from "../search/terminal-loops.js";
 import type { Behaviour } from "./behaviour.js";
 import { relevantSteps } from "./relevance.js";
+import { roundsOf } from "./rounds.js";
 import type { Subject } from "./subject.js";
 import { walk } from "./walk.js";
 
 /** Further rounds for a loop that neither a chosen answer nor the environment keeps going, such as a counting one. */
-const COMPUTED_ROUNDS = 1000;
+const COMPUTED_ROUNDS = 1024;
 
 /** A run that goes wrong, with what it takes to bring it about. */
 export interface Failure {
@@ -28,8 +29,8 @@ export interface Failure {
 
 export interface SearchLimits {
   readonly budget: Budget;
-  /** Per transition that closes a loop, how often a run may fire it. */
-  readonly rounds: (transition: number) => number;
+  /** Per loop, how many rounds a run may take. */
+  readonly rounds: (loop: number) => number;
   /** False turns partial-order reduction off. */
   readonly reduce?: boolean;
 }
@@ -60,18 +61,22 @@ export class FailureSearch {
     let failure: Failure | undefined;
     system.semantics = behaviour;
     this.wasCut = false;
+    const rounds: ReadonlyMap<number, number>[] = [new Map()];
     const search: Exploration = new Exploration(system, {
       budget: this.limits.budget,
       keep: hasLoops ? "graph" : "paths",
       frontier: new DepthFirst(),
       select: this.select,
       visit: (state, enabledCount) => {
-        if (system.values[E] === NIL) failure = this.failure("failure", behaviour, search.pathTo(state));
-        else if (enabledCount === 0) {
+        if (system.values[E] === NIL) {
+          const path = search.pathTo(state);
+          failure = this.failure("failure", behaviour, path, [path.length - 1]);
+        } else if (enabledCount === 0) {
           if (subject.isComplete() || coveredFinal(completion, system.control.marking)) return "skip";
           failure = this.failure("stuck", behaviour, search.pathTo(state));
-        } else if (hasLoops && this.mayClose(enabledCount)) {
-          const overrun = this.overrun(behaviour, search.pathTo(state));
+        } else if (hasLoops) {
+          const excess = this.countRound(search, state, rounds);
+          const overrun = excess > 0 ? this.overrun(behaviour, search.pathTo(state), excess) : undefined;
           if (overrun === "cut") return ((this.wasCut = true), "skip");
           failure = overrun;
         }
@@ -85,28 +90,32 @@ export class FailureSearch {
     return loop && this.endless(behaviour, search, loop);
   }
 
-  /** Whether the current state marks a place to which a loop returns. */
-  private mayClose(enabledCount: number): boolean {
-    const { marked, markedCount, structure } = this.subject.system.control;
-    const { repeats } = this.subject.flow;
-    for (let index = 0; index < markedCount && enabledCount > 0; index++) {
-      if (structure.producers[marked[index]].some((transition) => repeats[transition])) return true;
-    }
-    return false;
+  /** Notes per state how often its path has closed each loop, and returns by how much the last step is over. */
+  private countRound(search: Exploration, state: number, rounds: ReadonlyMap<number, number>[]): number {
+    if (state === 0) return 0;
+    const loop = this.subject.flow.closes[this.subject.system.transitionOf(search.label(state))];
+    const before = (rounds[state] = rounds[search.parent(state)]);
+    if (loop < 0) return 0;
+    const count = (before.get(loop) ?? 0) + 1;
+    rounds[state] = new Map(before).set(loop, count);
+    return count - this.limits.rounds(loop);
   }
 
-  private overrun(behaviour: Behaviour, path: readonly number[]): Failure | "cut" | undefined {
-    const { system, flow } = this.subject;
-    const transitions = path.map((label) => system.transitionOf(label));
-    const last = transitions.at(-1);
-    if (last === undefined || !flow.repeats[last]) return undefined;
-    const excess = transitions.filter((transition) => transition === last).length - this.limits.rounds(last);
-    if (excess <= 0) return undefined;
-    const roundStart = transitions.lastIndexOf(last, -2) + 1;
-    if (transitions.slice(roundStart).some((transition) => flow.free[transition])) return "cut";
-    const failure = this.failure("overrun", behaviour, path);
-    const earlier = this.failure("overrun", behaviour, path.slice(0, roundStart));
-    return failure.chosen.size > earlier.chosen.size || excess > COMPUTED_ROUNDS ? failure : undefined;
+  /** Judges a path that has just closed a loop `excess` times more than its bound allows. */
+  private overrun(behaviour: Behaviour, path: readonly number[], excess: number): Failure | "cut" | undefined {
+    // Looking only at powers of two keeps a long count linear.
+    if ((excess & (excess - 1)) !== 0) return undefined;
+    const { system } = this.subject;
+    const { drive, steering, lastRound } = roundsOf(this.subject, behaviour, path);
+    if (drive === "environment") return "cut";
+    const failure = this.failure(drive === "itself" ? "endless" : "overrun", behaviour, path, steering);
+    const earlier = steering.filter((index) => index < lastRound);
+    const isChosen = failure.chosen.size > this.failure("overrun", behaviour, path, earlier).chosen.size;
+    walk(system, path, (index, transition, values) => {
+      const further = failure.relevant[index] ? behaviour.furtherAnswers(transition, values) : undefined;
+      if (further !== undefined) failure.chosen.add(further);
+    });
+    return drive === "itself" || isChosen || excess >= COMPUTED_ROUNDS ? failure : undefined;
   }
 
   /** A loop that no run can leave rests on every step in it and before it. */
@@ -127,13 +136,16 @@ export class FailureSearch {
     return failure;
   }
 
-  private failure(kind: Failure["kind"], behaviour: Behaviour, path: readonly number[]): Failure {
+  /** @param seeds The steps that show it; by default all do. */
+  private failure(
+    kind: Failure["kind"],
+    behaviour: Behaviour,
+    path: readonly number[],
+    seeds = [...path.keys()] as readonly number[],
+  ): Failure {
     const { system } = this.subject;
     const transitions = path.map((label) => system.transitionOf(label));
-    const relevant =
-      kind === "stuck" || kind === "endless"
-        ? new Uint8Array(path.length).fill(1)
-        : relevantSteps(this.subject, transitions, path.length - 1);
+    const relevant = relevantSteps(this.subject, transitions, seeds);
     const failure = { kind, path, relevant, suspects: new Set<number>(), chosen: new Set<Term>() };
     walk(
       system,

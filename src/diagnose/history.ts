@@ -2,10 +2,8 @@ import type { TraceEvent } from "../core/trace.js";
 import { FALSE, TRUE, type Term } from "../logic/term.js";
 import { E } from "../process/action.js";
 import { evaluateAll, termOf } from "../process/evaluate.js";
-import { deviationOf } from "./deviation.js";
 import type { MatchedEvent } from "./matching.js";
 import type { Replay } from "./replay.js";
-import type { Deviation } from "./result.js";
 import type { Operation, Step } from "./subject.js";
 import { walk } from "./walk.js";
 
@@ -35,11 +33,11 @@ export interface History {
   readonly failed: boolean;
 }
 
-/** Fits a case to the process. */
-export async function historyOf(replay: Replay): Promise<History | Deviation> {
+/** Fits a case to the process. If it does not fit, returns the number of states that the search took. */
+export async function historyOf(replay: Replay): Promise<History | number> {
   for (;;) {
     const { search, goals } = await replay.search("paths");
-    if (goals.length === 0) return deviationOf(replay, search.size);
+    if (goals.length === 0) return search.size;
     const known = replay.learnt.size;
     const history = follow(replay, search.pathTo(goals[0]));
     if (replay.learnt.size === known) return history;

@@ -27,8 +27,6 @@ export interface MatchedEvent {
 export interface MatchedCase {
   readonly events: readonly MatchedEvent[];
   readonly attributes: Attributes;
-  /** The spans that are no activity, the root among them. */
-  readonly others: readonly TraceEvent[];
   /** A root span that failed. */
   readonly failedRoot?: TraceEvent;
 }
@@ -79,7 +77,7 @@ export class Matcher {
       if (operation === undefined) throw this.unknown(event);
       if (operation !== null) matched.push(this.matched(event, operation));
     }
-    return { events: matched, attributes, others: [] };
+    return { events: matched, attributes };
   }
 
   /** The value that the event gives for a step's input, if any. */
@@ -129,7 +127,7 @@ export class Matcher {
     const events = [...executions.values()].map((span) => this.matched(span, this.operationOf(span.activity)!));
     const roots = others.filter(({ parent }) => parent === undefined || !byId.has(parent));
     const inherited = new Map([...roots.flatMap((root) => [...root.attributes]), ...attributes]);
-    return { events, attributes: inherited, others, failedRoot: roots.find(({ failed }) => failed) };
+    return { events, attributes: inherited, failedRoot: roots.find(({ failed }) => failed) };
   }
 
   private matched(event: TraceEvent, operation: Operation): MatchedEvent {

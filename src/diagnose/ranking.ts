@@ -1,7 +1,7 @@
 import { didYouMean, InputError } from "../core/errors.js";
 import { counted } from "../core/wording.js";
 import type { NumberSet } from "../logic/hitting-sets.js";
-import type { Terms } from "../logic/term.js";
+import type { Term, Terms } from "../logic/term.js";
 import type { Observation } from "./observations.js";
 import type { NextStep, Suspect } from "./result.js";
 import { eventIds, shownExecution } from "./showing.js";
@@ -39,7 +39,10 @@ export function failureRates(priors: Priors, { operations }: Subject): (service:
   return (service) => rates.get(service) ?? rates.get("*") ?? DEFAULT_RATE;
 }
 
-/** Likeliest first, where executions fail independently; ties go by the order of the trace. */
+/**
+ * Likeliest first, where executions fail independently. Of equally likely ones, those come first whose calls have
+ * all since given an answer that no diagnosis blames; then the order of the trace decides.
+ */
 export function ranked(
   diagnoses: readonly NumberSet[],
   observations: readonly Observation[],
@@ -52,8 +55,14 @@ export function ranked(
   const scores = diagnoses.map((diagnosis) => diagnosis.reduce((sum, index) => sum + logOdds[index], 0));
   const best = scores.reduce((most, score) => Math.max(most, score), -Infinity);
   const total = scores.reduce((sum, score) => sum + Math.exp(score - best), 0);
+  const blamed = new Set(diagnoses.flat());
+  const lastSound = new Map<Term, number>();
+  for (const { call, index } of observations) if (!blamed.has(index)) lastSound.set(call, index);
+  const isMended = (index: number): boolean => (lastSound.get(observations[index].call) ?? -1) > index;
+  const rankOf = (index: number): number =>
+    Math.round(scores[index] * 1e9) * 2 + Number(diagnoses[index].every(isMended));
   return diagnoses
-    .map((diagnosis, index) => ({ diagnosis, score: Math.round(scores[index] * 1e9), exact: scores[index] }))
+    .map((diagnosis, index) => ({ diagnosis, score: rankOf(index), exact: scores[index] }))
     .sort((a, b) => b.score - a.score || compareSets(a.diagnosis, b.diagnosis))
     .map(({ diagnosis, exact }) => ({ diagnosis, probability: Math.exp(exact - best) / total }));
 }
@@ -89,12 +98,12 @@ export function nextStep(
   const [event] = best.events;
   const step = { reexecute: best.activity, event, in: best.in };
   if (diagnoses.length === 1) {
-    const why = `${event} is in the only diagnosis. A correct answer, with the later steps redone, can repair the run.`;
+    const why = `That call is in the only diagnosis. A correct answer, with the later steps redone, can repair the run.`;
     return { ...step, purpose: "repair", why };
   }
   const count = holding(best);
   const why =
-    `${event} is in ${count} of ${counted(diagnoses.length, "diagnosis", "diagnoses")} (${percent(best.probability)}). ` +
+    `That call is in ${count} of ${counted(diagnoses.length, "diagnosis", "diagnoses")} (${percent(best.probability)}). ` +
     `The same answer again speaks for the ${diagnoses.length - count === 1 ? "other" : "others"}; a new one may repair the run.`;
   return { ...step, purpose: "tell-apart", why };
 }

@@ -1,3 +1,4 @@
+import { indicesWhere } from "../core/arrays.js";
 import { OutOfBudget, type Budget } from "../core/budget.js";
 import type { Dependencies } from "../core/transition-system.js";
 import { FALSE, NIL, TRUE, type Term, type Terms } from "../logic/term.js";
@@ -12,6 +13,9 @@ import { isCondition, type Operation, type Step, type Subject } from "./subject.
 /** The states that fitting a case may take, beside so many for each event. */
 const MOST_STATES = 2_000_000;
 const STATES_AN_EVENT = 100;
+
+/** How a run whose events all pass must go on: to its end, or to an unlogged guard that must fail, or may. */
+export type Ending = "complete" | "false-guard-fails" | "any-guard-fails";
 
 /** Per subject, the stubborn sets of its replays. They read the replay that is the system's semantics. */
 const reductions = new WeakMap<Subject, StubbornSets>();
@@ -39,8 +43,7 @@ export class Replay implements Semantics {
     readonly trace: MatchedCase,
     readonly terms: Terms,
     private readonly budget: Budget,
-    /** The case is known to fail, so an unlogged guard must once all events are passed. */
-    private readonly blamesUnloggedGuard = false,
+    private readonly ending: Ending = "complete",
   ) {
     this.events = trace.events;
     this.initial = new Int32Array(subject.system.values.length);
@@ -56,11 +59,18 @@ export class Replay implements Semantics {
     }
   }
 
+  /** A replay of other events, with what this one has learnt. */
+  of(events: readonly MatchedEvent[], ending?: Ending): Replay {
+    const other = new Replay(this.subject, this.matcher, { ...this.trace, events }, this.terms, this.budget, ending);
+    for (const [symbol, value] of this.learnt) other.learnt.set(symbol, value);
+    return other;
+  }
+
   /** Whether the system's current state ends a run that fits. */
   isGoal(): boolean {
     const position = this.subject.system.values[E];
     if (position < 0) return true;
-    return position === this.events.length && !this.blamesUnloggedGuard && this.subject.isComplete();
+    return position === this.events.length && this.ending === "complete" && this.subject.isComplete();
   }
 
   /** A search that stops at the first fitting run, or with `keep: "graph"` lists the ends of all in `goals`. */
@@ -91,8 +101,7 @@ export class Replay implements Semantics {
   readonly select = (enabled: Int32Array, count: number): number => {
     if (count === 1) return 1;
     const next = this.events[this.subject.system.values[E]];
-    if (next !== undefined) return this.reduction.containing(enabled, count, next.operation.transitions);
-    return this.endsAreDead() ? this.reduction.smallest(enabled, count) : count;
+    return this.reduction.containing(enabled, count, next?.operation.transitions ?? this.neededToEnd());
   };
 
   get reduction(): StubbornSets {
@@ -159,8 +168,9 @@ export class Replay implements Semantics {
       }
     }
     if (known !== !step.outcome) bindings.push([position]);
-    if (step.kind === "guard" && position === this.events.length) {
-      if (known === !step.outcome || (known === undefined && this.blamesUnloggedGuard)) bindings.push([~position]);
+    if (step.kind === "guard" && position === this.events.length && this.ending !== "complete") {
+      if (known === !step.outcome || (known === undefined && this.ending === "any-guard-fails"))
+        bindings.push([~position]);
     }
     return bindings;
   }
@@ -187,14 +197,27 @@ export class Replay implements Semantics {
     if (!this.answers.has(atom)) this.answers.set(atom, answer);
   }
 
-  /** Then a reduction that keeps dead states keeps the ends. */
-  private endsAreDead(): boolean {
-    const { completion, system } = this.subject;
-    const { consumers } = system.control.structure;
-    if (completion.by === "ends") return true;
-    return completion.markings.every((final) =>
-      final.every((tokens, place) => !tokens || consumers[place].length === 0),
-    );
+  /** Transitions of which one must fire before the run can end as wanted. */
+  private neededToEnd(): readonly number[] {
+    const { completion, system, steps } = this.subject;
+    if (this.ending !== "complete") return indicesWhere(steps, ({ kind }) => kind === "guard");
+    const { marking, marked, markedCount, structure } = system.control;
+    const places = [...marked.subarray(0, markedCount)];
+    const emptiers = (place: number): readonly number[] => this.subject.dependencies.lowering(place);
+    const leaving = (spare: number[]): readonly number[] => {
+      const isStuck = spare.some((place) => emptiers(place).every((transition) => this.waits(transition)));
+      return isStuck ? [] : emptiers(spare[0]);
+    };
+    if (completion.by === "ends") {
+      const spare = places.filter((place) => !completion.ends.has(place));
+      return spare.length > 0 ? leaving(spare) : [...steps.keys()];
+    }
+    return completion.markings.flatMap((final) => {
+      const spare = places.filter((place) => marking[place] > final[place]);
+      return spare.length > 0
+        ? leaving(spare)
+        : structure.producers[final.findIndex((tokens, place) => marking[place] < tokens)];
+    });
   }
 }
 

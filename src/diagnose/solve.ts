@@ -42,10 +42,10 @@ export async function solve(
   budget: Budget,
 ): Promise<Solution> {
   const { unroll = DEFAULT_UNROLL, reduce } = options;
-  const fired = new Int32Array(subject.steps.length);
-  for (const transition of history.transitions) fired[transition]++;
-  const redone = history.executions.filter(({ index, step }) => index === undefined && step.kind === "call").length;
-  const search = new FailureSearch(subject, { budget, reduce, rounds: (closer) => fired[closer] + redone + unroll });
+  const observed = new Map<number, number>();
+  for (const loop of history.transitions.map((transition) => subject.flow.closes[transition]))
+    observed.set(loop, (observed.get(loop) ?? 0) + 1);
+  const search = new FailureSearch(subject, { budget, reduce, rounds: (loop) => (observed.get(loop) ?? 0) + unroll });
   const consistency = new Consistency(subject, terms, observations, search, budget);
   const explainer = new Explainer(subject, terms, observations);
   const reasons = new Map<NumberSet, { explain: () => Conflict; refutation?: Refutation }>();

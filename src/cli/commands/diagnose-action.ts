@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { statSync } from "node:fs";
-import { counted } from "../../core/wording.js";
+import { counted, listed } from "../../core/wording.js";
 import { diagnosisLine, diagnosisText, summaryText } from "../../report/text/diagnosis.js";
 import { printable } from "../../report/text/style.js";
 import {
@@ -38,17 +38,15 @@ export async function runDiagnose(model: string, traces: string[], given: Diagno
           : "Name a trace after the process, or put a log of the same name beside it.";
     return printer.print({ model, error: { message } }, () => []);
   }
+  const unpaired = pairs.filter((pair) => pair.traces.length === 0).map((pair) => pair.process);
+  if (unpaired.length > 0)
+    process.stderr.write(`Skipped for want of a log of the same name: ${printable(listed(unpaired))}.\n`);
   for (const pair of pairs) {
-    if (pair.traces.length === 0) printer.say((paint) => [paint("faint", skipped(pair.process))]);
     const total = new BlameTally();
     for (const trace of pair.traces) await diagnoseLog(pair.process, trace, printer, total);
     const summary = total.summary();
     if (pair.traces.length > 1) printer.say((paint) => ["", ...summaryText("All logs", summary, paint)]);
   }
-}
-
-function skipped(model: string): string {
-  return `${printable(model)}: skipped, since no log bears its name.`;
 }
 
 async function diagnoseLog(

@@ -51,6 +51,11 @@ export class ColouredDependencies implements Dependencies {
     this.unblockers.forEach((set, transition) => this.enablers[transition].push(set));
   }
 
+  /** The transitions that can leave fewer tokens on a control place. */
+  lowering(place: number): readonly number[] {
+    return this.control.lowering(place);
+  }
+
   blockers(transition: number, into: number[]): number {
     const count = this.control.blockers(transition, into);
     if (count > 0) return count;

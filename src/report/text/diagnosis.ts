@@ -3,6 +3,7 @@ import type { LogSummary } from "../../diagnose/blame.js";
 import { percent } from "../../diagnose/ranking.js";
 import type {
   CaseDiagnosis,
+  Conflict,
   ConflictExplanation,
   ConflictStep,
   ShownExecution,
@@ -44,10 +45,10 @@ export function diagnosisText(result: Named, paint: Paint): string[] {
   );
   section(
     "Why",
-    abridged(conflicts, MOST.conflicts, ({ events, explanation, otherwise = [] }) => [
-      claim(events, explanation),
-      ...stepLines(explanation.steps),
-      ...otherwise.map((other) => `  ${alternative(other)}`),
+    abridged(conflicts, MOST.conflicts, (conflict) => [
+      claim(conflict),
+      ...stepLines(conflict.explanation.steps),
+      ...(conflict.otherwise ?? []).map((other) => `  ${alternative(other)}`),
     ]),
   );
   if (next !== undefined && !result.repaired) {
@@ -103,9 +104,13 @@ const ENDINGS = {
   "two-answers": "a deterministic service has two answers",
 } as const;
 
-function claim(events: readonly string[], { kind }: ConflictExplanation): string {
-  if (events.length === 0) return `Whatever the services answer, ${ENDINGS[kind]}:`;
-  return `If ${listed(events)} ${events.length === 1 ? "is" : "are"} correct, ${ENDINGS[kind]}:`;
+function claim({ events, explanation, otherwise = [] }: Conflict): string {
+  const ending = ENDINGS[explanation.kind];
+  if (events.length === 0) return `Whatever the services answer, ${ending}:`;
+  const causes = [explanation, ...otherwise].flatMap(({ steps }) => steps.filter(({ role }) => role === "cause"));
+  const told = new Set(causes.flatMap((step) => step.events ?? []));
+  const services = new Set([...causes.map(({ activity }) => activity!), ...events.filter((id) => !told.has(id))]);
+  return `If ${listed([...services])} answered correctly, ${ending}:`;
 }
 
 function stepLines(steps: readonly ConflictStep[]): string[] {
