@@ -20,8 +20,9 @@ type Named = CaseDiagnosis & { readonly trace: string; readonly case?: string };
 /** One line: the verdict and the likeliest cause. */
 export function diagnosisLine(result: Named, paint: Paint): string {
   const [likeliest] = result.diagnoses;
-  const cause = likeliest === undefined ? "" : ` Likeliest cause: ${executionsIn(likeliest, result).join(" and ")}.`;
-  return headline(result, paint) + printable(cause);
+  if (likeliest === undefined) return [headline(result, paint), ...(result.notes ?? []).map(printable)].join(" ");
+  const cause = `First of ${counted(result.diagnoses.length, "cause")}: ${executionsIn(likeliest, result).join(" and ")}`;
+  return `${headline(result, paint)} ${printable(cause)}, ${percent(result.probabilities![0])}.`;
 }
 
 export function diagnosisText(result: Named, paint: Paint): string[] {
@@ -41,7 +42,9 @@ export function diagnosisText(result: Named, paint: Paint): string[] {
   );
   section(
     `Cleared (following dependencies alone gives ${counted(dependencyDiagnoses.length, "cause")})`,
-    abridged(cleared, MOST.cleared, (one) => [`${call(one)} [${one.events.join(", ")}]: ${one.why}`]),
+    cleared.length === 0 && result.complete && diagnoses.length > 0
+      ? ["None."]
+      : abridged(cleared, MOST.cleared, (one) => [`${call(one)} [${one.events.join(", ")}]: ${one.why}`]),
   );
   section(
     "Why",
