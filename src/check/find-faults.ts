@@ -22,23 +22,32 @@ export interface Surveyed extends Decision {
   readonly fired: Uint8Array;
   /** No other transition can fire. */
   readonly firedAll: boolean;
+  /** A queue that outgrew its room, so the states behind that were not searched. */
+  readonly overflowing?: number;
 }
 
-/** Decides whether any of the concerns can come about, and gives each distinct fault with a witness. */
-export async function findFaults(space: NetSpace, concerns: Concerns): Promise<Surveyed> {
+/**
+ * Decides whether any of the concerns can come about, and gives each distinct fault with a witness.
+ * @param limit States after which the verdict is `unknown`.
+ */
+export async function findFaults(space: NetSpace, concerns: Concerns, limit = Infinity): Promise<Surveyed> {
   const survey = new Survey(space, concerns);
   const faults = new DistinctFaults(space, concerns);
-  let outcome = await survey.run(SHORTEST_WITHIN);
-  if (outcome === "paused" && !survey.hasFault) await withinBudget(() => faults.probe());
-  if (outcome === "paused" && faults.all.size === 0) outcome = await survey.run();
+  let outcome = await survey.run(Math.min(SHORTEST_WITHIN, limit));
+  if (outcome === "paused" && !survey.hasFault && limit > SHORTEST_WITHIN) await withinBudget(() => faults.probe());
+  if (outcome === "paused" && faults.all.size === 0) outcome = await survey.run(limit);
 
   faults.takeCertain(survey, outcome === "exhausted");
   const refined = await withinBudget(() => faults.refine());
   const fired = new Uint8Array(space.net.transitions.length);
   survey.exploration.graph.flagLabels(fired);
-  const seen = { fired, firedAll: outcome === "exhausted" && !survey.isPruned };
-  if (faults.all.size === 0)
-    return { ...seen, ...(outcome instanceof OutOfBudget ? undecided(outcome) : { verdict: "holds", faults: [] }) };
+  const { overflowing } = survey;
+  const seen = { fired, firedAll: outcome === "exhausted" && !survey.isPruned, overflowing };
+  if (faults.all.size === 0) {
+    if (outcome instanceof OutOfBudget) return { ...seen, ...undecided(outcome) };
+    if (outcome === "paused" || overflowing !== undefined) return { ...seen, ...undecided(new OutOfBudget("bound")) };
+    return { ...seen, verdict: "holds", faults: [] };
+  }
   const mayHideFaults = outcome !== "exhausted" || refined instanceof OutOfBudget || faults.all.size > MOST_FAULTS;
   return { ...seen, verdict: "violated", faults: [...faults.all.values()].slice(0, MOST_FAULTS), mayHideFaults };
 }
@@ -67,7 +76,7 @@ class DistinctFaults {
       if (Array.isArray(path)) this.addDeadEnd(path);
     }
     if (concerns.overfills) {
-      const operands = space.net.places.map((_, place) => atLeast(place, 2));
+      const operands = space.net.places.flatMap(({ room }, place) => (room === undefined ? [atLeast(place, 2)] : []));
       const path = await reach(space, predicateGoal(space, { op: "or", operands }), SHORTEST_WITHIN);
       if (Array.isArray(path)) this.addOverfill(path);
     }
@@ -122,7 +131,8 @@ class DistinctFaults {
     const { structure, initial } = this.space;
     if (replay(structure, initial, path) === undefined) return;
     const run = runOf(structure, path);
-    const place = overfull ?? run.marking.findIndex((tokens) => tokens > 1);
+    const place =
+      overfull ?? run.marking.findIndex((tokens, at) => tokens > 1 && run.net.places[at].room === undefined);
     if (run.marking[place] < 2) return;
     const collision = firstCollision(run, pastOf(run, holders(run, [place]).slice(-2)));
     const shorter = collision && pathToCollision(run, collision);

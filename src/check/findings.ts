@@ -16,11 +16,16 @@ export interface Explained {
   readonly fault?: Fault;
 }
 
+export interface FindingOptions extends ExplainOptions {
+  /** Words a fault in the terms of the language that the net was made from. */
+  readonly describe?: typeof describeFault;
+}
+
 /** Replays, explains and words each fault. The simplest come first, and dead transitions last. */
 export async function explainAll(
   space: NetSpace,
   decision: Decision,
-  options: ExplainOptions = {},
+  options: FindingOptions = {},
 ): Promise<Explained[]> {
   const explained: Explained[] = [];
   for (const fault of decision.faults) explained.push({ fault, finding: await findingOf(space, fault, options) });
@@ -34,13 +39,13 @@ export async function explainAll(
   return explained;
 }
 
-async function findingOf(space: NetSpace, fault: Fault, options: ExplainOptions): Promise<Finding> {
+async function findingOf(space: NetSpace, fault: Fault, options: FindingOptions): Promise<Finding> {
   const run = runOf(space.structure, fault.path);
   confirm(space, fault, run.marking);
   const site = locate(space, fault, run);
   return {
     kind: fault.kind,
-    ...describeFault(space.structure, fault, run, site),
+    ...(options.describe ?? describeFault)(space.structure, fault, run, site),
     witness: run.events.map(({ origin }) => origin.id),
     ...("loop" in fault && { loop: fault.loop }),
     marking: tokensById(space.net, run.marking),

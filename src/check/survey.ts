@@ -38,6 +38,8 @@ export class Survey {
   readonly merged = new Set<number>();
   /** Whether some state was not searched on as it is. */
   isPruned = false;
+  /** The first queue that was seen to outgrow its room. */
+  overflowing: number | undefined;
   readonly exploration: Exploration;
 
   private readonly search: NetSearch;
@@ -45,6 +47,8 @@ export class Survey {
   private readonly isFinal: (marking: Float64Array) => boolean;
   private readonly finalsAreDead: boolean;
   private readonly canMerge: boolean;
+  /** Per place, its room if it is a queue, else 0. Missing if the net has no queue. */
+  private readonly rooms: readonly number[] | undefined;
   private readonly pumpWatch: PumpWatch | undefined;
   private lastState = Infinity;
 
@@ -61,6 +65,8 @@ export class Survey {
         ? completion.markings.every((final) => isDead(structure, final))
         : structure.rules.every(({ inputs }) => inputs.length > 0));
     this.canMerge = concerns.overfills === true && isOrdinary(structure);
+    const rooms = space.net.places.map(({ room }) => room ?? 0);
+    this.rooms = rooms.some(Boolean) ? rooms : undefined;
     this.pumpWatch = concerns.pumps ? new PumpWatch(space) : undefined;
     const keep = concerns.livelocks || concerns.overfills || concerns.pumps ? "graph" : "paths";
     this.search = space.search({ reduction: this.reduction(), visit: this.visit, keep });
@@ -102,6 +108,7 @@ export class Survey {
       this.isPruned = true;
       if (!this.canMerge) return "skip";
     }
+    if (this.rooms !== undefined && this.overflows(this.rooms)) return "skip";
     const pump = this.pumpWatch?.inspect(this.exploration, state);
     if (pump !== undefined) {
       if (!this.pumps.has(pump.places[0])) this.pumps.set(pump.places[0], pump);
@@ -122,7 +129,7 @@ export class Survey {
     let isOverfull = false;
     for (let index = 0; index < markedCount; index++) {
       const place = marked[index];
-      if (marking[place] < 2) continue;
+      if (marking[place] < 2 || this.rooms?.[place]) continue;
       if (!this.overfills.has(place)) this.overfills.set(place, state);
       marking[place] = 1;
       isOverfull = true;
@@ -132,6 +139,18 @@ export class Survey {
       this.noteFault(state);
     }
     return isOverfull;
+  }
+
+  private overflows(rooms: readonly number[]): boolean {
+    const { marking, marked, markedCount } = this.space.system;
+    for (let index = 0; index < markedCount; index++) {
+      const place = marked[index];
+      if (rooms[place] === 0 || marking[place] <= rooms[place]) continue;
+      this.overflowing ??= place;
+      this.isPruned = true;
+      return true;
+    }
+    return false;
   }
 
   private noteFault(state: number): void {

@@ -13,6 +13,7 @@ export interface Collision {
 export function firstCollision(run: NetRun, within: Uint8Array): Collision | undefined {
   const pairs: (Collision & { taker?: number })[] = [];
   run.deliveries.forEach((deliveries, place) => {
+    if (run.net.places[place].room !== undefined) return;
     deliveries.forEach(({ producer: second, tokens }, index) => {
       if (second >= 0 && !within[second]) return;
       const earlier = deliveries[index - 1];

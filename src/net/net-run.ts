@@ -1,6 +1,6 @@
 import { lists, unique } from "../core/arrays.js";
 import type { Run, RunEvent } from "../core/run.js";
-import { initialMarking, type Marking } from "./net.js";
+import { initialMarking, type Marking, type Net } from "./net.js";
 import { fire, isEnabled, type Structure } from "./structure.js";
 
 /** The tokens that one event put on a place. The producer of initial tokens is -1. */
@@ -15,6 +15,7 @@ export interface Delivery {
 
 /** The partially ordered run of a firing sequence, with the history of each place. */
 export interface NetRun extends Run {
+  readonly net: Net;
   readonly marking: Marking;
   readonly deliveries: readonly (readonly Delivery[])[];
 }
@@ -71,7 +72,7 @@ export function runOf(structure: Structure, path: readonly number[]): NetRun {
       alternatives,
     };
   });
-  return { events, marking, deliveries };
+  return { net, events, marking, deliveries };
 }
 
 function distinct(events: number[]): number[] {

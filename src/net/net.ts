@@ -13,6 +13,8 @@ export interface Place extends NetNode {
   readonly tokens: number;
   /** A transition cannot fire if it would leave more tokens here. */
   readonly capacity?: number;
+  /** It is a queue, so a second token is no fault. A survey does not go on from a state with more tokens than this. */
+  readonly room?: number;
 }
 
 export interface Transition extends NetNode {

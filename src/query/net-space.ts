@@ -84,8 +84,8 @@ export class NetSpace {
   }
 
   /** Keeps all that `keepingEnds` does and, with the graph, the most tokens that each place can hold. */
-  keepingPeaks(): Reduction {
-    return this.bySmallestSets(true);
+  keepingPeaks(postponed?: Uint8Array): Reduction {
+    return this.bySmallestSets(true, postponed);
   }
 
   /** Keeps all that `keepingEnds` does and, with the graph, from where the predicate can still come true. */
