@@ -1,3 +1,4 @@
+import { indicesWhere } from "../core/arrays.js";
 import type { Budget } from "../core/budget.js";
 import { HittingSets } from "../logic/hitting-sets.js";
 import type { Term } from "../logic/term.js";
@@ -10,8 +11,8 @@ import type { Subject } from "./subject.js";
 const MOST_DIAGNOSES = 10_000;
 
 /**
- * The diagnoses of dependency tracing: each failure blames every execution on which its values or its being reached
- * depend. A re-execution depends on the latest executions that gave its input values.
+ * The diagnoses of dependency tracing: a step depends on the values that it reads and, through the flow of control,
+ * on every decision before it. A re-execution depends on the latest executions that gave its input values.
  */
 export function dependencyDiagnoses(
   subject: Subject,
@@ -42,7 +43,10 @@ export function dependencyDiagnoses(
       budget.check();
       for (const source of sources.get(execution) ?? []) blamed.add(source);
       if (execution.index === undefined || inRun.has(execution)) continue;
-      const relevant = relevantSteps(subject, transitions, [execution.index]);
+      const last = execution.index;
+      const isSeed = (transition: number, index: number): boolean =>
+        index === last || (index < last && subject.steps[transition].kind === "branch");
+      const relevant = relevantSteps(subject, transitions, indicesWhere(transitions, isSeed));
       for (const other of executions) if (other.index !== undefined && relevant[other.index]) inRun.add(other);
     }
     const suspects = [...blamed, ...inRun].map((one) => observations.behind(one)).filter((one) => one?.suspect);

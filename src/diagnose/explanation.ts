@@ -1,3 +1,4 @@
+import { cached } from "../core/arrays.js";
 import { essentialSteps } from "../explain/essential-path.js";
 import { FALSE, NIL, TRUE, type Terms } from "../logic/term.js";
 import { colouredRunOf } from "../net/coloured/coloured-run.js";
@@ -18,6 +19,8 @@ type Values = Omit<ConflictStep, "transition" | "role" | "after" | "event">;
 
 /** Turns refutations into conflicts with essential paths. */
 export class Explainer {
+  private readonly explained = new Map<Witness, ConflictExplanation>();
+
   constructor(
     private readonly subject: Subject,
     private readonly terms: Terms,
@@ -25,7 +28,9 @@ export class Explainer {
   ) {}
 
   conflict({ suspects, witnesses }: Refutation): Conflict {
-    const [explanation, ...otherwise] = witnesses.slice(0, MOST_OTHERS + 1).map((witness) => this.explain(witness));
+    const [explanation, ...otherwise] = witnesses
+      .slice(0, MOST_OTHERS + 1)
+      .map((witness) => cached(this.explained, witness, () => this.explain(witness)));
     const events = eventIds([...suspects].map((index) => this.observations.all[index]));
     return { events, explanation, ...(otherwise.length > 0 && { otherwise }) };
   }

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { statSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { counted, listed } from "../../core/wording.js";
 import { diagnosisLine, diagnosisText, summaryText } from "../../report/text/diagnosis.js";
 import { printable } from "../../report/text/style.js";
@@ -26,6 +27,7 @@ export interface DiagnoseCommandOptions extends CommonOptions, DiagnoseOptions {
 
 export async function runDiagnose(model: string, traces: string[], given: DiagnoseCommandOptions): Promise<void> {
   const options = { ...given, activities: given.activity, attributes: given.attribute };
+  optimiseLater();
   const printer = new Printer(options);
   const pairs = traces.length > 0 ? [{ process: model, traces: traces.flatMap(findLogs) }] : pairWithTraces(model);
   if (pairs.every((pair) => pair.traces.length === 0)) {
@@ -47,6 +49,14 @@ export async function runDiagnose(model: string, traces: string[], given: Diagno
     const summary = total.summary();
     if (pair.traces.length > 1) printer.say((paint) => ["", ...summaryText("All logs", summary, paint)]);
   }
+}
+
+/**
+ * Diagnosis spreads its time over many lukewarm functions. Node 20 compiles them all early, which takes two fifths
+ * of the time for a folder of small problems. Later versions have a cheaper compiler for that, and lack the flag.
+ */
+function optimiseLater(): void {
+  if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=800000");
 }
 
 async function diagnoseLog(
