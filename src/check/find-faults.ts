@@ -174,7 +174,8 @@ class DistinctFaults {
   }
 }
 
-function keyOf(fault: Fault): string {
+/** Faults with the same key are one finding. */
+export function keyOf(fault: Fault): string {
   if ("place" in fault) return `${fault.kind} ${fault.place}`;
   if ("places" in fault) return `${fault.kind} ${fault.places[0]}`;
   if ("loop" in fault) return `${fault.kind} ${fault.path[fault.loop]}`;

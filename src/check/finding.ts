@@ -1,4 +1,5 @@
 import type { Explanation } from "../explain/explanation.js";
+import type { Repair } from "./repair-edits.js";
 
 export type FindingKind =
   | "deadlock"
@@ -22,4 +23,6 @@ export interface Finding {
   /** Where the witness ends, without the empty places. */
   readonly marking?: Readonly<Record<string, number>>;
   readonly explanation?: Explanation;
+  /** Checked ways to remove it, the best first. Missing if none was found. */
+  readonly repairs?: readonly Repair[];
 }

@@ -1,4 +1,5 @@
 import { PROPERTIES, type Property } from "../check/properties.js";
+import { REPAIR_EFFORTS, type RepairEffort } from "../check/repairs.js";
 import type { CheckResult } from "../check/result.js";
 import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
@@ -19,6 +20,8 @@ export interface CheckOptions extends TaskOptions, ReadOptions, FormulaOptions, 
   readonly full?: boolean;
   /** Start a net saved without tokens from its source places. Soundness always does. */
   readonly fromSource?: boolean;
+  /** How hard to look for checked repairs of an unsound net; `full` by default. */
+  readonly repairs?: RepairEffort;
   /** False turns every reduction off. */
   readonly reduce?: boolean;
 }
@@ -71,7 +74,9 @@ function cutShort({ stoppedBy, message }: OutOfBudget, options: CheckOptions): E
   return { property, verdict: "unknown", stoppedBy, findings: [], notes: [message] };
 }
 
-function validate({ property, formula }: CheckOptions): void {
+function validate({ property, formula, repairs }: CheckOptions): void {
+  if (repairs !== undefined && !REPAIR_EFFORTS.includes(repairs))
+    throw new InputError(`The effort for repairs must be ${listed(REPAIR_EFFORTS, "or")}.`);
   if (property === undefined) return;
   if (formula !== undefined) throw new InputError("Give a property or a formula, not both.");
   if (!PROPERTIES.includes(property)) {

@@ -2,6 +2,7 @@ import { assumptions } from "../check/assumptions.js";
 import { undecided, type Decision } from "../check/decision.js";
 import { explainAll } from "../check/findings.js";
 import { defaultProperty, type Property } from "../check/properties.js";
+import { withRepairs } from "../check/repairs.js";
 import { OutOfBudget, withinBudget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
 import type { Formula } from "../logic/formula.js";
@@ -29,7 +30,8 @@ export function netExaminer(decide: Decider): Examiner {
     const decided = await withinBudget(() => decide(space, question, isChosen));
     const decision = decided instanceof OutOfBudget ? undecided(decided) : decided;
     const { states } = space;
-    const explained = await explainAll(space, decision, { keep, full: options.full });
+    const found = await explainAll(space, decision, { keep, full: options.full });
+    const explained = property === "soundness" ? await withRepairs(space, decision, found, options.repairs) : found;
     const outcome = {
       property: property ?? "formula",
       ...(formula && { formula: formula.text }),

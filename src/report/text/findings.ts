@@ -1,4 +1,5 @@
 import type { Finding, FindingKind } from "../../check/finding.js";
+import type { Repair } from "../../check/repair-edits.js";
 import { counted, listed, quoted } from "../../core/wording.js";
 import type { EssentialStep, Explanation, NamedStep, Role, Stage } from "../../explain/explanation.js";
 import { printable, table, type Paint } from "./style.js";
@@ -68,7 +69,15 @@ function findingText(finding: Finding, paint: Paint): string[] {
     ]);
     lines.push(...indented(table([["#", "step", "part", "after"], ...rows], paint)));
   }
-  return lines;
+  return [
+    ...lines,
+    ...(finding.repairs ?? []).map((repair) => `${paint("holds", "Repair:")} ${printable(describeRepair(repair))}`),
+  ];
+}
+
+/** Two sentences: the edit, and what checking it showed. */
+export function describeRepair({ description, sound }: Repair): string {
+  return `${description}. Checked: ${sound ? "the model is then sound" : "this fault is then gone, but others remain"}.`;
 }
 
 /** The sentence that introduces a finding's causes, or stands for them if there are none. */
