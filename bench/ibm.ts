@@ -8,13 +8,12 @@ import { corpusJson, corpusPath, figure, jsonLines, measure, peer, printTable, s
 import type { Measurement } from "./harness.js";
 
 /** CPU seconds after which one of LoLA's checks is given up. */
-const LOLA_CAP = 2;
+const LOLA_CAP = 1;
 
 /** Prints a verdict for each net: a process a check, and the second check only for a safe net. */
 const LOLA_SCRIPT = `
 ulimit -t ${LOLA_CAP}
-net=0
-while [ -e "$0/$net.lola" ]; do
+for net in $(cat "$0/nets"); do
   verdict=holds
   for check in unsafe deadlock; do
     "$@" --formula="$0/$net.$check" "$0/$net.lola" 2>"$0/log"
@@ -25,33 +24,41 @@ while [ -e "$0/$net.lola" ]; do
     [ $found = holds ] || { verdict=$found; break; }
   done
   echo $verdict
-  net=$((net + 1))
 done`;
 
-/** One `check` that reads, decides and explains all IBM nets, beside LoLA, which only decides them. */
+/**
+ * One `check` that reads, decides and explains all IBM nets, beside LoLA, which only decides them.
+ * If LoLA leaves some open, both run again without those, so that the cap does not flatter whynet.
+ */
 export default async function (): Promise<void> {
-  const folder = corpusPath("workflow", "ibm");
-  const files = findModels([folder]);
+  const files = findModels([corpusPath("workflow", "ibm")]);
   const labels = corpusJson("workflow", "expected.json");
   const expected = files.map((file) => (labels[relative(corpusPath("workflow"), file)].sound ? "holds" : "violated"));
-  const row = (tool: string, { cpu, wall }: Measurement, verdicts: string[]): (string | number)[] => [
-    tool,
-    figure(cpu, 2),
-    figure(wall, 2),
-    figure((cpu * 1000) / files.length, 1),
-    `${expected.filter((verdict, index) => verdicts[index] === verdict).length} of ${files.length}`,
-    verdicts.filter((verdict) => verdict === "unknown").length,
-  ];
-
-  const ours = measure([...WHYNET, "check", "--json", "--threads", "1", folder]);
-  const verdicts = jsonLines<{ verdict: string }>(ours).map(({ verdict }) => verdict);
-  const rows = [["Tool", "CPU s", "Wall s", "CPU ms a net", "As labelled", "Undecided"], row("whynet", ours, verdicts)];
   const lola = peer("LoLA");
-  if (lola === undefined) return printTable(rows);
-  for (const [index, file] of files.entries()) await writeChecks(file, join(scratch, String(index)));
-  const theirs = measure(["sh", "-c", LOLA_SCRIPT, scratch, ...lola]);
-  printTable([...rows, row("LoLA", theirs, theirs.stdout.trim().split("\n"))]);
-  console.log(`${figure(theirs.cpu / ours.cpu, 1)} times by CPU time, ${figure(theirs.wall / ours.wall, 1)} by wall.`);
+  const rows: (string | number)[][] = [["Tool", "Nets", "As labelled", "CPU s", "Wall s", "Times by CPU"]];
+
+  /** Runs the tools on the nets with these indices, and returns those that LoLA decides. */
+  const compare = (nets: number[]): number[] => {
+    const ours = measure([...WHYNET, "check", "--json", "--threads", "1", ...nets.map((net) => files[net])]);
+    if (ours.stderr !== "") throw new Error(ours.stderr);
+    const addRow = (tool: string, { cpu, wall }: Measurement, verdicts: string[]): void => {
+      const right = nets.filter((net, index) => verdicts[index] === expected[net]).length;
+      rows.push([tool, nets.length, right, figure(cpu, 2), figure(wall, 2), figure(cpu / ours.cpu, 1)]);
+    };
+    const ourVerdicts = jsonLines<{ verdict: string }>(ours).map(({ verdict }) => verdict);
+    addRow("whynet", ours, ourVerdicts);
+    if (lola === undefined) return nets;
+    writeFileSync(join(scratch, "nets"), nets.join("\n"));
+    const theirs = measure(["sh", "-c", LOLA_SCRIPT, scratch, ...lola]);
+    const verdicts = theirs.stdout.trim().split("\n");
+    addRow("LoLA", theirs, verdicts);
+    return nets.filter((_, index) => verdicts[index] !== "unknown");
+  };
+
+  for (const [index, file] of files.entries()) if (lola) await writeChecks(file, join(scratch, String(index)));
+  const decided = compare([...files.keys()]);
+  if (decided.length < files.length) compare(decided);
+  printTable(rows);
 }
 
 /** Writes the net and its two formulas. To spare LoLA work, safety is asked only of places where paths merge. */
