@@ -29,7 +29,7 @@ export async function reportCheck(
 ): Promise<CheckResult> {
   const slice = budget.slice(SECONDS_FOR_PICTURES);
   const view = examined && (await (examined.view?.(result, slice) ?? netView(examined.net, examined.explained, slice)));
-  await writeOutput(report, checkPage(result, view));
+  if (result.stoppedBy !== "signal") await writeOutput(report, checkPage(result, view));
   return full ? result : { ...result, findings: result.findings.map(withoutRun) };
 }
 

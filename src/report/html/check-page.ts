@@ -3,26 +3,32 @@ import { counted, listed } from "../../core/wording.js";
 import { verdictWords } from "../text/check.js";
 import { KIND_TITLES } from "../text/findings.js";
 import type { Content } from "./markup.js";
-import { renderPage } from "./page.js";
+import { fileName, renderPage } from "./page.js";
 
 /** The page of `check` or `explain` around a view of its findings. */
 export function checkPage(result: CheckResult, view: Content): string {
   const { model, verdict, net, notes, stats } = result;
   const size = net === undefined ? [] : [counted(net.places, "place"), counted(net.transitions, "transition")];
   const facts = [...size, `${counted(stats.states, "state")} searched`];
-  return renderPage({ subject: model, verdict, headline: headline(result), body: view, notes, facts });
+  return renderPage({
+    subject: model,
+    verdict,
+    headline: `${fileName(model)}: ${verdictSummary(result)}.`,
+    body: view,
+    notes,
+    facts,
+  });
 }
 
-/** "order.pnml: not sound, with 2 deadlocks." */
-function headline(result: CheckResult): string {
+/** "not sound, with 2 deadlocks". */
+export function verdictSummary(result: CheckResult): string {
   const counts = new Map<string, number>();
   for (const { kind } of result.findings) {
     const noun = KIND_TITLES[kind].toLowerCase();
     if (kind !== "goal") counts.set(noun, (counts.get(noun) ?? 0) + 1);
   }
   const found = [...counts].map(([noun, count]) => counted(count, ...(NOUNS.get(noun) ?? [noun])));
-  const name = result.model.split(/[\\/]/).at(-1);
-  return `${name}: ${verdictWords(result)}${found.length > 0 ? `, with ${listed(found)}` : ""}.`;
+  return `${verdictWords(result)}${found.length > 0 ? `, with ${listed(found)}` : ""}`;
 }
 
 /** The titles that cannot be counted by adding an s. */

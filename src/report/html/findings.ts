@@ -2,7 +2,7 @@ import type { Finding } from "../../check/finding.js";
 import type { Budget } from "../../core/budget.js";
 import { grouped, listed, quoted } from "../../core/wording.js";
 import { STAGES, type Explanation, type NamedStep } from "../../explain/explanation.js";
-import { causesLead, causesOf, describeDecision, KIND_TITLES, stepName } from "../text/findings.js";
+import { causesLead, causesOf, describeDecision, describeRepair, KIND_TITLES, stepName } from "../text/findings.js";
 import type { Scene } from "./board.js";
 import { selectable, type Highlight } from "./marks.js";
 import { markup, prose, type Content, type Html } from "./markup.js";
@@ -35,7 +35,7 @@ export async function findingScene(
     title: KIND_TITLES[kind],
     subtitle: /"([^"]*)"/.exec(message)?.[1],
     story: markup`<h2>${KIND_TITLES[kind]}</h2><p class="message">${prose(message)}.</p>
-<div class="reasons">${why(finding, keyOf)}</div>`,
+<div class="reasons">${why(finding, keyOf)}${repairs(finding)}</div>`,
     highlights,
     side: steps.length > 0 && (await orderPane({ title: "Essential path", nodes, stages: STAGE_TITLES }, budget)),
   };
@@ -85,7 +85,14 @@ function why(finding: Finding, keyOf: StepKey): Content {
   );
 }
 
+function repairs(finding: Finding): Content {
+  const items = finding.repairs?.map((repair) => markup`<li>${prose(describeRepair(repair))}</li>`);
+  return (
+    items && reason(items.length === 1 ? "How to repair it" : "Ways to repair it", markup`<ul>${items}</ul>`, "advice")
+  );
+}
+
 /** A titled paragraph for a story's `<div class="reasons">`. */
-export function reason(title: string, content: Content): Html {
-  return markup`<div><h3>${title}</h3>${content}</div>`;
+export function reason(title: string, content: Content, kind: "fact" | "advice" = "fact"): Html {
+  return markup`<div class="${kind}"><h3>${title}</h3>${content}</div>`;
 }

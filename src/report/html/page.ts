@@ -16,11 +16,16 @@ export interface Page {
   readonly facts?: readonly string[];
 }
 
-const SIGNS: Record<Verdict, string> = { holds: "✓", violated: "✕", unknown: "?" };
+export const SIGNS: Record<Verdict, string> = { holds: "✓", violated: "✕", unknown: "?" };
 
 /** The browser refuses any request that the page might make. */
 const POLICY =
   "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data:; font-src data:";
+
+/** The last part of a path, for a headline. */
+export function fileName(path: string): string {
+  return path.split(/[\\/]/).at(-1)!;
+}
 
 /** One self-contained document. */
 export function renderPage({ subject, verdict, headline, body, notes = [], facts = [] }: Page): string {
