@@ -2,8 +2,11 @@ import { indicesWhere } from "../core/arrays.js";
 import { OutOfBudget, withinBudget } from "../core/budget.js";
 import { possiblyFireable } from "../net/flow.js";
 import type { NetSpace } from "../query/net-space.js";
-import { predicateGoal, reach } from "../query/reach.js";
+import { predicateGoal, reach, type Reached } from "../query/reach.js";
 import { DepthFirst } from "../search/depth-first.js";
+
+/** The state equation is no longer asked once it has left this many transitions to the search. */
+const MOST_EQUATION_MISSES = 50;
 
 export interface DeadTransitions {
   readonly dead: number[];
@@ -27,7 +30,7 @@ async function fireAll(space: NetSpace, fired: Uint8Array, isDone: () => boolean
 }
 
 /**
- * Searches for each transition not flagged in `fired`, and flags those that it sees fire.
+ * Decides each transition not flagged in `fired`, by the state equation or a search, and flags those that it sees fire.
  * @param limit States for one transition; all together get ten times as many.
  */
 export async function findDeadTransitions(
@@ -45,9 +48,17 @@ export async function findDeadTransitions(
       possible = fired;
       return;
     }
-    for (let transition = 0; transition < fired.length && space.states < lastState; transition++) {
+    const { StateEquation } = await import("../query/portfolio/state-equation.js");
+    const equation = new StateEquation(space.structure, space.budget);
+    for (let transition = 0, misses = 0; transition < fired.length; transition++) {
       if (fired[transition] || !possible[transition]) continue;
-      const path = await reach(space, predicateGoal(space, { op: "fireable", transitions: [transition] }), limit);
+      const enabled = { op: "fireable", transitions: [transition] } as const;
+      let path: Reached = "undecided";
+      if (misses < MOST_EQUATION_MISSES && equation.excludes(enabled)) path = "unreachable";
+      else {
+        misses++;
+        if (space.states < lastState) path = await reach(space, predicateGoal(space, enabled), limit);
+      }
       if (Array.isArray(path)) for (const step of [...path, transition]) fired[step] = 1;
       else if (path === "unreachable") {
         dead[transition] = 1;

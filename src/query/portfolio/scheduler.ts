@@ -7,6 +7,8 @@ export interface Job<Result> extends Tactic<Result> {
   onResult?(result: Result): void;
   /** Threads divide the jobs by this number, which all of them must give alike. Without one, each does the job. */
   readonly key?: number;
+  /** It starts once a job with a share of 1 has had these milliseconds more. */
+  readonly delay?: number;
 }
 
 /** One of several threads that work on the same questions. */
@@ -28,8 +30,8 @@ interface Entry {
 /** A job keeps the thread this long, so that its data stays in the cache. */
 const TURN_MS = 4;
 /** Another thread's job is taken up only when little else is left. */
-const FOREIGN_SHARE = 0.02;
-const FOREIGN_DELAY_MS = 2000;
+const FOREIGN_SHARE = 0.1;
+const FOREIGN_DELAY_MS = 500;
 /** No job may hold more than this part of the memory. */
 const MEMORY_PART = 1 / 2;
 
@@ -50,7 +52,7 @@ export class Scheduler {
   add<Result>(job: Job<Result>): void {
     const isOwn = job.key === undefined || job.key % this.lane.count === this.lane.index;
     const share = (job.share ?? 1) * (isOwn ? 1 : FOREIGN_SHARE);
-    this.entries.push({ job, share, served: this.clock + (isOwn ? 0 : FOREIGN_DELAY_MS) });
+    this.entries.push({ job, share, served: this.clock + (job.delay ?? 0) + (isOwn ? 0 : FOREIGN_DELAY_MS) });
   }
 
   /** Works until no job is left or `isDone`. Throws `OutOfBudget`. */

@@ -1,0 +1,85 @@
+import { lists } from "../../core/arrays.js";
+import { OutOfBudget, type Budget } from "../../core/budget.js";
+import type { Condition } from "../../logic/condition.js";
+import type { Predicate, Summand } from "../../logic/formula.js";
+import { toCondition } from "../../net/conditions.js";
+import type { Structure } from "../../net/structure.js";
+import { IntegerProgram } from "../../solver/integer-program.js";
+import type { Method } from "./attempt.js";
+import { Traps } from "./traps.js";
+
+export type EquationResult =
+  | { readonly kind: "excluded"; readonly methods: readonly Method[] }
+  /** How often each transition might fire on the way to such a marking. */
+  | { readonly kind: "solved"; readonly firings: Float64Array }
+  | { readonly kind: "undecided" };
+
+/** Turns of about a millisecond. */
+const QUICK_EFFORT = 20;
+
+/**
+ * A reachable marking is the initial one plus the effects of a whole number of firings of each transition, and it
+ * leaves no marked trap empty. Inhibitor arcs and capacities only prevent firings, and a place that is reset may hold
+ * anything. Questions are taken one at a time, and each profits from the last.
+ */
+export class StateEquation {
+  /** The whole turns that `excludes` has taken so far. */
+  turns = 0;
+
+  private program: IntegerProgram | undefined;
+  private readonly traps: Traps;
+  private usesTraps = false;
+
+  constructor(
+    private readonly structure: Structure,
+    private readonly budget: Budget,
+  ) {
+    this.traps = new Traps(structure);
+  }
+
+  /** True only if no reachable marking satisfies the predicate. */
+  excludes(predicate: Predicate, effort = QUICK_EFFORT): boolean {
+    const turns = this.solve(toCondition(this.structure, predicate), effort);
+    for (; ; this.turns++) {
+      this.budget.check();
+      const { done, value } = turns.next();
+      if (done) return value.kind === "excluded";
+    }
+  }
+
+  /** Yields about every millisecond, and gives up after `effort` such turns. */
+  *solve(condition: Condition, effort = QUICK_EFFORT): Generator<void, EquationResult> {
+    const refine = (values: Float64Array): Condition | undefined => {
+      const lemma = this.traps.refute(values);
+      this.usesTraps ||= lemma !== undefined;
+      return lemma;
+    };
+    try {
+      const solution = yield* (this.program ??= this.build()).solve(condition, refine, effort);
+      if (solution === "undecided") return { kind: "undecided" };
+      if (solution !== "infeasible")
+        return { kind: "solved", firings: solution.slice(this.structure.net.places.length) };
+      return { kind: "excluded", methods: this.usesTraps ? ["state-equation", "traps"] : ["state-equation"] };
+    } catch (error) {
+      if (!(error instanceof OutOfBudget)) throw error;
+      this.program = undefined;
+      return { kind: "undecided" };
+    }
+  }
+
+  private build(): IntegerProgram {
+    const { net, rules } = this.structure;
+    const program = new IntegerProgram(net.places.length + rules.length);
+    const effects: (Summand[] | undefined)[] = lists<Summand>(net.places.length);
+    rules.forEach(({ changes }, transition) => {
+      const firings = net.places.length + transition;
+      program.free(firings);
+      for (const { place, tokens, resets } of changes) {
+        if (resets) effects[place] = undefined;
+        else effects[place]?.push({ place: firings, factor: tokens });
+      }
+    });
+    effects.forEach((sum, place) => (sum ? program.define(place, net.places[place].tokens, sum) : program.free(place)));
+    return program;
+  }
+}
