@@ -1,0 +1,40 @@
+import type { Command, InvalidArgumentError } from "commander";
+import type { ContestAnswer, ExaminationName } from "../../mcc/examinations.js";
+import { printable } from "../../report/text/style.js";
+import { positiveNumber, withCommonOptions, type CommonOptions } from "../options.js";
+import { Printer } from "../printer.js";
+
+/** Of the contest's time, this part is used, so that the run ends before it is killed. */
+const CONFINEMENT_USED = 0.98;
+
+export function addMcc(program: Command): void {
+  withCommonOptions(program.command("mcc"))
+    .description("take an examination of the Model Checking Contest")
+    .argument("[folder]", "the folder with model.pnml and the formula files", ".")
+    .argument("[examination]", "such as StateSpace or CTLFireability (default: $BK_EXAMINATION)")
+    .action(async (folder: string, named: string | undefined, options: CommonOptions, command: Command) => {
+      const examination = (named ?? process.env.BK_EXAMINATION) as ExaminationName | undefined;
+      if (examination === undefined)
+        command.error("error: name an examination after the folder, or set BK_EXAMINATION");
+      const timeout = options.timeout ?? confinement(command);
+      const { mcc } = await import("../../tasks/mcc.js");
+      const { contestLine } = await import("../../mcc/examinations.js");
+      const printer = new Printer(options);
+      const onAnswer = (answer: ContestAnswer): void =>
+        printer.say(() => [printable(contestLine(examination, answer))]);
+      printer.print(await mcc(folder, examination, { ...options, timeout, onAnswer }), ({ open, message }) => {
+        const left = open.length > 0 ? `No answer for ${open.join(", ")}.` : "No answer.";
+        if (message !== undefined) process.stderr.write(`${printable(`${left} ${message}`)}\n`);
+        return [];
+      });
+    });
+}
+
+function confinement(command: Command): number | undefined {
+  const seconds = process.env.BK_TIME_CONFINEMENT;
+  try {
+    return seconds ? positiveNumber(seconds) * CONFINEMENT_USED : undefined;
+  } catch (error) {
+    return command.error(`error: BK_TIME_CONFINEMENT is "${seconds}". ${(error as InvalidArgumentError).message}`);
+  }
+}

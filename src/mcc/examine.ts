@@ -1,0 +1,56 @@
+import type { Budget, OutOfBudget } from "../core/budget.js";
+import type { ContestProperty } from "../formats/mcc/read.js";
+import type { Net } from "../net/net.js";
+import { compile } from "../net/structure.js";
+import type { Asker } from "../query/portfolio/askers.js";
+import type { Method } from "../query/portfolio/attempt.js";
+import { Portfolio } from "../query/portfolio/portfolio.js";
+import { Scheduler, type Lane } from "../query/portfolio/scheduler.js";
+import type { Board } from "./board.js";
+import { contestAnswer, FIGURES, type ExaminationName, type GlobalExamination } from "./examinations.js";
+import { Formulas } from "./formulas.js";
+import { GLOBAL_PROPERTIES } from "./global-properties.js";
+import { countStates } from "./state-space.js";
+import { askBound } from "./upper-bounds.js";
+
+export interface Paper {
+  readonly examination: ExaminationName;
+  readonly net: Net;
+  /** The questions, if the examination has a file of them. */
+  readonly properties?: readonly ContestProperty[];
+}
+
+/**
+ * Posts each answer as soon as it is known. Throws `OutOfBudget` when the time ends. If it returns with questions open,
+ * every method has given up, and it tells the last reason.
+ */
+export async function examine(
+  { examination, net, properties }: Paper,
+  board: Board,
+  budget: Budget,
+  lane: Lane,
+): Promise<OutOfBudget | undefined> {
+  const scheduler = new Scheduler(budget, lane);
+  const portfolio = new Portfolio(compile(net), scheduler);
+  const askerOf = (id: string): Asker<{ value: boolean | number; methods: readonly Method[] }> => ({
+    isOpen: () => board.isOpen(id),
+    onAnswer: ({ value, methods }) => board.post(contestAnswer(id, value, methods)),
+  });
+  if (examination === "StateSpace") {
+    await countStates(portfolio, {
+      isOpen: () => !board.isComplete,
+      onAnswer: ({ values, methods }) =>
+        FIGURES.forEach((id, index) => board.post(contestAnswer(id, String(values[index]), methods))),
+    });
+    return scheduler.stopped;
+  }
+  if (properties === undefined) GLOBAL_PROPERTIES[examination as GlobalExamination](portfolio, askerOf(examination));
+  const formulas = new Formulas(portfolio, examination.startsWith("LTL") ? "ltl" : "ctl");
+  for (const [key, { id, formula, bound }] of properties?.entries() ?? []) {
+    budget.check();
+    if (formula === undefined) askBound(portfolio, bound, askerOf(id), key);
+    else formulas.ask(formula, askerOf(id), key);
+  }
+  await scheduler.run();
+  return scheduler.stopped;
+}
