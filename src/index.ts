@@ -23,3 +23,5 @@ export {
   type NotConverted,
   type TargetFormat,
 } from "./tasks/convert.js";
+export { mcc, type ContestOptions, type ContestResult } from "./tasks/mcc.js";
+export type { ContestAnswer, ExaminationName } from "./mcc/examinations.js";

@@ -3,6 +3,7 @@ import { addCheck } from "./commands/check.js";
 import { addConvert } from "./commands/convert.js";
 import { addDiagnose } from "./commands/diagnose.js";
 import { addExplain } from "./commands/explain.js";
+import { addMcc } from "./commands/mcc.js";
 import { addStates } from "./commands/states.js";
 
 /** Set by the build. */
@@ -21,7 +22,7 @@ const program = new Command("whynet")
   .description("A Petri-net model checker that says why a process fails.")
   .version(WHYNET_VERSION)
   .exitOverride();
-for (const add of [addCheck, addExplain, addStates, addConvert, addDiagnose]) add(program);
+for (const add of [addCheck, addExplain, addStates, addMcc, addConvert, addDiagnose]) add(program);
 
 try {
   await program.parseAsync();
