@@ -47,7 +47,7 @@ export class NetSpace {
   constructor(
     readonly net: Net,
     readonly budget: Budget,
-    private readonly reduces = true,
+    readonly reduces = true,
   ) {
     this.structure = compile(net);
     this.initial = initialMarking(net);
