@@ -1,0 +1,127 @@
+import { indicesWhere } from "../../core/arrays.js";
+import type { Budget } from "../../core/budget.js";
+import type { Predicate } from "../../logic/formula.js";
+import type { Marking } from "../../net/net.js";
+import { satisfies } from "../../net/predicate.js";
+import { compile, isDead, replay, type Structure } from "../../net/structure.js";
+import { lubySequence } from "../../search/temporal/bias.js";
+import { labelsFrom, terminalLoops } from "../../search/terminal-loops.js";
+import { withoutCycles } from "../cycles.js";
+import { NetSpace } from "../net-space.js";
+import type { Answer, Attempt, Tactic } from "../portfolio/attempt.js";
+import { StateEquation } from "../portfolio/state-equation.js";
+import { Walker } from "../portfolio/walker.js";
+import { toCondition } from "../../net/conditions.js";
+import type { TemporalOptions } from "./question.js";
+
+/** If it is false, `path` leads to a marking from which the goal with the index `lost` cannot be reached. */
+export interface HomeAnswer extends Answer {
+  readonly lost?: number;
+}
+
+const STATES_A_TURN = 500;
+const SHORTEST_WALK = 500;
+const SHORTEST_SEARCH = 100;
+/** Goals to look into after one walk. */
+const SUSPECTS = 4;
+
+export function firingGoals(groups: readonly (readonly number[])[]): Predicate[] {
+  return groups.map((transitions) => ({ op: "fireable", transitions }));
+}
+
+/** Decides whether each of some goals can be reached from every reachable marking, as liveness and reversibility ask. */
+export class HomeTactics {
+  constructor(
+    private readonly structure: Structure,
+    private readonly goals: readonly Predicate[],
+    private readonly options: TemporalOptions = {},
+  ) {}
+
+  get all(): Tactic<HomeAnswer>[] {
+    return [{ start: (budget) => this.search(budget) }, { start: (budget) => this.probe(budget) }];
+  }
+
+  /** A reduced search enters every terminal component, so one marking of each of its own tells. */
+  async *search(budget: Budget): Attempt<HomeAnswer> {
+    const space = new NetSpace(this.structure.net, budget, this.options.reduce);
+    const methods = space.reduces ? (["search", "stubborn-sets"] as const) : (["search"] as const);
+    const lostAt = (marking: Marking): number =>
+      this.goals.findIndex((goal) => !satisfies(space.structure, marking, goal));
+    const { exploration, run } = space.search({
+      reduction: space.keepingEnds(),
+      keep: "graph",
+      visit: (_, enabledCount) => (enabledCount === 0 && lostAt(space.marking) >= 0 ? "stop" : "expand"),
+    });
+    let outcome = "paused";
+    for (; outcome === "paused"; yield) {
+      const before = exploration.visited;
+      outcome = await run(before + STATES_A_TURN);
+      this.options.onStates?.(exploration.visited - before);
+    }
+    if (outcome === "stopped") {
+      exploration.enter(exploration.stoppedAt);
+      return { value: false, methods, path: exploration.pathTo(exploration.stoppedAt), lost: lostAt(space.marking) };
+    }
+    for (const loop of terminalLoops(exploration.graph)) {
+      const fired = labelsFrom(exploration.graph, loop);
+      exploration.enter(loop[0]);
+      const from = space.marking.slice();
+      for (const lost of this.unmet((transition) => fired.has(transition))) {
+        if (!(yield* canReach(space, this.goals[lost], from))) {
+          return { value: false, methods, path: exploration.pathTo(loop[0]), lost };
+        }
+      }
+    }
+    return { value: true, methods };
+  }
+
+  /** Walks far into the net, and tries to prove that a goal which the walk has long missed is out of reach from there. */
+  async *probe(budget: Budget): Attempt<HomeAnswer> {
+    const { structure, goals } = this;
+    const space = new NetSpace(structure.net, budget, this.options.reduce);
+    const walker = new Walker(structure, [{ op: "deadlock" }], 1);
+    let turn = 0;
+    for (const length of lubySequence()) {
+      for (let part = 0; part < length && walker.advance(SHORTEST_WALK).length === 0; part++) yield;
+      const { trail } = walker;
+      const from = replay(structure, space.initial, trail)!;
+      const fired = new Set(isDead(structure, from) ? [] : trail.slice(trail.length >> 1));
+      const suspects = this.unmet((transition) => fired.has(transition));
+      for (let tries = 0; tries < Math.min(SUSPECTS, suspects.length); tries++) {
+        const lost = suspects[turn++ % suspects.length];
+        const isReached = yield* canReach(space, goals[lost], from, length * SHORTEST_SEARCH);
+        const isExcluded = isReached === undefined && length > 4 && (yield* this.excludes(goals[lost], from, budget));
+        if (isReached !== false && !isExcluded) continue;
+        const path = withoutCycles(structure, trail, space.initial);
+        return { value: false, methods: ["walk", isExcluded ? "state-equation" : "search"], path, lost };
+      }
+      yield;
+    }
+  }
+
+  private *excludes(goal: Predicate, from: Marking, budget: Budget): Generator<void, boolean> {
+    const { places, transitions, arcs } = this.structure.net;
+    const moved = places.map((place, index) => ({ ...place, tokens: from[index] }));
+    const structure = compile({ places: moved, transitions, arcs, finalMarkings: [] });
+    return (yield* new StateEquation(structure, budget).solve(toCondition(structure, goal))).kind === "excluded";
+  }
+
+  /** The goals that the firing of some transitions does not show to be met. */
+  private unmet(hasFired: (transition: number) => boolean): number[] {
+    return indicesWhere(this.goals, (goal) => goal.op !== "fireable" || !goal.transitions.some(hasFired));
+  }
+}
+
+/** Whether the goal can be reached from a marking; nothing if `limit` states do not tell. */
+export async function* canReach(space: NetSpace, goal: Predicate, from: Marking, limit = Infinity): Attempt<boolean> {
+  const { exploration, run } = space.search({
+    reduction: space.towards(goal),
+    visit: () => (satisfies(space.structure, space.marking, goal) ? "stop" : "expand"),
+    from,
+  });
+  for (; exploration.visited < limit; yield) {
+    const outcome = await run(Math.min(limit, exploration.visited + STATES_A_TURN));
+    if (outcome !== "paused") return outcome === "stopped";
+  }
+  return undefined;
+}
