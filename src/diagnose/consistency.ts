@@ -8,6 +8,9 @@ import type { Subject } from "./subject.js";
 
 /** The most witnesses to keep for one refutation. */
 const MOST_WITNESSES = 8;
+/** About what a kept witness costs. */
+const BYTES_A_STEP = 10;
+const BYTES_AN_ANSWER = 150;
 
 /** A failing run with the assumptions under which it can be replayed. */
 export interface Witness {
@@ -38,6 +41,7 @@ export class Consistency {
   private readonly forced = new Map<Term, Refutation>();
   private readonly lastAnswers = new Map<Term, boolean>();
   private readonly refutations = new Map<Term, Refutation[]>();
+  private keptBytes = 0;
   private removed: ReadonlySet<number> = new Set();
 
   constructor(
@@ -56,6 +60,7 @@ export class Consistency {
     answers.clear();
     forced.clear();
     for (;;) {
+      budget.afford(this.terms.bytes + this.keptBytes);
       if (budget.check()) await budget.breathe();
       const failure = await this.search.find(behaviour);
       if (failure === undefined) return undefined;
@@ -65,6 +70,7 @@ export class Consistency {
         witnesses: [{ failure, removed, answers: new Map(answers) }],
         bounded: failure.kind === "overrun",
       };
+      this.keptBytes += BYTES_A_STEP * failure.path.length + BYTES_AN_ANSWER * answers.size;
       const trail = [...answers.keys()];
       for (;;) {
         if (refutation.answers.size === 0) return refutation;

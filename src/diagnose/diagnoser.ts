@@ -6,7 +6,7 @@ import type { NumberSet } from "../logic/hitting-sets.js";
 import { Terms } from "../logic/term.js";
 import { dependencyDiagnoses } from "./dependency.js";
 import { deviationOf } from "./deviation.js";
-import { guessedExecutions, historyOf, type Execution, type History } from "./history.js";
+import { guessedExecutions, historyOf, statedExecutions, type Execution, type History } from "./history.js";
 import { Matcher, type NameOptions } from "./matching.js";
 import { Observations } from "./observations.js";
 import { failureRates, nextStep, ranked, rounded, suspectsOf, type Priors } from "./ranking.js";
@@ -70,7 +70,11 @@ export class Diagnoser {
       const failure = await historyOf(failing);
       if (typeof failure !== "number") return this.explain(failing, failure, budget, started);
     }
-    if (!fits) return { verdict: "violated", ...NOTHING, deviation: await deviationOf(replay, history) };
+    if (!fits) {
+      // A decision with two answers is bad input, even where it also makes the case leave the process.
+      void new Observations(this.subject, terms, statedExecutions(replay));
+      return { verdict: "violated", ...NOTHING, deviation: await deviationOf(replay, history) };
+    }
     if (trace.failedRoot !== undefined) {
       const note = `The span "${trace.failedRoot.activity}" failed, but no activity of the process did.`;
       return { verdict: "violated", ...NOTHING, notes: [note] };

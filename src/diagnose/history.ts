@@ -96,6 +96,19 @@ export async function guessedExecutions(replay: Replay, { executions }: History)
   return new Set(inferred.filter((execution) => !isCertain(execution)));
 }
 
+/** The executions whose values the log states in full, whether or not they fit the process. */
+export function statedExecutions(replay: Replay): Execution[] {
+  const { subject, matcher, trace } = replay;
+  const values = replay.initial.slice();
+  return trace.events.flatMap((matched, order) => {
+    const { event, operation } = matched;
+    const steps = operation.transitions.map((transition) => subject.steps[transition]);
+    const step = event.in && event.out && steps.find((one) => matcher.fitsCounts(event, one));
+    const execution = step && reexecution(replay, matched, step, values);
+    return execution ? [{ ...execution, order }] : [];
+  });
+}
+
 function follow(replay: Replay, path: readonly number[]): History {
   const { subject, terms } = replay;
   const { events } = replay.trace;

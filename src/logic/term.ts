@@ -20,6 +20,8 @@ export const TRUE: Term = 2;
 /** Parts below this depth are shown as "…", since shared parts can make the full text exponentially long. */
 const DEEPEST_SHOWN = 3;
 
+const BYTES_A_TERM = 400;
+
 /** A node of the trie that spells a compound term: its name, then its arguments. */
 interface Prefix {
   term: Term;
@@ -40,6 +42,11 @@ export class Terms {
 
   get size(): number {
     return this.nodes.length;
+  }
+
+  /** About how much memory the table holds. */
+  get bytes(): number {
+    return this.nodes.length * BYTES_A_TERM;
   }
 
   constant(value: Constant): Term {

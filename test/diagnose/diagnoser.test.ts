@@ -302,6 +302,7 @@ describe("real logs", () => {
 describe("bad input", () => {
   test.each([
     [["SAMPEL x -> y"], 2, /no activity "SAMPEL". Did you mean "SAMPLE"/],
+    [["SAMPLE x -> y", "SEC1 y -> r", "X1 r -> true", "X1 r -> false"], 5, /X1\(r\) has two answers/],
     [["SAMPLE x x -> y"], 2, /2 inputs here, but 1 in the process/],
     [["SAMPLE x -> y z"], 2, /2 outputs here, but 1 in the process/],
     [["SAMPLE x -> y", "SEC1 y -> r", "X1 r -> maybe"], 4, /must be true or false/],

@@ -89,8 +89,9 @@ async function diagnoseLog(
     if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
   }
   if (count === 1) return printer.print(first!, diagnosisText);
-  if (options.json && !options.summary) return;
-  printer.print({ model, trace, ...tally.summary() }, (summary, paint) => [
+  const summary = tally.summary();
+  if ((options.json && !options.summary) || summary.unreadable === summary.cases) return;
+  printer.print({ model, trace, ...summary }, (_, paint) => [
     ...(notPassed > MOST_LINES ? [`… and ${counted(notPassed - MOST_LINES, "case")} more, which --json lists.`] : []),
     ...(notPassed > 0 ? [paint("faint", "--case <id> explains a case in full."), ""] : []),
     ...summaryText(trace, summary, paint),

@@ -1,9 +1,12 @@
+import type { Budget } from "../../core/budget.js";
 import { didYouMean, InputError } from "../../core/errors.js";
-import { quoted } from "../../core/wording.js";
+import { grouped, quoted } from "../../core/wording.js";
 import type { Name } from "../../process/expression.js";
 import type { Program } from "../../process/program.js";
 import { parse } from "./proc.generated.js";
 import { SyntaxBuilder } from "./syntax-builder.js";
+
+const LONGEST_TEXT = 5_000_000;
 
 const KEYWORDS = (
   "type service process assume assert possible measure trusted deterministic requires ensures invariant " +
@@ -16,8 +19,10 @@ interface GrammarError {
 }
 
 /** The syntax tree of a `.proc` file. Throws an `InputError` with line and column. */
-export function parseProc(text: string): Program {
-  const syntax = new SyntaxBuilder(text);
+export function parseProc(text: string, budget?: Budget): Program {
+  if (text.length > LONGEST_TEXT)
+    throw new InputError(`A .proc file can have at most ${grouped(LONGEST_TEXT)} characters.`);
+  const syntax = new SyntaxBuilder(text, budget);
   let declarations: [keyof Program, never][];
   try {
     declarations = parse(text, { syntax }) as typeof declarations;

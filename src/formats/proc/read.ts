@@ -1,3 +1,4 @@
+import type { Budget } from "../../core/budget.js";
 import { soleProcess, type Program } from "../../process/program.js";
 import type { ProcessNet } from "../../process/action.js";
 import { translateProcess } from "../../process/translation.js";
@@ -10,8 +11,8 @@ export interface ProcModel extends Model {
 }
 
 /** A file with one process that exchanges no messages. Its `net` is the flow of control, without the data. */
-export function readProc(text: string): ProcModel {
-  const program = parseProc(text);
+export function readProc(text: string, budget?: Budget): ProcModel {
+  const program = parseProc(text, budget);
   const coloured = translateProcess(soleProcess(program, "This command", ["send", "receive", "pick"]));
   const notes = [];
   if (coloured.inscriptions.some(({ action }) => action.kind === "branch")) {

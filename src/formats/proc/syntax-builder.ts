@@ -1,3 +1,4 @@
+import type { Budget } from "../../core/budget.js";
 import { InputError } from "../../core/errors.js";
 import type { Location, Origin } from "../../core/origin.js";
 import {
@@ -49,9 +50,13 @@ export class SyntaxBuilder {
   private readonly lineStarts = [0];
   private line = 0;
   private depth = 0;
+  private statements = 0;
   private readonly heights = new Map<Expression, number>();
 
-  constructor(private readonly text: string) {
+  constructor(
+    private readonly text: string,
+    private readonly budget?: Budget,
+  ) {
     for (const { index, 0: ending } of text.matchAll(/\r\n?|\n/g)) this.lineStarts.push(index + ending.length);
   }
 
@@ -64,6 +69,7 @@ export class SyntaxBuilder {
 
   /** A statement is known by its position, and named by its first line. */
   origin({ start, end }: { start: number; end: number }): Origin {
+    if (++this.statements % 1024 === 0) this.budget?.check();
     const { line, column } = this.at(start);
     const text = this.text.slice(start, Math.min(end, this.lineStarts[line] ?? end));
     const name = text.includes("//") ? /^(?:"(?:[^"\\]|\\.)*"|`[^`]*`|[^/]|\/(?!\/))*/.exec(text)![0] : text;
