@@ -28,7 +28,7 @@ export const FORMATS: readonly Format[] = [
     name: "proc",
     title: "Process (.proc)",
     extensions: [".proc"],
-    read: async (text) => (await import("./proc/read.js")).readProc(text),
+    read: async (text, budget) => (await import("./proc/read.js")).readProc(text, budget),
   },
   { name: "bpmn", title: "BPMN", extensions: [".bpmn", ".bpmn2"], roots: ["definitions"] },
   { name: "bpel", title: "BPEL", extensions: [".bpel"], roots: ["process"] },
