@@ -12,6 +12,8 @@ const MAX_XOR_PAIRS = 10_000;
 export interface Assembly extends Pick<Net, "places" | "transitions" | "arcs"> {
   /** By transition index. */
   readonly drafts: readonly DraftNode[];
+  /** In a coloured net, by arc index. */
+  readonly arcDrafts?: readonly DraftArc[];
 }
 
 /** Numbers the nodes of the joined parts and resolves their arcs. */
@@ -38,12 +40,14 @@ export function assemble(parts: readonly DraftNet[], dialect: Dialect): Assembly
     }
   }
   const arcs: Arc[] = [];
-  for (const part of parts) addArcs(part, transitions.length, arcs);
+  const arcDrafts = dialect.symmetric ? [] : undefined;
+  for (const part of parts) addArcs(part, transitions.length, arcs, arcDrafts);
+  if (arcDrafts) return { places, transitions, arcs, drafts, arcDrafts };
   const assembly = { places, transitions, arcs, drafts };
   return drafts.some((draft) => draft.exclusive) ? splitExclusive(assembly) : assembly;
 }
 
-function arcError({ id, source, target, line, column }: DraftArc, fault: string): InputError {
+export function arcError({ id, source, target, line, column }: DraftArc, fault: string): InputError {
   const message = `The arc ${id ? `"${id}" ` : ""}from "${source}" to "${target}" ${fault}`;
   return new InputError(message, { line, column, element: id ?? `${source} → ${target}` });
 }
@@ -54,7 +58,7 @@ function endOf(arc: DraftArc, id: string, { nodes }: DraftNet): DraftNode {
   return representative(node);
 }
 
-function addArcs(part: DraftNet, transitions: number, arcs: Arc[]): void {
+function addArcs(part: DraftNet, transitions: number, arcs: Arc[], arcDrafts?: DraftArc[]): void {
   const byEnds = new Map<number, DraftArc>();
   for (const draft of part.arcs) {
     const source = endOf(draft, draft.source, part);
@@ -77,6 +81,7 @@ function addArcs(part: DraftNet, transitions: number, arcs: Arc[]): void {
     if (bends) arc.bends = fromPlace || kind === "output" ? bends : bends.toReversed();
     arcs.push(arc);
     if (draft.kind === "read") arcs.push({ kind: fromPlace ? "output" : "input", place, transition, weight });
+    if (arcDrafts) while (arcDrafts.length < arcs.length) arcDrafts.push(draft);
   }
 }
 

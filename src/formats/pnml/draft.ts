@@ -27,6 +27,8 @@ export interface DraftNode {
   /** A subprocess transition whose contents stand in for it. */
   replaced?: boolean;
   data?: TransitionData;
+  /** Its element, kept if it has labels of a coloured net: they may use what is declared further down. */
+  coloured?: XmlElement;
 }
 
 export interface DraftArc {
@@ -39,6 +41,7 @@ export interface DraftArc {
   readonly kind: "normal" | "read" | "inhibitor" | "reset";
   readonly weight: number;
   bends: Arc["bends"];
+  readonly coloured: XmlElement | undefined;
   readonly page: XmlElement;
 }
 
@@ -57,6 +60,8 @@ export class Dialect {
   toCentre: Point | undefined;
   /** PIPE names the colour of every token, even in a net that has only one. */
   colour: string | undefined;
+  /** The type of a net, or a label in it, is that of a coloured net. */
+  symmetric = false;
   timed = false;
   game = false;
   logEvents = false;

@@ -64,22 +64,26 @@ function ofOneColour(element: XmlElement, text: string, dialect: Dialect): strin
   return count;
 }
 
-function refuseHighLevel(element: XmlElement): void {
+/** The element, if it has labels of a coloured net. */
+function ifColoured(element: XmlElement, dialect: Dialect): XmlElement | undefined {
   for (const label of element.children) {
-    if (HIGH_LEVEL_LABELS.has(label.name) || (label.name === "type" && child(label, "structure"))) {
-      throw unsupported(label, "coloured tokens (a symmetric or high-level net)");
+    const isSort =
+      label.name === "type" && element.name === "place" && (dialect.symmetric || child(label, "structure"));
+    if (isSort || HIGH_LEVEL_LABELS.has(label.name)) {
+      dialect.symmetric = true;
+      return element;
     }
   }
+  return undefined;
 }
 
-export function readNode(element: XmlElement, kind: DraftNode["kind"]): DraftNode {
-  refuseHighLevel(element);
+export function readNode(element: XmlElement, kind: DraftNode["kind"], dialect: Dialect): DraftNode {
   const origin = originOf(element, requiredAttribute(element, "id"));
-  return { kind, origin, page: element.parent!, index: -1, tokens: 0 };
+  return { kind, origin, page: element.parent!, index: -1, tokens: 0, coloured: ifColoured(element, dialect) };
 }
 
 export function readPlace(element: XmlElement, dialect: Dialect): DraftNode {
-  const place = readNode(element, "place");
+  const place = readNode(element, "place", dialect);
   place.tokens = countIn(element, "initialMarking", dialect) ?? 0;
   const { invariant, positionX } = element.attributes;
   if (invariant !== undefined && !invariant.includes("inf")) dialect.timed = true;
@@ -97,7 +101,7 @@ export function readPlace(element: XmlElement, dialect: Dialect): DraftNode {
 }
 
 export function readTransition(element: XmlElement, dialect: Dialect): DraftNode {
-  const transition = readNode(element, "transition");
+  const transition = readNode(element, "transition", dialect);
   const { invisible, urgent, player } = element.attributes;
   if (invisible === "true") transition.silent = true;
   if (urgent === "true" || labelOf(element, "timed") === "true" || child(element, "delay")) dialect.timed = true;
@@ -149,7 +153,6 @@ function readToolPart(part: XmlElement, transition: DraftNode, dialect: Dialect)
 
 /** One arc, or the two halves of TAPAAL's `<transportArc>`. */
 export function readArcs(element: XmlElement, dialect: Dialect, into: DraftArc[]): void {
-  refuseHighLevel(element);
   const { id, inscription, transition } = element.attributes;
   const interval = inscription !== undefined && /^[[(]/.test(inscription);
   if (interval && !/^\[0, ?inf\)/.test(inscription)) dialect.timed = true;
@@ -168,6 +171,7 @@ export function readArcs(element: XmlElement, dialect: Dialect, into: DraftArc[]
     weight,
     bends: element.children.length > 0 ? bendsOf(element, dialect) : undefined,
     page: element.parent!,
+    coloured: ifColoured(element, dialect),
   };
   if (element.name !== "transportArc") into.push(arc);
   else into.push({ ...arc, target: transition ?? "" }, { ...arc, source: transition ?? "" });

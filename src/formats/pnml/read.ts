@@ -15,7 +15,7 @@ import { arrangePages } from "./pages.js";
 
 const COLOURED_TYPE = /symmetricnet|highlevel|hlpn|hlcore/i;
 
-/** Reads place/transition PNML in any dialect. Nodes and arcs are taken as they stream by, so no tree of them is held. */
+/** Reads PNML in any dialect, and unfolds a coloured net. Plain nodes and arcs are taken as they stream by. */
 export async function readPnml(text: string, budget: Budget, options: ReadOptions = {}): Promise<Model> {
   const collector = new Collector(budget);
   const root = await readXml(text, budget, {
@@ -34,9 +34,15 @@ export async function readPnml(text: string, budget: Budget, options: ReadOption
     parts.add(net);
   }
   arrangePages([...parts], dialect.toCentre);
-  const { places, transitions, arcs, drafts } = assemble([...parts], dialect);
+  const assembly = assemble([...parts], dialect);
+  const { places, transitions, arcs, drafts } = assembly;
   const name = labelOf(tops[0].element, "name");
   const data = netData(tops[0], drafts);
+  if (dialect.symmetric) {
+    const { readUnfolded } = await import("./symmetric/read.js");
+    const net = await readUnfolded(root, [...parts], assembly, budget);
+    return { net: { ...(name && { name }), ...net }, notes: notesOn(dialect, data) };
+  }
   return {
     net: { ...(name && { name }), places, transitions, arcs, finalMarkings: finalMarkings(tops[0], places.length) },
     notes: notesOn(dialect, data),
@@ -57,10 +63,8 @@ class Collector {
   open(element: XmlElement): void {
     const { name, parent } = element;
     if (name === "net" && (this.page ? parent === this.page : parent?.name !== "toolspecific")) {
-      if (COLOURED_TYPE.test(element.attributes.type ?? "")) {
-        throw unsupported(element, "coloured tokens (a symmetric or high-level net)");
-      }
       if (element.attributes.type?.endsWith("/yawl")) throw unsupported(element, "YAWL conditions and tasks");
+      if (COLOURED_TYPE.test(element.attributes.type ?? "")) this.dialect.symmetric = true;
       this.net = { element, outer: this.net, nodes: new Map(), arcs: [] };
       this.nets.push(this.net);
       this.page = element;
@@ -88,7 +92,7 @@ class Collector {
         break;
       case "referencePlace":
       case "referenceTransition": {
-        const node = readNode(element, element.name === "referencePlace" ? "place" : "transition");
+        const node = readNode(element, element.name === "referencePlace" ? "place" : "transition", dialect);
         this.add(element, { ...node, ref: requiredAttribute(element, "ref") });
         break;
       }
@@ -108,7 +112,7 @@ class Collector {
         return false;
     }
     this.budget.afford(++this.objects * BYTES_PER_NET_PART);
-    return true;
+    return !dialect.symmetric;
   }
 
   private add(element: XmlElement, node: DraftNode): void {

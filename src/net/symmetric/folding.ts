@@ -6,8 +6,14 @@ export interface DrawnNode extends NetNode {
   readonly members: readonly number[];
 }
 
+export interface DrawnPlace extends DrawnNode {
+  /** Whether an arc enters it, and whether one leaves it. A colour may lack arcs that its place has. */
+  readonly isFilled: boolean;
+  readonly isEmptied: boolean;
+}
+
 export interface Folding {
-  readonly places: readonly DrawnNode[];
+  readonly places: readonly DrawnPlace[];
   readonly transitions: readonly DrawnNode[];
 }
 
