@@ -119,7 +119,7 @@ test.each([
   [`${PT}\n${arc("p", "t", "<inscription><text>0</text></inscription>")}`, /at least 1/, "pt"],
   [`${PT}\n${arc("p", "t", "<inscription><value>Default,#(p)</value></inscription>")}`, /depend on the marking/, "pt"],
   [`${PT}\n${arc("p", "t", '<type value="signal"/>')}`, /type "signal"/, "pt"],
-  ['\n<place id="p"><hlinitialMarking/></place>', /coloured/, "p"],
+  ['\n<place id="p"><hlinitialMarking>x</hlinitialMarking></place>', /only text/, "p"],
   ['\n<transition id="t"><splitType><text>OR</text></splitType></transition>', /YAWL/, "t"],
   ['\n<referencePlace id="r" ref="r"/>', /cycle/, "r"],
   ['\n<place id="p" initialMarking="2" capacity="1"/>', /capacity is 1/, "p"],
