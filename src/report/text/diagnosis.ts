@@ -80,7 +80,7 @@ export function summaryText(trace: string, summary: LogSummary, paint: Paint): s
   return [head, "", ...table([header, ...rows], paint).map((line) => `  ${line}`)];
 }
 
-function headline(result: Named, paint: Paint): string {
+export function headline(result: Named, paint: Paint): string {
   const name = printable(result.case === undefined ? result.trace : `${result.trace}, case ${result.case}`);
   const { verdict, deviation, failures = [] } = result;
   if (verdict === "holds") return `${name}: ${paint(verdict, "passed")}. It fits the process, and no guard failed.`;
@@ -107,7 +107,7 @@ const ENDINGS = {
   "two-answers": "a deterministic service has two answers",
 } as const;
 
-function claim({ events, explanation, otherwise = [] }: Conflict): string {
+export function claim({ events, explanation, otherwise = [] }: Conflict): string {
   const ending = ENDINGS[explanation.kind];
   if (events.length === 0) return `Whatever the services answer, ${ending}:`;
   const causes = [explanation, ...otherwise].flatMap(({ steps }) => steps.filter(({ role }) => role === "cause"));
@@ -129,21 +129,21 @@ function stepLines(steps: readonly ConflictStep[]): string[] {
   return lines;
 }
 
-function alternative({ kind, steps }: ConflictExplanation): string {
+export function alternative({ kind, steps }: ConflictExplanation): string {
   const supposed = steps.filter(({ basis }) => basis === "supposed").map(outcome);
   const last = steps.at(-1)!;
   const ending = kind === "failure" ? outcome(last) : ENDINGS[kind];
   return `With ${listed(supposed)} instead, ${ending} too.`;
 }
 
-function outcome(step: ConflictStep): string {
+export function outcome(step: ConflictStep): string {
   const { activity, kind, in: inputs = [], out = [], failed, basis } = step;
   if (activity === undefined || kind === undefined) return `${step.name ?? step.transition} → ${values(out)}`;
   if (basis === "symbolic" && out.length > 0) return `${invocation({ activity, in: inputs })} → any value`;
   return call({ activity, kind, in: inputs, out, failed });
 }
 
-function ground({ basis, events = [], role, kind }: ConflictStep): string {
+export function ground({ basis, events = [], role, kind }: ConflictStep): string {
   if (basis === "observed") {
     return `${events.join(", ")}${role === "cause" || kind === "input" ? "" : ", trusted"}`;
   }
@@ -151,7 +151,7 @@ function ground({ basis, events = [], role, kind }: ConflictStep): string {
   return basis === "stated" ? "known beforehand" : basis === "supposed" ? "supposed" : "";
 }
 
-function call(execution: ShownExecution): string {
+export function call(execution: ShownExecution): string {
   const { kind, out, failed } = execution;
   if (failed) return `${invocation(execution)} fails`;
   if (kind === "guard") return `${invocation(execution)} passes`;
@@ -163,7 +163,7 @@ function invocation({ activity, in: inputs }: Pick<ShownExecution, "activity" | 
   return /[<>=]/.test(activity) ? `${activity} (with ${values(inputs)})` : `${activity}(${values(inputs)})`;
 }
 
-function values(texts: readonly string[]): string {
+export function values(texts: readonly string[]): string {
   return texts.map((text) => (text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE - 1)}…` : text)).join(", ");
 }
 
