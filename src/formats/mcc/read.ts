@@ -4,10 +4,9 @@ import { didYouMean, InputError } from "../../core/errors.js";
 import { counted } from "../../core/wording.js";
 import type { Formula } from "../../logic/formula.js";
 import type { Net } from "../../net/net.js";
-import { type DrawnNode, drawnNodes } from "../../net/symmetric/folding.js";
 import { parseCount } from "../count.js";
+import { DrawnNames } from "../drawn-names.js";
 import { Sum } from "../lola/sums.js";
-import { NodeNames } from "../node-names.js";
 import { child, children, type XmlElement } from "../xml/element.js";
 import { readXml } from "../xml/reader.js";
 
@@ -82,7 +81,7 @@ function unknown(element: XmlElement, wanted: string, known: readonly string[]):
 
 /** Its recursion is bounded by the XML reader's limit on depth. */
 class PropertyReader {
-  private readonly nodes: Partial<Record<"place" | "transition", [readonly DrawnNode[], NodeNames]>> = {};
+  private readonly names: Partial<Record<"place" | "transition", DrawnNames>> = {};
 
   constructor(
     private readonly net: Net,
@@ -157,18 +156,14 @@ class PropertyReader {
 
   private members(list: XmlElement, kind: "place" | "transition"): number[] {
     this.budget.check();
-    if (!this.nodes[kind]) {
-      const drawn = drawnNodes(this.net, `${kind}s`);
-      this.nodes[kind] = [drawn, new NodeNames(kind, drawn)];
-    }
-    const [drawn, names] = this.nodes[kind];
+    const names = (this.names[kind] ??= new DrawnNames(kind, this.net));
     if (list.children.length === 0) throw fault(list, `This <${list.name}> names no ${kind}.`);
     return list.children.flatMap((item) => {
       if (item.name !== kind) throw fault(item, `<${list.name}> lists ${kind}s, but this is a <${item.name}>.`);
       const name = item.text.trim();
       const found = names.find(name);
       if (typeof found === "string") throw fault(item, found, name);
-      return drawn[found].members;
+      return found;
     });
   }
 }

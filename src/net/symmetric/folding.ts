@@ -1,3 +1,4 @@
+import { indicesWhere } from "../../core/arrays.js";
 import type { Net, NetNode } from "../net.js";
 
 /** A place or transition as the modeller drew it. */
@@ -29,4 +30,19 @@ export function isUnfolded(net: Net): net is UnfoldedNet {
 export function drawnNodes(net: Net, kind: keyof Folding): readonly DrawnNode[] {
   if (isUnfolded(net)) return net.folding[kind];
   return net[kind].map(({ id, origin }, index) => ({ id, origin, members: [index] }));
+}
+
+/** The drawn transitions, by index, of which no binding is left once the `dead` ones of the unfolding are gone. */
+export function whollyDead(net: Net, dead: readonly number[]): number[] {
+  if (!isUnfolded(net)) return [...dead];
+  const isDead = new Set(dead);
+  return indicesWhere(net.folding.transitions, ({ members }) => members.every((member) => isDead.has(member)));
+}
+
+/** Flags the colours of the drawn places that arcs enter, or leave. Empty unless the net is an unfolding. */
+export function coloursOfPlaces(net: Net, side: "isFilled" | "isEmptied"): Uint8Array {
+  if (!isUnfolded(net)) return new Uint8Array(0);
+  const flags = new Uint8Array(net.places.length);
+  for (const place of net.folding.places) if (place[side]) for (const member of place.members) flags[member] = 1;
+  return flags;
 }

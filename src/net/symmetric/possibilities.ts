@@ -1,5 +1,5 @@
 import { cached, lists } from "../../core/arrays.js";
-import type { Budget } from "../../core/budget.js";
+import { type Budget, OutOfBudget } from "../../core/budget.js";
 import { Binder } from "./binder.js";
 import { ColourSet } from "./colour-set.js";
 import type { SymmetricNet } from "./symmetric-net.js";
@@ -38,6 +38,7 @@ export class Possibilities {
   private constructor(
     private readonly net: SymmetricNet,
     private readonly budget: Budget,
+    private readonly heap: number,
   ) {
     this.sets = net.places.map(({ sort }) => new ColourSet(sort));
     this.bindings = net.transitions.map(() => ({ count: 0, slots: [] }));
@@ -45,24 +46,24 @@ export class Possibilities {
     this.consumers = lists(net.places.length);
     net.transitions.forEach(({ arcs }, transition) => {
       for (const { kind, place, bag } of arcs) {
-        budget.afford(breadthOf(bag) * BYTES_PER_ARC);
+        this.afford(breadthOf(bag) * BYTES_PER_ARC);
         if (kind === "input") this.consumers[place].push(transition);
       }
     });
   }
 
-  static async of(net: SymmetricNet, budget: Budget): Promise<Possibilities> {
-    const possibilities = new Possibilities(net, budget);
+  static async of(net: SymmetricNet, budget: Budget, heap: number): Promise<Possibilities> {
+    const possibilities = new Possibilities(net, budget, heap);
     const work = possibilities.grow();
     while (!work.next().done) if (budget.check()) await budget.breathe();
-    budget.afford(possibilities.bytes);
+    possibilities.afford(possibilities.bytes);
     return possibilities;
   }
 
   private *grow(): Generator<void> {
     const { net, grown, woken } = this;
     net.places.forEach(({ tokens }, place) => {
-      this.budget.afford(breadthOf(tokens) * BYTES_PER_ARC);
+      this.afford(breadthOf(tokens) * BYTES_PER_ARC);
       this.put(place, tokens, new Float64Array(0));
     });
     const binders = net.transitions.map((transition) => new Binder(transition, this.sets));
@@ -121,10 +122,16 @@ export class Possibilities {
     });
   }
 
+  private afford(bytes: number): void {
+    if (bytes <= Math.min(this.heap, this.budget.memory)) return;
+    const remedy = this.heap < this.budget.memory ? "NODE_OPTIONS=--max-old-space-size=<MiB>" : "--memory";
+    throw new OutOfBudget("memory", `The unfolded net does not fit in memory; ${remedy} allows more.`);
+  }
+
   private spend(bytes: number): void {
     this.bytes += bytes;
     if (++this.work % WORK_PER_CHECK > 0) return;
-    this.budget.afford(this.bytes);
+    this.afford(this.bytes);
     this.budget.check();
   }
 }

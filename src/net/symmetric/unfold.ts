@@ -13,9 +13,12 @@ import { type Binding, visitTokens } from "./terms.js";
 /** Places, transitions and arcs made between two looks at the budget. */
 const PARTS_PER_CHECK = 1 << 13;
 
-/** The place/transition net that behaves as the coloured one, without the colours and bindings that cannot occur. */
-export async function unfold(net: SymmetricNet, budget: Budget): Promise<UnfoldedNet> {
-  const { sets, bindings } = await Possibilities.of(net, budget);
+/**
+ * The place/transition net that behaves as the coloured one, without the colours and bindings that cannot occur.
+ * @param heap The bytes of objects that there is room for, whatever the budget allows.
+ */
+export async function unfold(net: SymmetricNet, budget: Budget, heap = Infinity): Promise<UnfoldedNet> {
+  const { sets, bindings } = await Possibilities.of(net, budget, heap);
   const builder = new Builder(new Naming(net), sets);
   const arcsAt = net.places.map(() => new Set<Arc["kind"]>());
   for (const { arcs } of net.transitions) for (const { kind, place } of arcs) arcsAt[place].add(kind);

@@ -1,3 +1,4 @@
+import { getHeapStatistics } from "node:v8";
 import { lists } from "../../../core/arrays.js";
 import type { Budget } from "../../../core/budget.js";
 import type { Arc, Place } from "../../../net/net.js";
@@ -16,6 +17,9 @@ import { readBag } from "./bags.js";
 import { Declarations } from "./declarations.js";
 import { ScalarReader } from "./scalars.js";
 import { structureOf } from "./syntax.js";
+
+/** The part of the JavaScript heap that a net may fill. Checking it takes as much again. */
+const HEAP_SHARE = 0.35;
 
 /** Reads the coloured labels of an assembled net, and unfolds it. */
 export async function readUnfolded(
@@ -47,7 +51,7 @@ export async function readUnfolded(
     const guard = condition ? scalars.condition(condition) : constant(1);
     return { ...transition, guard, arcs: own, variables: [...scalars.slots.keys()] };
   });
-  return unfold({ places, transitions }, budget);
+  return unfold({ places, transitions }, budget, getHeapStatistics().heap_size_limit * HEAP_SHARE);
 }
 
 /** What a plain number of tokens means on a place of one colour. */
