@@ -4,7 +4,7 @@ import type { Budget } from "../../core/budget.js";
 export const METHODS = {
   "initial-marking": ["INITIAL_STATE", "the initial marking"],
   simplification: ["QUERY_REDUCTION", "simplifying the formula"],
-  "place-invariants": ["TOPOLOGICAL", "place invariants"],
+  structure: ["TOPOLOGICAL", "the structure of the net"],
   "state-equation": ["STATE_EQUATION", "the state equation"],
   traps: ["TRAPS", "traps and siphons"],
   "structural-reduction": ["STRUCTURAL_REDUCTION", "structural reduction"],
@@ -33,5 +33,7 @@ export type Attempt<Result = Answer> = AsyncGenerator<void, Result | undefined>;
 export interface Tactic<Result = Answer> {
   /** Its claim on time, beside the others; 1 by default. */
   readonly share?: number;
+  /** It starts once a job with a share of 1 has had these milliseconds more. */
+  readonly delay?: number;
   start(budget: Budget): Attempt<Result>;
 }

@@ -7,8 +7,6 @@ export interface Job<Result> extends Tactic<Result> {
   onResult?(result: Result): void;
   /** Threads divide the jobs by this number, which all of them must give alike. Without one, each does the job. */
   readonly key?: number;
-  /** It starts once a job with a share of 1 has had these milliseconds more. */
-  readonly delay?: number;
 }
 
 /** One of several threads that work on the same questions. */

@@ -3,6 +3,7 @@ import { OutOfBudget, type Budget } from "../../core/budget.js";
 import type { Condition } from "../../logic/condition.js";
 import type { Predicate, Summand } from "../../logic/formula.js";
 import { toCondition } from "../../net/conditions.js";
+import { initialMarking, type Marking } from "../../net/net.js";
 import type { Structure } from "../../net/structure.js";
 import { IntegerProgram } from "../../solver/integer-program.js";
 import type { Method } from "./attempt.js";
@@ -55,7 +56,8 @@ export class StateEquation {
       return lemma;
     };
     try {
-      const solution = yield* (this.program ??= this.build()).solve(condition, refine, effort);
+      this.program ??= equationOf(this.structure, initialMarking(this.structure.net));
+      const solution = yield* this.program.solve(condition, refine, effort);
       if (solution === "undecided") return { kind: "undecided" };
       if (solution !== "infeasible")
         return { kind: "solved", firings: solution.slice(this.structure.net.places.length) };
@@ -66,20 +68,20 @@ export class StateEquation {
       return { kind: "undecided" };
     }
   }
+}
 
-  private build(): IntegerProgram {
-    const { net, rules } = this.structure;
-    const program = new IntegerProgram(net.places.length + rules.length);
-    const effects: (Summand[] | undefined)[] = lists<Summand>(net.places.length);
-    rules.forEach(({ changes }, transition) => {
-      const firings = net.places.length + transition;
-      program.free(firings);
-      for (const { place, tokens, resets } of changes) {
-        if (resets) effects[place] = undefined;
-        else effects[place]?.push({ place: firings, factor: tokens });
-      }
-    });
-    effects.forEach((sum, place) => (sum ? program.define(place, net.places[place].tokens, sum) : program.free(place)));
-    return program;
-  }
+/** The places' tokens as `start` plus the effects of the firings. The places' variables come first. */
+export function equationOf({ rules }: Structure, start: Marking): IntegerProgram {
+  const program = new IntegerProgram(start.length + rules.length);
+  const effects: (Summand[] | undefined)[] = lists<Summand>(start.length);
+  rules.forEach(({ changes }, transition) => {
+    const firings = start.length + transition;
+    program.free(firings);
+    for (const { place, tokens, resets } of changes) {
+      if (resets) effects[place] = undefined;
+      else effects[place]?.push({ place: firings, factor: tokens });
+    }
+  });
+  effects.forEach((sum, place) => (sum ? program.define(place, start[place], sum) : program.free(place)));
+  return program;
 }
