@@ -86,7 +86,7 @@ export function causesLead(causes: number, forced: boolean): string {
   if (causes === 0)
     return forced
       ? "It happens whatever is decided."
-      : "No one decision causes it; it depends on the order or the repetition of steps.";
+      : "No decision was found to cause it; the order or the repetition of steps may.";
   return forced ? `It always follows from ${these}:` : `It can follow from ${these}:`;
 }
 
