@@ -7,6 +7,7 @@ import { netView } from "../report/html/net/view.js";
 import type { Net } from "../net/net.js";
 import type { Explained } from "../check/findings.js";
 import { writeOutput } from "./output.js";
+import { SECONDS_FOR_PICTURES } from "./report-target.js";
 
 /** What a report needs of an examination. */
 export interface Reportable {
@@ -16,9 +17,6 @@ export interface Reportable {
   /** Shows the findings on the model, in place of a picture of the net. The result has each whole witness. */
   readonly view?: (result: CheckResult, budget: Budget) => Promise<Html>;
 }
-
-/** A page does without the pictures that are not laid out by then. */
-const SECONDS_FOR_PICTURES = 4;
 
 /** Writes the page of a result that has whole witnesses, and returns it without them unless they are wanted. */
 export async function reportCheck(

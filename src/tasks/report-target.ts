@@ -5,6 +5,9 @@ export interface ReportOptions {
   readonly report?: string;
 }
 
+/** A page does without the pictures that are not laid out by then. */
+export const SECONDS_FOR_PICTURES = 10;
+
 export function isPagePath(path: string): boolean {
   return /\.html?$/i.test(path);
 }

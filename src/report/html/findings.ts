@@ -93,6 +93,6 @@ function repairs(finding: Finding): Content {
 }
 
 /** A titled paragraph for a story's `<div class="reasons">`. */
-export function reason(title: string, content: Content, kind: "fact" | "advice" = "fact"): Html {
+export function reason(title: string, content: Content, kind: "fact" | "ranked" | "advice" = "fact"): Html {
   return markup`<div class="${kind}"><h3>${title}</h3>${content}</div>`;
 }

@@ -14,7 +14,7 @@ export const MARKS: Record<Mark, { readonly word: string; readonly meaning: stri
   milestone: { word: "milestone", meaning: "orders the other steps" },
   "passed-over": { word: "not taken", meaning: "the alternative" },
   suspect: { word: "◆ suspect", meaning: "may be at fault" },
-  cleared: { word: "✓ cleared", meaning: "cannot be the cause" },
+  cleared: { word: "✓ cleared", meaning: "not needed to explain the failure" },
   visited: { word: "", meaning: "" },
 };
 

@@ -58,7 +58,7 @@ export function orderDot(nodes: readonly OrderNode[], stage: number): string {
     ];
   });
   return `digraph {
-    graph [bgcolor=transparent, nodesep=0.22, ranksep=0.36, pad=0.1, nslimit=4, mclimit=0.5]
+    graph [bgcolor=transparent, nodesep=0.22, ranksep=0.3, pad=0.1, nslimit=4, mclimit=0.5]
     node [shape=box, style="rounded,filled", fontname=Helvetica, fontsize=${FONT_SIZE}, margin="0.13,0.08", height=0.4]
     edge [arrowsize=0.7, fontname=Helvetica, fontsize=12]
     ${statements.join("\n")} }`;

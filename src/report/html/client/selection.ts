@@ -25,9 +25,10 @@ export function linkSelection(): void {
   listen(document, "redrawn", paint);
   listen(document, "select", ({ key }, source) => {
     selected = key;
-    // A step may occur many times in a picture; only its first occurrence is looked for.
-    const done = new Set([source.closest(FRAMES)]);
-    for (const element of paint().filter(isVisible)) {
+    // A step may occur many times in a picture; only the chosen occurrence, or else the first, is looked for.
+    const done = new Set<Element | null>();
+    const elements = paint().filter(isVisible);
+    for (const element of elements.includes(source) ? [source, ...elements] : elements) {
       const frame = element.closest(FRAMES);
       if (!done.has(frame)) emit(element, "reveal", undefined);
       done.add(frame);

@@ -14,7 +14,6 @@ interface Box {
 const MARGIN = 20;
 /** Below this scale names are hard to read, so what is looked for is shown larger. */
 const READABLE = 0.7;
-const LARGEST_FIT = 1.25;
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 80;
 const MARKED = '[data-mark]:not([data-mark="visited"])';
@@ -23,6 +22,8 @@ const MARKED = '[data-mark]:not([data-mark="visited"])';
 export function startViewer(viewer: HTMLElement): void {
   const viewport = viewer.querySelector<HTMLElement>(".viewport")!;
   const canvas = viewer.querySelector<HTMLElement>(".canvas")!;
+  // Graphviz measures in points, so its pictures are a third larger to begin with.
+  const largestFit = viewer.closest(".order") ? 0.9 : 1.15;
   const surface = select(viewport);
   const scale = (): number => zoomTransform(viewport).k;
   const behaviour = zoom<HTMLElement, unknown>()
@@ -31,9 +32,9 @@ export function startViewer(viewer: HTMLElement): void {
     .on("zoom", () => {
       const { x, y, k } = zoomTransform(viewport);
       canvas.style.transform = `translate(${x}px, ${y}px) scale(${k})`;
-      // Badges stay legible however far the picture is zoomed out. Steps spare restyling on every frame.
+      // Badges and lines stay visible however far the picture is zoomed out. Steps spare restyling on every frame.
       canvas.style.setProperty(
-        "--badge-scale",
+        "--magnified",
         String(Math.max(1, 1.25 ** Math.round(Math.log(0.85 / k) / Math.log(1.25)))),
       );
     });
@@ -58,7 +59,7 @@ export function startViewer(viewer: HTMLElement): void {
   };
   const whole = (): Box => ({ x: 0, y: 0, width: canvas.offsetWidth, height: canvas.offsetHeight });
   const scaleFor = ({ width, height }: Box, margin = MARGIN): number =>
-    Math.min(LARGEST_FIT, (viewport.clientWidth - 2 * margin) / width, (viewport.clientHeight - 2 * margin) / height);
+    Math.min(largestFit, (viewport.clientWidth - 2 * margin) / width, (viewport.clientHeight - 2 * margin) / height);
   const centre = ({ x, y, width, height }: Box, k: number): void => {
     const middle = zoomIdentity.translate(viewport.clientWidth / 2, viewport.clientHeight / 2);
     surface.call(behaviour.transform, middle.scale(k).translate(-x - width / 2, -y - height / 2));

@@ -22,9 +22,9 @@ export class CloseUps {
     }
   }
 
-  /** The first of the `wanted` nodes and the ways between them, by preference those through `visited` nodes. */
-  around(wanted: readonly NodeIndex[], visited: ReadonlySet<NodeIndex>): Excerpt {
-    const anchors = new Set([...new Set(wanted)].slice(0, MOST_ANCHORS));
+  /** The first of the nodes given and the ways between them, by preference those through `visited` nodes. */
+  around(marked: readonly NodeIndex[], context: readonly NodeIndex[], visited: ReadonlySet<NodeIndex>): Excerpt {
+    const anchors = new Set([...new Set([...marked, ...context])].slice(0, MOST_ANCHORS));
     const shown = new Set(anchors);
     const skips: Link[] = [];
     const successors = new Map([...anchors].map((anchor) => [anchor, [] as NodeIndex[]]));
@@ -32,7 +32,9 @@ export class CloseUps {
       const ways = [...anchors].flatMap((anchor) => this.waysFrom(anchor, anchors, passes));
       for (const way of ways.sort((a, b) => a.length - b.length)) {
         const [from, to, inner] = [way[0], way.at(-1)!, way.slice(1, -1)];
-        if (reaches(successors, from, to)) continue;
+        // A way back that the run did not take would only tangle the picture.
+        const isDetour = inner.length > 0 && !way.every((node) => visited.has(node)) && reaches(successors, to, from);
+        if (isDetour || reaches(successors, from, to)) continue;
         successors.get(from)!.push(to);
         if (inner.length <= LONGEST_DRAWN) for (const node of inner) shown.add(node);
         else skips.push({ from, to, skips: inner.filter((node) => node >= this.net.places.length).length });
@@ -40,7 +42,7 @@ export class CloseUps {
     }
     const isLoose = (links: Link[], side: "from" | "to", anchor: NodeIndex): boolean =>
       ![...links, ...skips].some((link) => link[side] === anchor && shown.has(link.from) && shown.has(link.to));
-    for (const anchor of anchors) {
+    for (const anchor of marked.filter((node) => anchors.has(node))) {
       const before = isLoose(this.entering[anchor], "to", anchor) ? this.entering[anchor].map(({ from }) => from) : [];
       const after = isLoose(this.leaving[anchor], "from", anchor) ? this.leaving[anchor].map(({ to }) => to) : [];
       for (const node of [...before.slice(0, 2), ...after.slice(0, 2)]) if (shown.size < ROOMY) shown.add(node);

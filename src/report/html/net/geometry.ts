@@ -49,6 +49,8 @@ export interface Layout {
 export const FONT_SIZE = 13;
 export const LINE_HEIGHT = 15;
 export const PLACE_SIZE = 30;
+/** Between a place and the name to its right. */
+export const LABEL_GAP = 5;
 
 export function transitionNode(net: Net, transition: number): NodeIndex {
   return net.places.length + transition;

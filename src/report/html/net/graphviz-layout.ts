@@ -2,7 +2,16 @@ import type { Budget } from "../../../core/budget.js";
 import type { Point } from "../../../core/origin.js";
 import type { Net } from "../../../net/net.js";
 import { tryLayout } from "../layout.js";
-import { coordinates, LINE_HEIGHT, shapeOf, type Excerpt, type Layout, type Route, type Shape } from "./geometry.js";
+import {
+  coordinates,
+  LABEL_GAP,
+  LINE_HEIGHT,
+  shapeOf,
+  type Excerpt,
+  type Layout,
+  type Route,
+  type Shape,
+} from "./geometry.js";
 
 /** What we read of Graphviz's JSON. */
 interface Placed {
@@ -10,39 +19,49 @@ interface Placed {
   readonly edges?: readonly { readonly id?: string; readonly pos?: string }[];
 }
 
-const LINE_LENGTH = 26;
+const LINE_LENGTH = 30;
 const POINTS_AN_INCH = 72;
 
 /** Lays an excerpt out from the top down. Graphviz is given sizes only, and no text of the user's. */
 export async function graphvizLayout(net: Net, { nodes, links }: Excerpt, budget: Budget): Promise<Layout | undefined> {
   const shapes = nodes.map((node) => shapeOf(net, node, LINE_LENGTH));
+  const end = (node: number, side: "n" | "s"): string =>
+    node < net.places.length ? `${node}:circle:${side}` : String(node);
+  const arrows = links.map(
+    ({ from, to, skips }, index) => `${end(from, "s")} -> ${end(to, "n")} [id=${index}, minlen=${skips ? 2 : 1}]`,
+  );
   const dot = `digraph {
-    graph [nodesep=0.25, ranksep=0.33, nslimit=3, nslimit1=3, mclimit=0.5]
-    node [label="", fixedsize=true, shape=box]
+    graph [nodesep=0.45, ranksep=0.32, nslimit=5, nslimit1=5, mclimit=0.5]
+    node [label="", shape=box]
     edge [arrowsize=0.8]
-    ${nodes.map((node, index) => nodeStatement(node, shapes[index])).join("\n")}
-    ${links.map(({ from, to, skips }, index) => `${from} -> ${to} [id=${index}${skips ? ", minlen=2" : ""}]`).join("\n")}
-    ${nodes.map((node, index) => (shapes[index].isPlace ? labelRoom(node, shapes[index]) : "")).join("\n")} }`;
+    ${nodes.map((node, index) => `${node} [${outline(shapes[index])}]`).join("\n")}
+    ${arrows.join("\n")} }`;
   const json = await tryLayout(dot, budget, "json");
   if (json === undefined) return undefined;
 
   const { objects = [], edges = [] } = JSON.parse(json) as Placed;
-  const placed = shapes.map((shape, index) => ({ ...shape, ...pointOf(objects[index].pos) }));
+  const placed = shapes.map((shape, index) => {
+    const { x, y } = pointOf(objects[index].pos);
+    return { ...shape, x: x - labelRoom(shape) / 2, y };
+  });
   const splines = new Map(edges.map(({ id, pos }) => [id, pos?.split(" ").map(pointOf)]));
   const points = links.map((_, index) => splines.get(String(index)));
   if (points.includes(undefined)) return undefined;
   return { nodes: placed, routes: (points as Point[][]).map(routeOf), bends: (points as Point[][]).flat() };
 }
 
-function nodeStatement(node: number, { isPlace, width, height }: Shape): string {
+/** A place is a table of its circle, where arcs end, and the room for its name. */
+function outline(shape: Shape): string {
+  const { isPlace, width, height, lines } = shape;
   const inches = (points: number): string => (points / POINTS_AN_INCH).toFixed(3);
-  return `${node} [width=${inches(width)}, height=${inches(height)}${isPlace ? ", shape=circle" : ""}]`;
+  if (!isPlace) return `fixedsize=true, width=${inches(width)}, height=${inches(height)}`;
+  const circle = `<td port="circle" fixedsize="true" width="${width}" height="${height}"></td>`;
+  const name = `<td width="${labelRoom(shape)}" height="${lines.length * LINE_HEIGHT}"></td>`;
+  return `shape=plain, label=<<table border="0" cellpadding="0" cellspacing="0"><tr>${circle}${name}</tr></table>>`;
 }
 
-/** Graphviz keeps room to the right of a node for the label of a loop on it. That room takes the place's name. */
-function labelRoom(node: number, { textWidth, lines }: Shape): string {
-  const size = `width="${Math.max(8, textWidth - 8)}" height="${lines.length * LINE_HEIGHT}"`;
-  return `${node} -> ${node} [style=invis, label=<<table border="0" cellpadding="0" cellspacing="0" ${size}><tr><td></td></tr></table>>]`;
+function labelRoom({ isPlace, textWidth }: Shape): number {
+  return isPlace ? textWidth + LABEL_GAP : 0;
 }
 
 /** Graphviz's y grows upwards. */

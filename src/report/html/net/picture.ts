@@ -3,7 +3,7 @@ import { counted } from "../../../core/wording.js";
 import type { Net } from "../../../net/net.js";
 import { badgeShape, badgeWord, byKey, tokenText, type Highlight } from "../marks.js";
 import { attributes, markup, type Html } from "../markup.js";
-import { coordinates, LINE_HEIGHT, nodeKey, nodeOf } from "./geometry.js";
+import { coordinates, LABEL_GAP, LINE_HEIGHT, nodeKey, nodeOf } from "./geometry.js";
 import type { Excerpt, Layout, Link, NodeIndex, Route, Shape } from "./geometry.js";
 
 /** How a net looks before any script has run. */
@@ -14,6 +14,9 @@ export interface Look {
 
 /** Room for the badges, which stand out to the upper left. */
 const PADDING = { left: 66, top: 20, right: 12, bottom: 8 };
+
+/** On a wider box the badge stands at the right, where it is clear of the arrows and of the box before it. */
+const WIDE_BOX = 130;
 
 /** A laid-out net as SVG, with the keys, badges and tokens that a board sets anew for each scene. */
 export function netSvg(net: Net, { nodes, links }: Excerpt, layout: Layout, { highlights, marking }: Look): Html {
@@ -47,14 +50,18 @@ function nodeShape(
     ...(word !== "" && { tabindex: 0, role: "button" }),
   });
   const outline = isPlace
-    ? markup`<circle class="shape" r="${width / 2}"/><text class="tokens" y="5">${tokenText(marking[node])}</text>`
+    ? markup`<circle class="shape" r="${width / 2}"/><text class="tokens" y="6">${tokenText(marking[node])}</text>`
     : markup`<rect class="shape" x="${-width / 2}" y="${-height / 2}" width="${width}" height="${height}" rx="3"/>`;
   const top = label === "below" ? height / 2 + 14 : 4.5 - ((lines.length - 1) * LINE_HEIGHT) / 2;
-  const x = label === "right" ? width / 2 + 5 + shape.textWidth / 2 : undefined;
+  const x = label === "right" ? width / 2 + LABEL_GAP + shape.textWidth / 2 : undefined;
   const text = lines.map(
     (line, index) => markup`<text${attributes({ x, y: top + index * LINE_HEIGHT })}>${line}</text>`,
   );
-  const corner = coordinates(isPlace ? { x: -9, y: -9 } : { x: Math.min(-9, 30 - width / 2), y: 3 - height / 2 });
+  const corner = coordinates(
+    isPlace
+      ? { x: -9, y: -9 }
+      : { x: width > WIDE_BOX ? width / 2 + 6 : Math.min(-9, 30 - width / 2), y: 3 - height / 2 },
+  );
   const kind = isPlace ? "place" : "silent" in element && element.silent ? "transition silent" : "transition";
   return markup`<g class="${kind}" transform="translate(${coordinates(shape)})"${links}><title>${displayName(element.origin)}</title>${outline}${text}<g transform="translate(${corner})"><g class="badge">${badgeShape(word)}</g></g></g>\n`;
 }
@@ -82,7 +89,7 @@ function bounds({ nodes, bends }: Layout): Point & { width: number; height: numb
     const below = label === "below" ? height / 2 + textHeight + 4 : Math.max(height, textHeight) / 2;
     return [
       { x: x - half, y: y - height / 2 },
-      { x: x + half + (label === "right" ? textWidth + 5 : 0), y: y + below },
+      { x: x + half + (label === "right" ? textWidth + LABEL_GAP : 0), y: y + below },
     ];
   });
   const points = [...corners, ...bends];

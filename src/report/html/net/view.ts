@@ -1,7 +1,7 @@
 import type { Finding } from "../../../check/finding.js";
 import type { Explained } from "../../../check/findings.js";
 import type { Budget } from "../../../core/budget.js";
-import { grouped } from "../../../core/wording.js";
+import { counted } from "../../../core/wording.js";
 import type { Fault } from "../../../explain/fault.js";
 import { runOf } from "../../../net/net-run.js";
 import { initialMarking, type Net } from "../../../net/net.js";
@@ -11,19 +11,15 @@ import { deadStepsScene, findingScene } from "../findings.js";
 import { markup, type Html } from "../markup.js";
 import { viewer } from "../viewer.js";
 import { CloseUps } from "./close-up.js";
-import { nodeKey, transitionNode, wholeNet, type NodeIndex } from "./geometry.js";
+import { nodeKey, transitionNode, type NodeIndex } from "./geometry.js";
 import { graphvizLayout } from "./graphviz-layout.js";
-import { ownLayout } from "./own-layout.js";
 import { netSvg, type Look } from "./picture.js";
+import { wholePicture } from "./whole.js";
 import { contextNodes, nodeMarks, replayOf, tokensOf } from "./witness.js";
 
 /** A net with more nodes cannot be read at a glance, so each finding gets a close-up. */
 const MOST_AT_A_GLANCE = 24;
 const MOST_AT_A_GLANCE_AS_DRAWN = 60;
-/** Nodes and arcs together that Graphviz is given, and that a browser is. */
-const MOST_LAID_OUT = 3_000;
-const MOST_DRAWN = 12_000;
-const SECONDS_FOR_THE_WHOLE = 2.5;
 /** Steps of all witnesses together that a page replays. */
 const MOST_REPLAYED = 30_000;
 
@@ -31,21 +27,13 @@ type NetScene = Scene & Look;
 
 /** The findings on a picture of their net. */
 export async function netView(net: Net, explained: readonly Explained[], budget: Budget): Promise<Html> {
-  const whole = wholeNet(net);
-  const size = whole.nodes.length + whole.links.length;
-  const own = size <= MOST_DRAWN ? ownLayout(net, whole) : undefined;
-  const isSmall = whole.nodes.length <= (own ? MOST_AT_A_GLANCE_AS_DRAWN : MOST_AT_A_GLANCE);
-  const director = new Director(compile(net), isSmall ? undefined : new CloseUps(net), budget);
-  const scenes = await director.scenes(explained);
-
-  const layout =
-    own ?? (size <= MOST_LAID_OUT ? await graphvizLayout(net, whole, budget.slice(SECONDS_FOR_THE_WHOLE)) : undefined);
-  const picture = layout && viewer(netSvg(net, whole, layout, scenes[0]), "Model");
-  const reason = size > MOST_LAID_OUT ? "is too large to draw" : "could not be laid out in time";
-  return markup`${board({ title: picture ? "Model" : "Surroundings", picture }, scenes)}${
-    picture === undefined &&
-    markup`<p class="aside">The whole net, with ${grouped(whole.nodes.length)} nodes, ${reason}.</p>`
-  }`;
+  const nodes = [...net.places, ...net.transitions];
+  const isDrawn = nodes.every(({ origin }) => origin.position !== undefined);
+  const isSmall = nodes.length <= (isDrawn ? MOST_AT_A_GLANCE_AS_DRAWN : MOST_AT_A_GLANCE);
+  const scenes = await new Director(compile(net), isSmall ? undefined : new CloseUps(net), budget).scenes(explained);
+  const picture = (await wholePicture(net, budget))?.(scenes[0]);
+  const excuse = `The whole net, with ${counted(nodes.length, "node")}, is too large to draw in the time allowed.`;
+  return markup`${board({ title: picture ? "Model" : "Surroundings", picture }, scenes)}${!picture && markup`<p class="aside">${excuse}</p>`}`;
 }
 
 /** Makes the scenes of one net. */
@@ -84,7 +72,7 @@ class Director {
     const scene = await findingScene(explained.finding, this.budget, (_, event) => keyAt(event));
     const wanted = marks.filter(({ mark }) => mark !== "visited").map(({ node }) => node);
     const visited = new Set(marks.filter(({ mark }) => mark === "visited").map(({ node }) => node));
-    const closeUp = await this.closeUp([...wanted, ...contextNodes(structure, fault, run)], visited, look);
+    const closeUp = await this.closeUp(wanted, contextNodes(structure, explained, fault, run), visited, look);
     const isReplayed = this.replayed + fault.path.length <= MOST_REPLAYED;
     if (isReplayed) this.replayed += fault.path.length;
     const replay = isReplayed
@@ -103,8 +91,8 @@ class Director {
         nodes.map((node) => nodeKey(net, node)),
       ),
     );
-    const shown = nodes.filter((node) => node >= 0).slice(0, 8);
-    return { ...scene, closeUp: await this.closeUp(shown, new Set(), scene) };
+    const shown = nodes.filter((node) => node >= 0).slice(0, 4);
+    return { ...scene, closeUp: await this.closeUp(shown, [], new Set(), scene) };
   }
 
   private atStart(scene: Scene): NetScene {
@@ -114,11 +102,12 @@ class Director {
 
   private async closeUp(
     wanted: readonly NodeIndex[],
+    context: readonly NodeIndex[],
     visited: ReadonlySet<NodeIndex>,
     look: Look,
   ): Promise<Html | undefined> {
     if (this.closeUps === undefined || wanted.length === 0 || this.budget.secondsLeft <= 0) return undefined;
-    const excerpt = this.closeUps.around(wanted, visited);
+    const excerpt = this.closeUps.around(wanted, context, visited);
     const layout = await graphvizLayout(this.net, excerpt, this.budget);
     return layout && viewer(netSvg(this.net, excerpt, layout, look), "Close-up of the model");
   }

@@ -78,8 +78,14 @@ function faultMarks(structure: Structure, fault: Fault, { marking }: NetRun, ele
   }
 }
 
-/** Nodes without a mark that a close-up needs to make sense: the waiting tokens, and the steps that the message names. */
-export function contextNodes(structure: Structure, fault: Fault, run: NetRun): NodeIndex[] {
+/** Nodes without a mark that a close-up needs to make sense: what the message names, and where decisions are made. */
+export function contextNodes(structure: Structure, { finding }: Explained, fault: Fault, run: NetRun): NodeIndex[] {
+  const decisions = finding.explanation?.steps.filter(({ instead }) => instead !== undefined) ?? [];
+  const choices = decisions.flatMap(({ event }) => structure.rules[fault.path[event]].inputs.slice(0, 1));
+  return [...namedNodes(structure, fault, run), ...choices.map(({ place }) => place)];
+}
+
+function namedNodes(structure: Structure, fault: Fault, run: NetRun): NodeIndex[] {
   const { net, producers, consumers } = structure;
   const nodes = (transitions: readonly number[]): NodeIndex[] => transitions.map((index) => transitionNode(net, index));
   if (fault.kind === "deadlock" && fault.join !== undefined) {
