@@ -1,0 +1,77 @@
+import { OutOfBudget, withinBudget } from "../core/budget.js";
+import { BlameTally, type LogSummary } from "../diagnose/blame.js";
+import { casePage, caseRow, logEntry, logPage, type CaseRow } from "../report/html/diagnosis/pages.js";
+import { NO_PICTURE, processPicture } from "../report/html/diagnosis/process.js";
+import type { DiagnoseOptions, DiagnoseOutcome, DiagnoseResult } from "./diagnose.js";
+import { loadModel, loadText } from "./input.js";
+import { writeOutput } from "./output.js";
+import { ReportFolder } from "./report-folder.js";
+import { SECONDS_FOR_PICTURES, validateReport } from "./report-target.js";
+import { isBadInput, runTask, sourceName, type BadInput, type Source } from "./task.js";
+
+/** The cases of a log that did not pass which its page lists, and which it explains in full. */
+const MOST_LISTED = 1_000;
+const MOST_EXPLAINED = 10;
+
+/** A report folder with a page for each log. */
+export class DiagnosisFolder extends ReportFolder {
+  /** A log without one readable case has no page. */
+  addLog(trace: string, summary: LogSummary, page: string | undefined): void {
+    this.add(logEntry(trace, summary), summary.unreadable < summary.cases ? page : undefined);
+  }
+}
+
+/**
+ * Passes on the outcomes, which have their details, and writes their page at the end. If that fails, a last outcome
+ * says so and names the page as its `file`. Memory does not grow with the log.
+ */
+export async function* reportDiagnosis(
+  outcomes: AsyncIterable<DiagnoseOutcome>,
+  process: Source,
+  trace: Source,
+  options: DiagnoseOptions & { readonly report: string },
+): AsyncGenerator<DiagnoseOutcome> {
+  const { report } = options;
+  const files = { model: sourceName(process), trace: sourceName(trace) };
+  const failure = ({ error }: BadInput): DiagnoseOutcome => ({ ...files, error: { ...error, file: report } });
+  const refusal = await runTask(process, {}, async () => validateReport(options));
+  if (refusal) return yield failure(refusal);
+
+  const tally = new BlameTally();
+  const rows: CaseRow[] = [];
+  const explained: DiagnoseResult[] = [];
+  let last: DiagnoseResult | undefined;
+  for await (const outcome of outcomes) {
+    tally.add(outcome);
+    if (isBadInput(outcome)) {
+      const row = {
+        id: outcome.case ?? "",
+        verdict: "bad input",
+        group: "bad input",
+        summary: outcome.error.message,
+      } as const;
+      if (rows.length < MOST_LISTED) rows.push(row);
+      yield outcome;
+      continue;
+    }
+    last = outcome;
+    if (outcome.verdict !== "holds" && rows.length < MOST_LISTED) rows.push(caseRow(outcome));
+    if (outcome.verdict === "violated" && explained.length < MOST_EXPLAINED) explained.push(outcome);
+    const { executions: _, ...brief } = outcome;
+    yield options.details ? outcome : brief;
+  }
+  if (last === undefined || options.signal?.aborted) return;
+
+  const [only, summary] = [last, tally.summary()];
+  const written = await runTask(process, options, async (budget) => {
+    const model = await withinBudget(() => loadModel(process, options, budget));
+    const slice = budget.slice(SECONDS_FOR_PICTURES);
+    const picture = model instanceof OutOfBudget ? NO_PICTURE : await processPicture(model, loadText(process), slice);
+    const page =
+      summary.cases === 1
+        ? casePage(files, only, picture, slice)
+        : logPage(files, { summary, rows, explained }, picture, slice);
+    await writeOutput(report, await page);
+  });
+  if (written) yield failure(written);
+}
