@@ -24,6 +24,8 @@ export interface Surveyed extends Decision {
   readonly firedAll: boolean;
   /** A queue that outgrew its room, so the states behind that were not searched. */
   readonly overflowing?: number;
+  /** The search was ended by its limit of states. */
+  readonly isPaused: boolean;
 }
 
 /**
@@ -42,7 +44,12 @@ export async function findFaults(space: NetSpace, concerns: Concerns, limit = In
   const fired = new Uint8Array(space.net.transitions.length);
   survey.exploration.graph.flagLabels(fired);
   const { overflowing } = survey;
-  const seen = { fired, firedAll: outcome === "exhausted" && !survey.isPruned, overflowing };
+  const seen = {
+    fired,
+    firedAll: outcome === "exhausted" && !survey.isPruned,
+    overflowing,
+    isPaused: outcome === "paused",
+  };
   if (faults.all.size === 0) {
     if (outcome instanceof OutOfBudget) return { ...seen, ...undecided(outcome) };
     if (outcome === "paused" || overflowing !== undefined) return { ...seen, ...undecided(new OutOfBudget("bound")) };
@@ -50,6 +57,14 @@ export async function findFaults(space: NetSpace, concerns: Concerns, limit = In
   }
   const mayHideFaults = outcome !== "exhausted" || refined instanceof OutOfBudget || faults.all.size > MOST_FAULTS;
   return { ...seen, verdict: "violated", faults: [...faults.all.values()].slice(0, MOST_FAULTS), mayHideFaults };
+}
+
+/** The faults of a path that ends in a dead end or, if that is the concern, with two tokens on a place. */
+export function faultsOnPath(space: NetSpace, concerns: Concerns, path: readonly number[]): Fault[] {
+  const faults = new DistinctFaults(space, concerns);
+  if (concerns.overfills) faults.addOverfill(path);
+  else faults.addDeadEnd(path);
+  return [...faults.all.values()].slice(0, MOST_FAULTS);
 }
 
 /** Turns the states that a survey noted into faults of the real net, one for each place where something goes wrong. */
@@ -127,7 +142,7 @@ class DistinctFaults {
   }
 
   /** A second token travels on, so the fault is taken back to the first place where two can meet. */
-  private addOverfill(path: readonly number[], overfull?: number): void {
+  addOverfill(path: readonly number[], overfull?: number): void {
     const { structure, initial } = this.space;
     if (replay(structure, initial, path) === undefined) return;
     const run = runOf(structure, path);
@@ -144,7 +159,7 @@ class DistinctFaults {
   }
 
   /** A token that is stuck only because an earlier fault doubled it is no fault of its own. */
-  private addDeadEnd(path: readonly number[]): void {
+  addDeadEnd(path: readonly number[]): void {
     const { structure, initial } = this.space;
     for (const fault of this.faultsAt(replay(structure, initial, path)!, path)) {
       if (this.all.has(keyOf(fault))) continue;

@@ -1,3 +1,5 @@
+import { displayName } from "../core/origin.js";
+import { quoted } from "../core/wording.js";
 import { explainFault, type ExplainOptions } from "../explain/explain-fault.js";
 import type { Fault } from "../explain/fault.js";
 import { locate } from "../explain/locate.js";
@@ -30,12 +32,12 @@ export async function explainAll(
   const explained: Explained[] = [];
   for (const fault of decision.faults) explained.push({ fault, finding: await findingOf(space, fault, options) });
   explained.sort((left, right) => compareSimplicity(left.finding, right.finding));
+  const addDead = (name: string, id: string): void =>
+    void explained.push({ finding: { kind: "dead-transition", message: `${name} can never happen`, elements: [id] } });
   for (const transition of decision.deadTransitions ?? []) {
-    const message = `${quotedTransitions(space.structure, [transition])} can never happen`;
-    explained.push({
-      finding: { kind: "dead-transition", message, elements: [space.net.transitions[transition].origin.id] },
-    });
+    addDead(quotedTransitions(space.structure, [transition]), space.net.transitions[transition].origin.id);
   }
+  for (const { origin } of decision.deadNodes ?? []) addDead(quoted(displayName(origin)), origin.id);
   return explained;
 }
 

@@ -1,15 +1,19 @@
 import { completionOf, endPlaces, isProcess, sourcePlaces, type Completion } from "../net/workflow.js";
 import type { Structure } from "../net/structure.js";
 import type { NetSpace } from "../query/net-space.js";
-import type { Decision } from "./decision.js";
+import { QUICK_STATES } from "../query/reach.js";
+import { proved, searchProof, type Decision } from "./decision.js";
 import { findFaults } from "./find-faults.js";
+import { decideQuasiLiveness } from "./quasi-liveness.js";
 import { decideSoundness } from "./soundness.js";
+import type { Concerns } from "./survey.js";
 
 const DECIDERS = {
   soundness: (space: NetSpace) => decideSoundness(space, requiredCompletion(space.structure)),
   deadlock: decideDeadlockFreedom,
-  safe: (space: NetSpace) => findFaults(space, { overfills: true }),
+  safe: (space: NetSpace) => decideConcern(space, { overfills: true }),
   bounded: decideBoundedness,
+  "quasi-live": decideQuasiLiveness,
 } satisfies Record<string, (space: NetSpace) => Promise<Decision>>;
 
 export type Property = keyof typeof DECIDERS;
@@ -46,15 +50,25 @@ function requiredCompletion(structure: Structure): Completion {
   return { by: "ends", ends: new Set() };
 }
 
+/** A quick search first, and then the portfolio, which knows nothing of queues. */
+async function decideConcern(space: NetSpace, concerns: Concerns): Promise<Decision> {
+  const mayHandOver = space.reduces && space.net.places.every(({ room }) => room === undefined);
+  const quick = await findFaults(space, concerns, mayHandOver ? QUICK_STATES : Infinity);
+  if (quick.verdict === "holds") return proved(searchProof(space.reduces));
+  if (quick.verdict === "violated" || !mayHandOver) return quick;
+  const { findFaultsByPortfolio } = await import("./portfolio.js");
+  return findFaultsByPortfolio(space, concerns);
+}
+
 async function decideDeadlockFreedom(space: NetSpace): Promise<Decision> {
   const neverStops = space.structure.rules.some(({ inputs, limits }) => inputs.length === 0 && limits.length === 0);
-  if (neverStops) return { verdict: "holds", faults: [] };
-  return findFaults(space, { deadEnds: true, completion: deadlockFreeEnds(space.structure) });
+  if (neverStops) return proved(["structure"]);
+  return decideConcern(space, { deadEnds: true, completion: deadlockFreeEnds(space.structure) });
 }
 
 async function decideBoundedness(space: NetSpace): Promise<Decision> {
   const neverGrows = space.structure.rules.every(
     ({ changes }) => changes.reduce((gain, { tokens }) => gain + tokens, 0) <= 0,
   );
-  return neverGrows ? { verdict: "holds", faults: [] } : findFaults(space, { pumps: true });
+  return neverGrows ? proved(["structure"]) : decideConcern(space, { pumps: true });
 }

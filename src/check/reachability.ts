@@ -1,9 +1,10 @@
 import { InputError } from "../core/errors.js";
 import { isPredicate, type Formula, type Predicate } from "../logic/formula.js";
 import type { NetSpace } from "../query/net-space.js";
-import { predicateGoal, reach } from "../query/reach.js";
+import type { Answer } from "../query/portfolio/attempt.js";
+import { predicateGoal, QUICK_STATES, reach } from "../query/reach.js";
 import { decideAlwaysReachable } from "./always-reachable.js";
-import type { Decision } from "./decision.js";
+import { searchProof, type Decision } from "./decision.js";
 
 /** `EF predicate`, or its negation. */
 export interface Reachability {
@@ -46,7 +47,20 @@ export async function decideFormula(space: NetSpace, formula: Formula): Promise<
 
 async function decideReachability(space: NetSpace, question: Reachability): Promise<Decision> {
   const { predicate, isWanted } = question;
-  const path = await reach(space, predicateGoal(space, predicate));
-  const faults = Array.isArray(path) ? [{ kind: "goal", path, predicate, claim: claimOf(question) } as const] : [];
-  return { verdict: Array.isArray(path) === isWanted ? "holds" : "violated", faults };
+  const { path, methods } =
+    (await reachQuickly(space, predicate)) ??
+    (await (await import("./portfolio.js")).reachByPortfolio(space, predicate));
+  if (path === undefined) return { verdict: isWanted ? "violated" : "holds", faults: [], proof: methods };
+  return {
+    verdict: isWanted ? "holds" : "violated",
+    faults: [{ kind: "goal", path, predicate, claim: claimOf(question) }],
+  };
+}
+
+/** Without reductions there is no portfolio to hand over to, so the search has no limit. */
+async function reachQuickly(space: NetSpace, predicate: Predicate): Promise<Answer | undefined> {
+  const path = await reach(space, predicateGoal(space, predicate), space.reduces ? QUICK_STATES : Infinity);
+  if (path === "undecided") return undefined;
+  const methods = searchProof(space.reduces);
+  return path === "unreachable" ? { value: false, methods } : { value: true, methods, path };
 }

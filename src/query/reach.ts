@@ -24,6 +24,8 @@ export function deadMarkingGoal(space: NetSpace, accepts: (marking: Marking) => 
 /** A firing sequence that reaches the goal, or why there is none. */
 export type Reached = number[] | "unreachable" | "undecided";
 
+/** A question that this many states do not settle goes to the portfolio. */
+export const QUICK_STATES = 20_000;
 /** Up to this many states the search is breadth-first alone, so that the witness is a shortest one. */
 export const SHORTEST_WITHIN = 250_000;
 /** Past that, a depth-first search gets this share of the states, since it meets deep goals far sooner. */

@@ -1,5 +1,5 @@
 import { assumptions } from "../check/assumptions.js";
-import { undecided, type Decision } from "../check/decision.js";
+import { proofOf, undecided, type Decision } from "../check/decision.js";
 import { explainAll } from "../check/findings.js";
 import { defaultProperty, type Property } from "../check/properties.js";
 import { withRepairs } from "../check/repairs.js";
@@ -38,6 +38,7 @@ export function netExaminer(decide: Decider): Examiner {
       verdict: decision.verdict,
       ...(decision.stopped && { stoppedBy: decision.stopped.stoppedBy }),
       net: { places: net.places.length, transitions: net.transitions.length, arcs: net.arcs.length },
+      ...(decision.proof && { proof: proofOf(decision.proof) }),
       findings: explained.map(({ finding }) => finding),
       notes: [
         ...(decision.stopped ? [decision.stopped.message] : []),

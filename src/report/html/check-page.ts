@@ -15,7 +15,7 @@ export function checkPage(result: CheckResult, view: Content): string {
     verdict,
     headline: `${fileName(model)}: ${verdictSummary(result)}.`,
     body: view,
-    notes,
+    notes: result.proof ? [result.proof.message, ...notes] : notes,
     facts,
   });
 }

@@ -9,6 +9,7 @@ const VERDICT_WORDS = new Map([
   ["deadlock", ["free of deadlocks", "can deadlock"]],
   ["safe", ["safe", "not safe"]],
   ["bounded", ["bounded", "unbounded"]],
+  ["quasi-live", ["every transition can fire", "not every transition can fire"]],
   ["witness", ["the path shows no fault", "the path shows a fault"]],
 ]);
 
@@ -24,10 +25,10 @@ export function verdictWords({ property, formula, verdict }: CheckResult): strin
 }
 
 export function checkText(result: CheckResult, paint: Paint): string[] {
-  const { model, verdict, findings, notes } = result;
+  const { model, verdict, findings, notes, proof } = result;
   const heading = `${printable(model)}: ${paint(verdict, verdict)}, ${printable(verdictWords(result))}`;
   const noted = notes.map((note) => paint("faint", `   Note: ${printable(note)}`));
-  if (findings.length === 0) return [heading, ...noted];
+  if (findings.length === 0) return [heading, ...(proof ? [`   ${proof.message}`] : []), ...noted];
   return [heading, ...findingsText(findings, paint), ...(noted.length > 0 ? ["", ...noted] : []), ""];
 }
 
