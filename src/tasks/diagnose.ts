@@ -9,12 +9,14 @@ import type { ReadOptions } from "../formats/model.js";
 import { loadModel } from "./input.js";
 import { readLog, type LogOptions } from "./log-input.js";
 import { loadPriors } from "./priors.js";
+import type { ReportOptions } from "./report-target.js";
 import { isBadInput, runTask, sourceName, type BadInput, type Source, type TaskOptions } from "./task.js";
 
 export { BlameTally, type LogSummary, type ServiceBlame } from "../diagnose/blame.js";
 export type * from "../diagnose/result.js";
 
-export interface DiagnoseOptions extends TaskOptions, ReadOptions, LogOptions, Omit<DiagnoserOptions, "priors"> {
+export interface DiagnoseOptions
+  extends TaskOptions, ReadOptions, LogOptions, ReportOptions, Omit<DiagnoserOptions, "priors"> {
   /** Failure rates per service: the rates, a list such as `A=0.1,B=0.02`, or the path of a JSON or CSV file. */
   readonly priors?: Priors | string;
   /** Diagnose only the case with this id. */
@@ -49,6 +51,12 @@ export async function* diagnoseCases(
   trace: Source,
   options: DiagnoseOptions = {},
 ): AsyncGenerator<DiagnoseOutcome> {
+  const { report } = options;
+  if (report !== undefined) {
+    const { reportDiagnosis } = await import("./report-diagnosis.js");
+    const detailed = diagnoseCases(process, trace, { ...options, report: undefined, details: true });
+    return yield* reportDiagnosis(detailed, process, trace, { ...options, report });
+  }
   const names = { model: sourceName(process), trace: sourceName(trace) };
   const prepared = await runTask(process, options, (budget) => withinBudget(() => prepare(process, options, budget)));
   if (prepared instanceof OutOfBudget) return yield { ...names, ...undecided(prepared) };

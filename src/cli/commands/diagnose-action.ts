@@ -11,6 +11,7 @@ import {
   type DiagnoseOutcome,
   type DiagnoseResult,
 } from "../../tasks/diagnose.js";
+import { isPagePath } from "../../tasks/report-target.js";
 import { isBadInput } from "../../tasks/task.js";
 import { findLogs, pairWithTraces } from "../../tasks/trace-pairs.js";
 import type { CommonOptions } from "../options.js";
@@ -43,12 +44,22 @@ export async function runDiagnose(model: string, traces: string[], given: Diagno
   const unpaired = pairs.filter((pair) => pair.traces.length === 0).map((pair) => pair.process);
   if (unpaired.length > 0)
     process.stderr.write(`Skipped for want of a log of the same name: ${printable(listed(unpaired))}.\n`);
+  const { report } = options;
+  const isFolder = report !== undefined && (!isPagePath(report) || pairs.flatMap((pair) => pair.traces).length > 1);
+  const folder = isFolder ? new (await import("../../tasks/report-diagnosis.js")).DiagnosisFolder(report) : undefined;
+  if (folder?.refusal) return printer.print(folder.refusal, () => []);
   for (const pair of pairs) {
     const total = new BlameTally();
-    for (const trace of pair.traces) await diagnoseLog(pair.process, trace, printer, total);
+    for (const trace of pair.traces) {
+      const page = folder?.pageFor(trace) ?? report;
+      const { tally, isUnwritten } = await diagnoseLog(pair.process, trace, page, printer, total);
+      folder?.addLog(trace, tally.summary(), isUnwritten ? undefined : page);
+    }
     const summary = total.summary();
     if (pair.traces.length > 1) printer.say((paint) => ["", ...summaryText("All logs", summary, paint)]);
   }
+  const failure = await folder?.finish("log");
+  if (failure) printer.print(failure, () => []);
 }
 
 /**
@@ -62,10 +73,12 @@ function optimiseLater(): void {
 async function diagnoseLog(
   model: string,
   trace: string,
+  report: string | undefined,
   printer: Printer<DiagnoseCommandOptions>,
   total: BlameTally,
-): Promise<void> {
-  const options = printer.optionsFor(trace);
+): Promise<{ tally: BlameTally; isUnwritten: boolean }> {
+  const options = { ...printer.optionsFor(trace), report };
+  let isUnwritten = false;
   const tally = new BlameTally();
   // Text tells a lone case in full, and many in a line each, so the first waits until a second comes.
   let first: DiagnoseOutcome | undefined;
@@ -77,6 +90,11 @@ async function diagnoseLog(
     } else printer.raiseExitCode(result.verdict);
   };
   for await (const result of diagnoseCases(model, trace, options)) {
+    if (isBadInput(result) && report !== undefined && result.error.file === report) {
+      isUnwritten = true;
+      printer.print(result, () => []);
+      continue;
+    }
     tally.add(result);
     total.add(result);
     if (options.summary && !isBadInput(result)) printer.raiseExitCode(result.verdict);
@@ -88,12 +106,14 @@ async function diagnoseLog(
     }
     if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
   }
-  if (count === 1) return printer.print(first!, diagnosisText);
+  if (count === 1) printer.print(first!, diagnosisText);
   const summary = tally.summary();
-  if ((options.json && !options.summary) || summary.unreadable === summary.cases) return;
+  if (count === 1 || (options.json && !options.summary) || summary.unreadable === summary.cases)
+    return { tally, isUnwritten };
   printer.print({ model, trace, ...summary }, (_, paint) => [
     ...(notPassed > MOST_LINES ? [`… and ${counted(notPassed - MOST_LINES, "case")} more, which --json lists.`] : []),
     ...(notPassed > 0 ? [paint("faint", "--case <id> explains a case in full."), ""] : []),
     ...summaryText(trace, summary, paint),
   ]);
+  return { tally, isUnwritten };
 }

@@ -28,6 +28,7 @@ export function addDiagnose(program: Command): void {
       name,
     ])
     .option("--case <id>", "diagnose this case only")
+    .option("--report <path>", "write a page to this .html file, or for several logs an index and pages to this folder")
     .option("--summary", "print only the counts and the services most to blame")
     .option("--details", "add each case's executions to the JSON");
   withCommonOptions(withLogOptions(command)).action(
