@@ -10,6 +10,7 @@ import { guessedExecutions, historyOf, statedExecutions, type Execution, type Hi
 import { Matcher, type NameOptions } from "./matching.js";
 import { Observations } from "./observations.js";
 import { failureRates, nextStep, ranked, rounded, suspectsOf, type Priors } from "./ranking.js";
+import { relevantSteps } from "./relevance.js";
 import { Replay } from "./replay.js";
 import type { CaseDiagnosis, Cleared } from "./result.js";
 import { eventIds, shownExecution, traceStep } from "./showing.js";
@@ -107,13 +108,14 @@ export class Diagnoser {
     let solution = await solve(subject, terms, history, observations, options, budget);
     if (solution.diagnoses[0]?.length === 0) {
       // The failure happened, so one of the fitting runs did: the shortest stands in for them.
-      observations = new Observations(subject, terms, history.executions);
+      observations = new Observations(subject, terms, withNeededGuesses(subject, history, guessed));
       const names = listed([...new Set([...guessed].map(({ operation }) => operation.name))]);
       const doubt = new OutOfBudget(
         "abstraction",
         `The log does not show how ${names} went; one way that fits is taken.`,
       );
-      solution = { ...(await solve(subject, terms, history, observations, options, budget)), cutShort: doubt };
+      solution = await solve(subject, terms, history, observations, options, budget);
+      solution = { ...solution, diagnoses: solution.diagnoses.filter(({ length }) => length > 0), cutShort: doubt };
     }
     const { cutShort, conflicts, conflictCount, states } = solution;
     if (cutShort !== undefined) notes.push(cutShort.message);
@@ -162,6 +164,20 @@ export class Diagnoser {
   private details(executions: readonly Execution[], terms: Terms): Pick<CaseDiagnosis, "executions"> {
     return this.options.details ? { executions: executions.map((execution) => traceStep(execution, terms)) } : {};
   }
+}
+
+/** The certain executions, and the guesses that the run's failure needs, as far as they agree with the others. */
+function withNeededGuesses(
+  subject: Subject,
+  { transitions, executions }: History,
+  guessed: Set<Execution>,
+): Execution[] {
+  const relevant = relevantSteps(subject, transitions, [transitions.length - 1]);
+  const answered = new Set(executions.filter((execution) => !guessed.has(execution)).map(({ call }) => call));
+  return executions.filter((execution) => {
+    if (!guessed.has(execution)) return true;
+    return relevant[execution.index!] === 1 && !answered.has(execution.call) && answered.add(execution.call);
+  });
 }
 
 function clearedOf(traced: readonly NumberSet[], solution: Solution, { all }: Observations, terms: Terms): Cleared[] {

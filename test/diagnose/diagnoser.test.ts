@@ -246,6 +246,19 @@ describe("real logs", () => {
     expect(result.executions.map(({ activity }: any) => activity)).not.toContain("X");
   });
 
+  test("if the failure hangs on a decision that the log does not show, the result says so", async () => {
+    const process =
+      "process P(a) { r = R(a)\n if X(r) {}\n if X(r) { b = S(a) } else { c = S(a)\n b = c }\n if Y(a) { guard G(b) } else { guard G(a) } }";
+    const log = "case,activity,status\n1,R,ok\n1,S,ok\n1,G,error\n";
+    const result = await one(process, log, {}, "t.csv");
+    expect(result).toMatchObject({
+      verdict: "violated",
+      complete: false,
+      notes: [expect.stringContaining("does not show")],
+    });
+    expect(result.diagnoses).not.toContainEqual([]);
+  });
+
   test("the order fulfilment's cases add up to a table of blame", async () => {
     const tally = new BlameTally();
     const results = (await diagnose("nets/order-fulfilment.proc", "nets/order-fulfilment.csv")) as any[];
