@@ -18,6 +18,8 @@ function shows({ structure, initial }: NetSpace, fault: Fault, reached: Marking)
       return reached[fault.place] > 1;
     case "improper-completion":
       return satisfies(structure, reached, strictlyCovering(fault.final));
+    case "behaviour":
+      return true;
     case "goal":
       return satisfies(structure, reached, fault.predicate);
     case "livelock":

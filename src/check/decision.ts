@@ -18,6 +18,7 @@ export interface Decision {
   readonly proof?: readonly Method[];
   /** The verdict stands, but the search for further faults was cut short. */
   readonly mayHideFaults?: boolean;
+  readonly notes?: readonly string[];
   /** Why the verdict is `unknown`. */
   readonly stopped?: OutOfBudget;
 }

@@ -60,6 +60,8 @@ class Describer {
           elements: this.ids(fault.places, looping),
         };
       }
+      case "behaviour":
+        return { message: fault.message, elements: fault.elements };
       case "goal": {
         const read = placesRead(structure, fault.predicate);
         const marked = read.filter((place) => run.marking[place] > 0);

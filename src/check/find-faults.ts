@@ -135,7 +135,7 @@ class DistinctFaults {
       if (Array.isArray(path)) this.addOverfill(path, fault.place);
     }
     for (const [key, fault] of [...this.doubtful].slice(0, MOST_FAULTS)) {
-      if (this.all.has(key)) continue;
+      if (this.all.has(key) || fault.kind !== "deadlock") continue;
       const path = await reach(space, showingOf(space, fault).goal, STATES_FOR_A_WITNESS);
       if (Array.isArray(path)) this.add({ ...fault, path });
     }

@@ -8,6 +8,7 @@ export type FindingKind =
   | "livelock"
   | "unbounded"
   | "dead-transition"
+  | "interference"
   | "goal";
 
 /** One distinct fault, or the witness of a formula, in the ids and names of the user's file. */

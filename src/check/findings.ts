@@ -46,7 +46,7 @@ async function findingOf(space: NetSpace, fault: Fault, options: FindingOptions)
   confirm(space, fault, run.marking);
   const site = locate(space, fault, run);
   return {
-    kind: fault.kind,
+    kind: fault.kind === "behaviour" ? fault.finding : fault.kind,
     ...(options.describe ?? describeFault)(space.structure, fault, run, site),
     witness: run.events.map(({ origin }) => origin.id),
     ...("loop" in fault && { loop: fault.loop }),

@@ -8,7 +8,7 @@ import type { NetSpace } from "../query/net-space.js";
 import { reach, type Goal } from "../query/reach.js";
 import { essentialSteps, witnessSteps } from "./essential-path.js";
 import type { Explanation } from "./explanation.js";
-import type { Fault } from "./fault.js";
+import type { Fault, Judge } from "./fault.js";
 import { Forcing, showingOf } from "./forcing.js";
 import type { Site } from "./locate.js";
 
@@ -38,12 +38,15 @@ export async function explainFault(
     ({ alternatives }, event) => alternatives.length > 0 && relevant[event] === 1,
   );
   const found = await withinBudget(async () => {
-    const showing = showingOf(space, fault);
+    const showing = fault.kind === "behaviour" ? fault.judge : showingOf(space, fault);
     const forcing = await new Forcing(space, showing).minimal(candidateSets(space, run, relevant));
     if (forcing !== undefined) return { causes: firstOccurrences(run, forcing, relevant), forced: true };
     const looping = decisions.filter((event) => "loop" in fault && event >= fault.loop);
     const leading = decisions.slice(0, decisions.length - looping.length);
-    return { causes: [...(await withoutSpurious(space, run, leading, showing.goal)), ...looping], forced: false };
+    return {
+      causes: [...(await withoutSpurious(space, run, leading, "goal" in showing ? showing.goal : showing)), ...looping],
+      forced: false,
+    };
   });
   const { causes, forced } = found instanceof OutOfBudget ? { causes: decisions, forced: false } : found;
 
@@ -111,16 +114,22 @@ async function withoutSpurious(
   space: NetSpace,
   run: NetRun,
   decisions: readonly number[],
-  goal: Goal,
+  goal: Goal | Judge,
 ): Promise<number[]> {
   const lastState = space.states + STATES_FOR_ALTERNATIVES;
   const marking = space.initial.slice();
+  const canShow = async (event: number, alternative: number): Promise<boolean> => {
+    if ("isPossibleAfter" in goal) {
+      const before = run.events.slice(0, event).map(({ action }) => action);
+      return goal.isPossibleAfter([...before, alternative], STATES_AN_ALTERNATIVE);
+    }
+    const from = marking.slice();
+    fire(space.structure, alternative, from);
+    return Array.isArray(await reach(space, goal, STATES_AN_ALTERNATIVE, from));
+  };
   const isSpurious = async (event: number): Promise<boolean> => {
     for (const alternative of run.events[event].alternatives) {
-      const from = marking.slice();
-      fire(space.structure, alternative, from);
-      if (space.states > lastState || !Array.isArray(await reach(space, goal, STATES_AN_ALTERNATIVE, from)))
-        return false;
+      if (space.states > lastState || !(await canShow(event, alternative))) return false;
     }
     return true;
   };

@@ -3,7 +3,7 @@ import { isDead } from "../net/structure.js";
 import { NO_REDUCTION, type NetSpace, type Reduction } from "../query/net-space.js";
 import { deadMarkingGoal, predicateGoal, type Goal } from "../query/reach.js";
 import { labelsFrom, terminalLoops } from "../search/terminal-loops.js";
-import type { Fault } from "./fault.js";
+import type { Fault, Judge } from "./fault.js";
 
 /** What it takes for a run to show a fault. */
 export interface Showing {
@@ -15,7 +15,7 @@ export interface Showing {
   readonly by: "goal" | { readonly looping: number } | "nothing";
 }
 
-export function showingOf(space: NetSpace, fault: Fault): Showing {
+export function showingOf(space: NetSpace, fault: Exclude<Fault, { kind: "behaviour" }>): Showing {
   const { structure } = space;
   const visiting = (predicate: Predicate): Showing => ({
     goal: predicateGoal(space, predicate),
@@ -67,7 +67,7 @@ export class Forcing {
 
   constructor(
     private readonly space: NetSpace,
-    private readonly showing: Showing,
+    private readonly showing: Showing | Judge,
   ) {
     const size = space.net.transitions.length;
     this.statesATest = STATES_A_TEST + 2 * size;
@@ -76,7 +76,7 @@ export class Forcing {
 
   /** A forcing subset of the first candidate that forces, from which no decision can be dropped. */
   async minimal(candidates: Iterable<readonly number[]>): Promise<readonly number[] | undefined> {
-    if (this.showing.by === "nothing") return undefined;
+    if ("by" in this.showing && this.showing.by === "nothing") return undefined;
     for (const candidate of candidates) if (await this.forces(candidate)) return this.shrink(candidate);
     return undefined;
   }
@@ -105,10 +105,11 @@ export class Forcing {
 
   private async search(decisions: readonly number[]): Promise<boolean | undefined> {
     const { space } = this;
-    const { goal, reduction, by } = this.showing;
     const forbidden = new Uint8Array(space.net.transitions.length);
     for (const decision of decisions)
       for (const rival of space.clusters[decision]) forbidden[rival] = Number(rival !== decision);
+    if ("isForced" in this.showing) return this.showing.isForced(forbidden, this.statesATest);
+    const { goal, reduction, by } = this.showing;
     const { exploration, run } = space.search({
       reduction,
       forbidden,

@@ -74,6 +74,8 @@ export function locate(space: NetSpace, fault: Fault, run: NetRun): Site {
         );
       return { anchors, origin: anchors.find(feeds) };
     }
+    case "behaviour":
+      return { anchors: fault.anchors, origin: fault.origin, milestones: fault.milestones };
     case "goal": {
       const read = new Set(placesRead(space.structure, fault.predicate));
       const anchors = indicesWhere(run.events, ({ action }) =>

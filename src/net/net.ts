@@ -20,6 +20,8 @@ export interface Place extends NetNode {
 export interface Transition extends NetNode {
   /** It only routes tokens, and stands for no activity. */
   readonly silent?: boolean;
+  /** For LTL, only the runs that are fair to it count. */
+  readonly fairness?: "weak" | "strong";
 }
 
 /**

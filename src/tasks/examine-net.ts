@@ -9,11 +9,16 @@ import type { Formula } from "../logic/formula.js";
 import type { Net } from "../net/net.js";
 import { markSources } from "../net/workflow.js";
 import { NetSpace } from "../query/net-space.js";
-import type { Examiner } from "./checking.js";
+import type { CheckOptions, Examiner } from "./checking.js";
 import { loadFormula } from "./formula-input.js";
 
 /** Decides `question` of the net. `isChosen` is false if it is only the net's default property. */
-export type Decider = (space: NetSpace, question: Property | Formula, isChosen: boolean) => Promise<Decision>;
+export type Decider = (
+  space: NetSpace,
+  question: Property | Formula,
+  isChosen: boolean,
+  options: CheckOptions,
+) => Promise<Decision>;
 
 /** Puts the options' question to the model's net, and explains what `decide` finds. */
 export function netExaminer(decide: Decider): Examiner {
@@ -27,7 +32,7 @@ export function netExaminer(decide: Decider): Examiner {
     const keep = keptTransitions(net, options.keep ?? []);
     const isChosen = formula !== undefined || options.property !== undefined;
 
-    const decided = await withinBudget(() => decide(space, question, isChosen));
+    const decided = await withinBudget(() => decide(space, question, isChosen, options));
     const decision = decided instanceof OutOfBudget ? undecided(decided) : decided;
     const { states } = space;
     const found = await explainAll(space, decision, { keep, full: options.full });
@@ -42,6 +47,7 @@ export function netExaminer(decide: Decider): Examiner {
       findings: explained.map(({ finding }) => finding),
       notes: [
         ...(decision.stopped ? [decision.stopped.message] : []),
+        ...(decision.notes ?? []),
         ...model.notes,
         ...assumptions(space.structure, property, isChosen, net !== model.net),
         ...(decision.mayHideFaults ? ["The search for further faults was cut short. Mend these and check again."] : []),

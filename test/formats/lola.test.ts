@@ -19,7 +19,8 @@ test("reads both generations of the syntax", async () => {
   ]);
   expect(arcTexts(net)).toEqual(["a#1>b*2", "2>b", "t>c*3"]);
   expect(net.transitions[1].origin).toEqual({ id: "t", line: 5, column: 17 });
-  expect(notes).toHaveLength(2);
+  expect(notes).toHaveLength(1);
+  expect(net.transitions.find(({ id }) => id === "b")!.fairness).toBe("strong");
 });
 
 test.each([

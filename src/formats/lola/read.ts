@@ -132,11 +132,9 @@ class NetParser {
   private transition(): void {
     this.expect("TRANSITION");
     const node = this.declare("transition", this.transitions, this.transitionIndex);
-    const transition = this.transitions.push(node) - 1;
-    if (this.keyword("WEAK") || this.keyword("STRONG")) {
-      this.expect("FAIR", node.id);
-      this.notes.add("The fairness of transitions is ignored.");
-    }
+    const fairness = this.keyword("WEAK") ? "weak" : this.keyword("STRONG") ? "strong" : undefined;
+    if (fairness !== undefined) this.expect("FAIR", node.id);
+    const transition = this.transitions.push(fairness === undefined ? node : { ...node, fairness }) - 1;
     for (const kind of ["input", "output"] as const) {
       this.expect(kind === "input" ? "CONSUME" : "PRODUCE", node.id);
       this.weightedPlaces("weight on the arc", node.id, (place, weight) => {

@@ -55,7 +55,8 @@ export function writeLola({ net }: Model): Written {
         (output > input ? consume : produce).push(entry(rooms[place], Math.abs(output - input), node));
       }
     }
-    return `TRANSITION ${transitions[transition]}\n  CONSUME ${consume.join(", ")};\n  PRODUCE ${produce.join(", ")};\n`;
+    const { fairness } = net.transitions[transition];
+    return `TRANSITION ${transitions[transition]}${fairness ? ` ${fairness.toUpperCase()} FAIR` : ""}\n  CONSUME ${consume.join(", ")};\n  PRODUCE ${produce.join(", ")};\n`;
   });
 
   const added = rooms.filter(Boolean);

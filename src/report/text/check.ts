@@ -10,6 +10,9 @@ const VERDICT_WORDS = new Map([
   ["safe", ["safe", "not safe"]],
   ["bounded", ["bounded", "unbounded"]],
   ["quasi-live", ["every transition can fire", "not every transition can fire"]],
+  ["live", ["live", "not live"]],
+  ["reversible", ["reversible", "not reversible"]],
+  ["noninterference", ["no secret step shows", "secret steps can be inferred"]],
   ["witness", ["the path shows no fault", "the path shows a fault"]],
 ]);
 

@@ -11,6 +11,7 @@ export const KIND_TITLES: Record<FindingKind, string> = {
   livelock: "Endless loop",
   unbounded: "Unbounded",
   "dead-transition": "Dead step",
+  interference: "Interference",
   goal: "Witness",
 };
 
@@ -58,7 +59,7 @@ function findingText(finding: Finding, paint: Paint): string[] {
   if (explanation === undefined || explanation.steps.length === 0) return [heading];
   const lines = [heading, ...decisionsText(finding, explanation, paint)];
   lines.push(`The essential path, ${explanation.steps.length} of ${counted(witness.length, "step")}:`);
-  lines.push(...indented(stepsTable(explanation.steps, paint)));
+  lines.push(...indented(stepsTable(explanation.steps, paint, loop)));
   if (explanation.run !== undefined) {
     lines.push(loop === undefined ? "The whole witness:" : `The whole witness, which repeats from step ${loop + 1}:`);
     const rows = explanation.run.map((step, index) => [
@@ -110,12 +111,16 @@ const ROLE_WORDS: Record<Role, string> = {
   milestone: "milestone",
 };
 
-/** An essential path, with what each step follows and what runs beside it. */
-export function stepsTable(steps: readonly EssentialStep[], paint: Paint): string[] {
+/** An essential path, with what each step follows, what runs beside it, and whether it lies in the witness's cycle. */
+export function stepsTable(steps: readonly EssentialStep[], paint: Paint, loop = Infinity): string[] {
   const parallel = steps.length > MOST_COMPARED ? [] : concurrentSteps(steps);
   const rows = steps.map((step, index) => {
     const beside = parallel[index]?.length > 0 ? [`in parallel with ${numbers(parallel[index])}`] : [];
-    const order = [...(step.after.length > 0 ? [`after ${numbers(step.after)}`] : []), ...beside];
+    const order = [
+      ...(step.after.length > 0 ? [`after ${numbers(step.after)}`] : []),
+      ...beside,
+      ...(step.event >= loop ? ["repeats for ever"] : []),
+    ];
     return [index + 1, stepName(step), ROLE_WORDS[step.role], order.join("; ")];
   });
   return table([["#", "step", "role", "order"], ...rows], paint);
