@@ -80,7 +80,7 @@ export class CtlTable {
     }
   }
 
-  private not(operand: Ctl): Ctl {
+  not(operand: Ctl): Ctl {
     return operand.op === "not" ? operand.operand : this.make({ op: "not", operand }, [operand.id], operand.cost);
   }
 

@@ -19,6 +19,8 @@ export interface HomeAnswer extends Answer {
   readonly lost?: number;
 }
 
+/** A small net is done before the walks begin, and so gets the same short witness every time. */
+const PROBE_DELAY_MS = 50;
 const STATES_A_TURN = 500;
 const SHORTEST_WALK = 500;
 const SHORTEST_SEARCH = 100;
@@ -38,7 +40,10 @@ export class HomeTactics {
   ) {}
 
   get all(): Tactic<HomeAnswer>[] {
-    return [{ start: (budget) => this.search(budget) }, { start: (budget) => this.probe(budget) }];
+    return [
+      { start: (budget) => this.search(budget) },
+      { delay: PROBE_DELAY_MS, start: (budget) => this.probe(budget) },
+    ];
   }
 
   /** A reduced search enters every terminal component, so one marking of each of its own tells. */

@@ -7,13 +7,14 @@ import { asRunQuestion, mentions } from "../../logic/temporal.js";
 import type { Structure } from "../../net/structure.js";
 import { Bias, lubySequence } from "../../search/temporal/bias.js";
 import { LazyGraph } from "../../search/temporal/lazy-graph.js";
-import { LtlSearch, type Lasso } from "../../search/temporal/ltl-search.js";
+import type { Lasso } from "../../search/temporal/fair-cycle.js";
+import { LtlSearch } from "../../search/temporal/ltl-search.js";
 import type { Steps } from "../../search/temporal/observed-system.js";
 import { Reader } from "../../search/temporal/product.js";
 import type { Answer, Method, Tactic } from "../portfolio/attempt.js";
 import { abstracted } from "./atoms.js";
 import { attempting, counting, Question, type TemporalOptions } from "./question.js";
-import { valueOnLasso } from "./replay.js";
+import { conditionTests, valueOnLasso } from "./replay.js";
 
 const SHORTEST_DIVE = 2_000;
 /** The first steps from the start are all kept, for a formula that counts no more than this many. */
@@ -94,7 +95,15 @@ export class LtlTactics {
     if (found === "none") return { value: !proves, methods };
     const lasso = this.restored(found, question);
     const { formula, atoms } = abstracted(this.structure, this.formula);
-    if (valueOnLasso(this.structure, asRunQuestion(formula)!.sought, atoms, lasso, this.options.fairness) === NO) {
+    if (
+      valueOnLasso(
+        this.structure,
+        asRunQuestion(formula)!.sought,
+        conditionTests(this.structure, atoms),
+        lasso,
+        this.options.fairness,
+      ) === NO
+    ) {
       throw new Error("A run that was found for an LTL formula does not replay.");
     }
     return { value: proves, methods, ...lasso };

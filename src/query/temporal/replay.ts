@@ -4,8 +4,14 @@ import type { Temporal } from "../../logic/temporal.js";
 import { initialMarking, type Marking } from "../../net/net.js";
 import { satisfies } from "../../net/predicate.js";
 import { fire, isDead, isEnabled, replay, type Structure } from "../../net/structure.js";
-import type { Fairness } from "../../search/temporal/fair-cycle.js";
-import type { Lasso } from "../../search/temporal/ltl-search.js";
+import type { Fairness, Lasso } from "../../search/temporal/fair-cycle.js";
+
+/** The value of an atom in a marking, provided that adding `growth` again and again does not change it. */
+export type MarkingTest = (marking: Marking, growth?: Marking) => Truth;
+
+export function conditionTests(structure: Structure, conditions: readonly Condition[]): MarkingTest[] {
+  return conditions.map((condition) => (marking, growth) => lastingValue(structure, condition, marking, growth));
+}
 
 /**
  * Whether the lasso is a fair run of the net that satisfies the formula. Its cycle may add tokens.
@@ -14,7 +20,7 @@ import type { Lasso } from "../../search/temporal/ltl-search.js";
 export function valueOnLasso(
   structure: Structure,
   formula: Temporal,
-  atoms: readonly Condition[],
+  atoms: readonly MarkingTest[],
   { path, loop }: Lasso,
   fairness: readonly Fairness[] = [],
 ): Truth {
@@ -31,9 +37,7 @@ export function valueOnLasso(
   const states = loop === undefined || loop === path.length ? path.length + 1 : path.length;
   for (let at = 0; at < states; at++) {
     const repeats = loop !== undefined && at >= loop;
-    letters.push(
-      Uint8Array.from(atoms, (atom) => lastingValue(structure, atom, marking, repeats ? growth : undefined)),
-    );
+    letters.push(Uint8Array.from(atoms, (atom) => atom(marking, repeats ? growth : undefined)));
     fairness.forEach(({ labels }, index) => {
       if (repeats && labels.some((transition) => isEnabled(structure.rules[transition], marking))) offers[index]++;
     });
@@ -45,7 +49,6 @@ export function valueOnLasso(
   return loop !== undefined && fairness.some(isStarved) ? NO : valueOnRun(formula, letters, loop);
 }
 
-/** The condition's value in the marking, if adding `growth` again and again cannot change it. */
 function lastingValue(structure: Structure, condition: Condition, marking: Marking, growth?: Marking): Truth {
   if (condition.op === "and" || condition.op === "or") {
     const values = condition.operands.map((operand) => lastingValue(structure, operand, marking, growth));

@@ -43,7 +43,7 @@ export class CtlSearch {
   constructor(
     private readonly model: ObservedSystem,
     readonly graph: LazyGraph,
-    private readonly table: CtlTable,
+    readonly table: CtlTable,
     private readonly bias?: Bias,
   ) {
     this.trail = new Trail(graph, bias);
@@ -73,7 +73,7 @@ export class CtlSearch {
   }
 
   /** The work of this search, and of others on the graph. */
-  private get work(): number {
+  get work(): number {
     return this.graph.work + this.glances;
   }
 
@@ -107,7 +107,8 @@ export class CtlSearch {
     return note === HOLDS ? YES : note === FAILS ? NO : note === -this.round ? MAYBE : UNDECIDED;
   }
 
-  private *value(formula: Ctl, state: number, effort: number): Steps<Truth> {
+  /** The formula's value in a state, as far as about `effort` steps tell. */
+  *value(formula: Ctl, state: number, effort: number): Steps<Truth> {
     const truth = this.glance(formula, state);
     if (truth !== UNDECIDED) return truth;
     switch (formula.op) {

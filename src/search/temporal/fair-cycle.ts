@@ -12,6 +12,18 @@ export interface Fairness {
   readonly labels: readonly number[];
 }
 
+/**
+ * The labels of a run's steps. Those from index `loop` on repeat for ever; if there are none, the run ends dead.
+ * Without a `loop`, it does not matter how the run goes on.
+ */
+export interface Lasso {
+  readonly path: readonly number[];
+  readonly loop?: number;
+}
+
+/** The label of the step by which a dead state repeats. */
+export const STUTTER = -1;
+
 export interface Link {
   readonly label: number;
   readonly target: number;
@@ -20,10 +32,14 @@ export interface Link {
 
 /** A node of a part of the product. */
 export interface Knot {
-  /** Its edges that stay in the part. */
+  /** Edges to nodes outside the part lie on no cycle. */
   readonly links: readonly Link[];
   /** The labels of all its steps. */
   readonly possible: readonly number[];
+}
+
+export function labelsOf(links: readonly Link[]): number[] {
+  return links.map(({ label }) => label).filter((label) => label !== STUTTER);
 }
 
 /** A shortest path from a node whose last link passes. */
@@ -60,22 +76,27 @@ export class FairCycles {
     });
   }
 
-  /** A strongly connected set of nodes in which a cycle through every link would do, if there is one. */
-  *core(): Steps<Set<number> | undefined> {
+  /** The strongly connected sets of nodes in which a cycle through every link would do. */
+  *cores(): Steps<Set<number>[]> {
+    const cores: Set<number>[] = [];
     for (const candidates = [[...this.knots.keys()]]; candidates.length > 0;) {
       for (const nodes of this.components(candidates.pop()!)) {
         const core = new Set(nodes);
         const links = nodes.flatMap((node) => this.linksIn(core, node));
         if (links.reduce((marks, link) => marks | link.marks, 0) !== ALL_MARKS) continue;
         const starved = this.starved(nodes, links);
-        if (starved.length === 0) return core;
+        if (starved.length === 0) {
+          cores.push(core);
+          continue;
+        }
         // A cycle can still be strongly fair by avoiding the states in which the starved steps are possible.
-        const rest = nodes.filter((node) => !starved.some((constraint) => this.offered(node).has(constraint)));
+        const isStarved = new Set(starved);
+        const rest = nodes.filter((node) => ![...this.offered(node)].some((constraint) => isStarved.has(constraint)));
         if (rest.length > 0) candidates.push(rest);
       }
       yield;
     }
-    return undefined;
+    return cores;
   }
 
   /** A short fair cycle with all marks, from a node of the core. */

@@ -48,8 +48,14 @@ export class LazyGraph {
     this.edges = new StateGraph(this.memory);
     this.expansions = new PagedInts(this.memory);
     this.enabled = new Int32Array(system.groups);
-    system.start(this.batch);
+    this.addStart();
+  }
+
+  /** The number of the state in which the system now starts. */
+  addStart(): number {
+    this.system.start(this.batch);
     this.storeBatch();
+    return this.targets[0];
   }
 
   get size(): number {

@@ -1,19 +1,10 @@
 import { acceptsEverything, ALL_MARKS } from "../../logic/buchi.js";
 import type { Bias } from "./bias.js";
-import { FairCycles, shortestPath, type Fairness, type Knot, type Link } from "./fair-cycle.js";
+import { FairCycles, labelsOf, shortestPath, type Fairness, type Knot, type Lasso, type Link } from "./fair-cycle.js";
 import type { LazyGraph } from "./lazy-graph.js";
 import { WORK_A_TURN, type Steps } from "./observed-system.js";
-import { Product, STUTTER, type Reader } from "./product.js";
+import { Product, type Reader } from "./product.js";
 import { DEAD_END, EXHAUSTED, IntStack, Trail, type Course } from "./trail.js";
-
-/**
- * The labels of a run's steps. Those from index `loop` on repeat for ever; if there are none, the run ends dead.
- * Without a `loop`, it does not matter how the run goes on.
- */
-export interface Lasso {
-  readonly path: readonly number[];
-  readonly loop?: number;
-}
 
 export interface LtlPlan {
   /** Only fair runs count. The graph must not be reduced. */
@@ -188,14 +179,10 @@ export class LtlSearch {
       if (position % 256 === 0) yield;
     }
     const cycles = new FairCycles(knots, this.plan.fairness ?? []);
-    const core = yield* cycles.core();
+    const [core] = yield* cycles.cores();
     if (core === undefined) return undefined;
     const links = this.linksTo((position) => core.has(position - first));
     const stem = labelsOf(links);
     return { path: [...stem, ...labelsOf(cycles.cycle(core, (links.at(-1)?.target ?? 0) - first))], loop: stem.length };
   }
-}
-
-function labelsOf(links: readonly Link[]): number[] {
-  return links.map(({ label }) => label).filter((label) => label !== STUTTER);
 }

@@ -1,3 +1,4 @@
+import type { Budget } from "../../core/budget.js";
 import type { TransitionSystem } from "../../core/transition-system.js";
 import type { Proposition } from "../../logic/temporal.js";
 import type { Selector } from "../exploration.js";
@@ -18,6 +19,15 @@ export interface ObservedSystem {
 
 /** Work that yields every millisecond or so, so that its caller can mind the clock and take turns. */
 export type Steps<Result> = Generator<void, Result>;
+
+/** Does work of a limited effort in one go. */
+export function completed<Result>(steps: Steps<Result>, budget: Budget): Result {
+  for (;;) {
+    const { done, value } = steps.next();
+    if (done) return value;
+    budget.check();
+  }
+}
 
 /** Steps and states handled between two yields. */
 export const WORK_A_TURN = 2048;

@@ -1,13 +1,13 @@
 import { cached } from "../../core/arrays.js";
+import type { Budget } from "../../core/budget.js";
 import { withoutOutdone } from "../../logic/buchi-simplification.js";
 import { anyGuard, type Buchi, type BuchiEdge } from "../../logic/buchi.js";
 import { PagedInts } from "../search-memory.js";
+import { STUTTER } from "./fair-cycle.js";
 import type { LazyGraph } from "./lazy-graph.js";
 import type { ObservedSystem } from "./observed-system.js";
 import type { Course } from "./trail.js";
 
-/** The label of the step by which a dead state repeats. */
-export const STUTTER = -1;
 /** More atoms than this do not fit the digits of a number. */
 const MOST_PACKED_ATOMS = 52;
 
@@ -38,13 +38,13 @@ export class Reader {
     );
   }
 
-  moves(letter: number, mode: number, { memory }: LazyGraph): readonly BuchiEdge[] {
+  moves(letter: number, mode: number, budget: Budget): readonly BuchiEdge[] {
     const { values, moves } = this.letters[letter];
     const { states, outdoes } = this.automaton;
     return (moves[mode] ??= withoutOutdone(
       states[mode].edges.filter(({ guard }) => guard.every((literal) => values[literal >> 1] !== (literal & 1))),
       outdoes,
-      memory.budget,
+      budget,
     ));
   }
 
@@ -81,7 +81,7 @@ export class Product {
       graph.enter(state);
       letters.set(state, reader.letter() + 1);
     }
-    return reader.moves(letters.get(state) - 1, mode, graph);
+    return reader.moves(letters.get(state) - 1, mode, graph.memory.budget);
   }
 
   /** It is 0 at first. */

@@ -1,0 +1,189 @@
+import { unique } from "../../core/arrays.js";
+import { InputError } from "../../core/errors.js";
+import { CtlTable } from "../../logic/ctl.js";
+import { toBuchi } from "../../logic/buchi-translation.js";
+import type { Formula } from "../../logic/formula.js";
+import { MAYBE, YES } from "../../logic/ltl-evaluation.js";
+import { asRunQuestion, isCtl } from "../../logic/temporal.js";
+import { placesRead } from "../../net/predicate.js";
+import { withoutCycles } from "../../query/cycles.js";
+import { NetSpace } from "../../query/net-space.js";
+import type { Answer } from "../../query/portfolio/attempt.js";
+import { Simplifier } from "../../query/portfolio/simplify.js";
+import { addTactics, askTemporal, type Logic } from "../../query/temporal/ask.js";
+import { abstracted, type Abstraction } from "../../query/temporal/atoms.js";
+import { temporalAttempts } from "../../query/temporal/attempts.js";
+import { ctlTests, type Behaviour } from "../../query/temporal/behaviour.js";
+import { ObservedNet } from "../../query/temporal/observed-net.js";
+import { attempting, type TemporalOptions } from "../../query/temporal/question.js";
+import { conditionTests, valueOnLasso } from "../../query/temporal/replay.js";
+import { Bias } from "../../search/temporal/bias.js";
+import { CtlSearch } from "../../search/temporal/ctl-search.js";
+import { ctlWitness, hasWitness, type CtlWitness } from "../../search/temporal/ctl-witness.js";
+import type { Fairness, Lasso } from "../../search/temporal/fair-cycle.js";
+import { LazyGraph } from "../../search/temporal/lazy-graph.js";
+import { completed, type Steps } from "../../search/temporal/observed-system.js";
+import { Reader } from "../../search/temporal/product.js";
+import { shortLasso } from "../../search/temporal/short-lasso.js";
+import type { Decision } from "../decision.js";
+import { behaviourFault, describeRun, enteredEarly, starved } from "./behaviour-fault.js";
+import { NO_WITNESS, race, raceForWitness } from "./race.js";
+
+/** A plain search comes first, with this effort. On a small net it ends, and gives the same short witness every time. */
+const FIRST_PAIRS = 10_000;
+const FIRST_CTL_EFFORT = 300_000;
+
+/**
+ * Decides any formula of CTL or LTL. One that is both is read as CTL, unless there is fairness.
+ * @param asksFairness It comes from the options, and not only from the model.
+ */
+export function decideTemporal(
+  space: NetSpace,
+  formula: Formula,
+  fairness: readonly Fairness[],
+  asksFairness: boolean,
+): Promise<Decision> {
+  const abstraction = abstracted(space.structure, formula);
+  const isLtl = asRunQuestion(abstraction.formula) !== undefined;
+  const isBranching = isCtl(abstraction.formula);
+  if (!isLtl && !isBranching) {
+    throw new InputError(
+      "The formula is CTL*, which is not supported. In CTL each of X, F, G, U and R has an A or E of its own, and in LTL the only A or E stands in front.",
+    );
+  }
+  if (!isLtl && asksFairness) {
+    throw new InputError("Fairness is for LTL formulas, and this one is CTL: it has an A or E inside it.");
+  }
+  const check = new FormulaCheck(space, formula, abstraction, isLtl ? fairness : []);
+  return isLtl && (!isBranching || fairness.length > 0) ? check.ltl() : check.ctl(fairness.length > 0);
+}
+
+class FormulaCheck {
+  private readonly model: ObservedNet;
+  private readonly options: TemporalOptions;
+
+  constructor(
+    private readonly space: NetSpace,
+    private readonly formula: Formula,
+    private readonly abstraction: Abstraction,
+    private readonly fairness: readonly Fairness[],
+  ) {
+    this.model = new ObservedNet(space, abstraction.atoms);
+    this.options = { reduce: space.reduces, fairness, onStates: (states) => (space.states += states) };
+  }
+
+  async ltl(): Promise<Decision> {
+    const { space, fairness, formula, options } = this;
+    const { structure, budget } = space;
+    const { sought, proves } = asRunQuestion(this.abstraction.formula)!;
+    const graph = new LazyGraph(space.system, budget);
+    const first = completed(
+      shortLasso(new Reader(this.model, toBuchi(sought, budget)), graph, FIRST_PAIRS, fairness),
+      budget,
+    );
+    space.states += graph.size;
+    const answer: Answer =
+      first === "undecided"
+        ? await this.prove("ltl")
+        : { value: (first !== "none") === proves, methods: ["search"], ...(first !== "none" && first) };
+    if (answer.value !== proves) return decided(answer);
+    const shown = answer.path
+      ? answer
+      : await raceForWitness<Answer>(structure, budget, (portfolio, asker) =>
+          addTactics(portfolio, temporalAttempts(structure, formula, "ltl", options), asker),
+        );
+    if (shown?.path === undefined) return { ...decided(answer), notes: [NO_WITNESS] };
+    const behaviour = {
+      structure,
+      formula: sought,
+      atoms: conditionTests(structure, this.abstraction.atoms),
+      fairness,
+    };
+    return this.shown(answer, behaviour, this.shortened(behaviour, { path: shown.path, loop: shown.loop }));
+  }
+
+  async ctl(ignoresFairness: boolean): Promise<Decision> {
+    const { space, model } = this;
+    const { structure, budget } = space;
+    const notes = ignoresFairness
+      ? ["The fairness that the model declares is for LTL, and does not bear on this formula."]
+      : [];
+    const table = new CtlTable();
+    const root = table.of(this.abstraction.formula);
+    const search = new CtlSearch(model, new LazyGraph(space.system, budget), table);
+    const truth = completed(search.value(root, 0, FIRST_CTL_EFFORT), budget);
+    space.states += search.graph.size;
+    const answer: Answer = truth === MAYBE ? await this.prove("ctl") : { value: truth === YES, methods: ["search"] };
+    if (!hasWitness(root, answer.value)) return { ...decided(answer), notes };
+    function* searchAgain(again: CtlSearch): Steps<{ witness?: CtlWitness }> {
+      return { witness: yield* ctlWitness(again, root, yield* again.decide(root)) };
+    }
+    const found =
+      truth !== MAYBE
+        ? { witness: completed(ctlWitness(search, root, answer.value), budget) }
+        : await raceForWitness<{ witness?: CtlWitness }>(structure, budget, (portfolio, asker) => {
+            const tactics = [new Bias(1), undefined].map((bias) => ({
+              start: (own: typeof budget) =>
+                attempting(searchAgain(new CtlSearch(model, new LazyGraph(space.system, own), table, bias))),
+            }));
+            addTactics(portfolio, tactics, asker);
+          });
+    const witness = found?.witness;
+    if (witness === undefined) return { ...decided(answer), notes: found ? notes : [...notes, NO_WITNESS] };
+    const tester = new ObservedNet(new NetSpace(space.net, budget, space.reduces), this.abstraction.atoms);
+    const behaviour = { structure, formula: witness.shows, atoms: ctlTests(tester, table, witness.claims) };
+    const decision = this.shown(answer, behaviour, witness);
+    return { ...decision, notes: [...notes, ...(decision.notes ?? [])] };
+  }
+
+  /** By every method, on the simplified formula. */
+  private prove(logic: Logic): Promise<Answer> {
+    const { space, options } = this;
+    const { structure, budget } = space;
+    const whole: Formula =
+      logic === "ltl" && !isQuantified(this.formula) ? { op: "A", operand: this.formula } : this.formula;
+    return race<Answer>(structure, budget, (portfolio, asker) => {
+      if (!space.reduces) return addTactics(portfolio, temporalAttempts(structure, whole, logic, options), asker);
+      const simpler = new Simplifier(structure, budget).formula(whole);
+      if (simpler.op === "constant") asker.onAnswer({ value: simpler.value, methods: ["simplification"] });
+      else askTemporal(portfolio, simpler, logic, asker, undefined, options);
+    });
+  }
+
+  /** Dives make long detours, which can go if the run still shows the same. */
+  private shortened({ structure, formula, atoms, fairness }: Behaviour, lasso: Lasso): Lasso {
+    const { path, loop } = lasso;
+    const stem = withoutCycles(structure, path.slice(0, loop), this.space.initial);
+    const shorter = loop === undefined ? { path: stem } : { path: [...stem, ...path.slice(loop)], loop: stem.length };
+    return valueOnLasso(structure, formula, atoms, shorter, fairness) === YES ? shorter : lasso;
+  }
+
+  private shown(answer: Answer, behaviour: Behaviour, found: Lasso): Decision {
+    const { structure, net } = this.space;
+    const lasso = enteredEarly(structure, found);
+    const { path, loop = path.length } = lasso;
+    const { clause, named } = describeRun(structure, lasso);
+    const read = this.abstraction.atoms.flatMap((atom) => placesRead(structure, atom));
+    const fault = behaviourFault(this.space, behaviour, lasso, {
+      message: `The formula is ${answer.value ? "met" : "broken"} ${clause}`,
+      elements: unique([
+        ...named.map((one) => net.transitions[one].origin.id),
+        ...read.map((one) => net.places[one].origin.id),
+      ]),
+    });
+    const isUnfair =
+      !answer.value && loop < path.length && this.fairness.length === 0 && starved(structure, path, loop).length > 0;
+    const isLtl = asRunQuestion(this.abstraction.formula) !== undefined;
+    const notes =
+      isUnfair && isLtl ? ["The run is unfair to a step that stays possible. --weak-fair rules out such runs."] : [];
+    return { verdict: decided(answer).verdict, faults: [fault], notes };
+  }
+}
+
+function isQuantified(formula: Formula): boolean {
+  return formula.op === "not" ? isQuantified(formula.operand) : formula.op === "A" || formula.op === "E";
+}
+
+export function decided({ value, methods }: Answer): Decision {
+  return { verdict: value ? "holds" : "violated", faults: [], proof: methods };
+}

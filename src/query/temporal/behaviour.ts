@@ -1,0 +1,139 @@
+import { indicesWhere, unique } from "../../core/arrays.js";
+import { OutOfBudget, type Budget } from "../../core/budget.js";
+import { toBuchi } from "../../logic/buchi-translation.js";
+import type { Ctl, CtlTable } from "../../logic/ctl.js";
+import { MAYBE, YES } from "../../logic/ltl-evaluation.js";
+import type { Temporal } from "../../logic/temporal.js";
+import { MarkingSystem } from "../../net/marking-system.js";
+import { initialMarking, type Marking } from "../../net/net.js";
+import { fire, isEnabled, type Structure } from "../../net/structure.js";
+import { CtlSearch } from "../../search/temporal/ctl-search.js";
+import type { Fairness } from "../../search/temporal/fair-cycle.js";
+import { LazyGraph } from "../../search/temporal/lazy-graph.js";
+import { completed, type ObservedSystem } from "../../search/temporal/observed-system.js";
+import { Reader } from "../../search/temporal/product.js";
+import { shortLasso } from "../../search/temporal/short-lasso.js";
+import type { ObservedNet } from "./observed-net.js";
+import type { MarkingTest } from "./replay.js";
+
+/** What the runs that show a finding have in common: an LTL formula, whose atoms are any tests of a marking. */
+export interface Behaviour {
+  readonly structure: Structure;
+  readonly formula: Temporal;
+  readonly atoms: readonly MarkingTest[];
+  readonly fairness?: readonly Fairness[];
+}
+
+const EFFORT_A_MARKING = 50_000;
+const EFFORT_OF_TESTS = 3_000_000;
+
+/** Tests that decide CTL formulas in any marking. They share what they learn, and say `MAYBE` once it costs too much. */
+export function ctlTests(model: ObservedNet, table: CtlTable, formulas: readonly Ctl[]): MarkingTest[] {
+  let search: CtlSearch | undefined;
+  let isSpent = false;
+  return formulas.map((formula) => (marking) => {
+    if (isSpent) return MAYBE;
+    try {
+      search ??= new CtlSearch(model, new LazyGraph(model.system, model.space.budget), table);
+      model.system.initial = marking;
+      const state = search.graph.addStart();
+      const effort = search.work < EFFORT_OF_TESTS ? EFFORT_A_MARKING : 0;
+      return completed(search.value(formula, state, effort), model.space.budget);
+    } catch (error) {
+      if (!(error instanceof OutOfBudget)) throw error;
+      isSpent = true;
+      return MAYBE;
+    } finally {
+      model.system.initial = model.space.initial;
+    }
+  });
+}
+
+/** Answers the questions about other runs that an essential path needs. */
+export class BehaviourJudge {
+  private readonly system: MarkingSystem;
+  private readonly model: ObservedSystem;
+  private showing: Reader | undefined;
+  private avoiding: Reader | undefined;
+  private hasDoubt = false;
+
+  constructor(
+    private readonly behaviour: Behaviour,
+    private readonly budget: Budget,
+    private readonly onStates: (states: number) => void,
+  ) {
+    const { structure, atoms } = behaviour;
+    const system = (this.system = new MarkingSystem(structure, initialMarking(structure.net)));
+    const enabled = new Int32Array(system.groups);
+    let barred: number[] = [];
+    this.bar = (forbidden) => {
+      system.forbidden = forbidden;
+      barred = indicesWhere(forbidden ?? [], (flag) => flag === 1);
+    };
+    const isHeldUp = (): boolean =>
+      system.enabled(enabled) === 0 &&
+      barred.some((transition) => isEnabled(structure.rules[transition], system.marking));
+    this.model = {
+      system,
+      atoms: atoms.length + 1,
+      holds: (atom) => {
+        if (atom === atoms.length) return isHeldUp();
+        const truth = atoms[atom](system.marking);
+        this.hasDoubt ||= truth === MAYBE;
+        return truth === YES;
+      },
+    };
+  }
+
+  private readonly bar: (forbidden?: Uint8Array) => void;
+
+  /** Whether every strongly fair run without the flagged transitions shows it. A run that only they could continue does not. */
+  isForced(forbidden: Uint8Array, limit: number): boolean | undefined {
+    const { structure, formula, atoms } = this.behaviour;
+    const heldUp: Temporal = { op: "F", operand: { op: "atom", atom: atoms.length } };
+    this.avoiding ??= this.readerOf({ op: "or", operands: [{ op: "not", operand: formula }, heldUp] });
+    const fairness = structure.rules.map((_, transition): Fairness => ({ kind: "strong", labels: [transition] }));
+    this.bar(forbidden);
+    const found = this.hasRun(this.avoiding, initialMarking(structure.net), 0, fairness, limit);
+    return found === undefined ? undefined : !found;
+  }
+
+  /** Whether a run that starts with the path can show it. */
+  isPossibleAfter(path: readonly number[], limit: number): boolean {
+    const { structure, formula, fairness = [] } = this.behaviour;
+    const reader = (this.showing ??= this.readerOf(formula));
+    const marking = initialMarking(structure.net);
+    this.bar();
+    let modes = reader.automaton.states.length > 0 ? [0] : [];
+    for (const transition of path) {
+      this.system.load(marking);
+      const letter = reader.letter();
+      modes = unique(modes.flatMap((mode) => reader.moves(letter, mode, this.budget).map(({ target }) => target)));
+      fire(structure, transition, marking);
+    }
+    this.onStates(path.length);
+    return modes.some((mode) => this.hasRun(reader, marking, mode, fairness, limit) === true);
+  }
+
+  private readerOf(formula: Temporal): Reader {
+    return new Reader(this.model, toBuchi(formula, this.budget));
+  }
+
+  private hasRun(
+    reader: Reader,
+    from: Marking,
+    mode: number,
+    fairness: readonly Fairness[],
+    limit: number,
+  ): boolean | undefined {
+    this.system.initial = from;
+    this.hasDoubt = false;
+    const graph = new LazyGraph(this.system, this.budget);
+    const found = completed(shortLasso(reader, graph, limit, fairness, mode), this.budget);
+    this.onStates(graph.size * COST_OF_A_STATE);
+    return found === "undecided" || this.hasDoubt ? undefined : found !== "none";
+  }
+}
+
+/** A state of these searches takes about as long as this many of a plain one. */
+const COST_OF_A_STATE = 10;
