@@ -8,19 +8,28 @@ import { decideQuasiLiveness } from "./quasi-liveness.js";
 import { decideSoundness } from "./soundness.js";
 import type { Concerns } from "./survey.js";
 
+export interface PropertyOptions {
+  /** For `noninterference`, the ids or names of the secret transitions. All others can be observed. */
+  readonly high?: readonly string[];
+}
+
 const DECIDERS = {
   soundness: (space: NetSpace) => decideSoundness(space, requiredCompletion(space.structure)),
   deadlock: decideDeadlockFreedom,
   safe: (space: NetSpace) => decideConcern(space, { overfills: true }),
   bounded: decideBoundedness,
   "quasi-live": decideQuasiLiveness,
-} satisfies Record<string, (space: NetSpace) => Promise<Decision>>;
+  live: async (space: NetSpace) => (await import("./temporal/home.js")).decideLiveness(space),
+  reversible: async (space: NetSpace) => (await import("./temporal/home.js")).decideReversibility(space),
+  noninterference: async (space: NetSpace, { high }: PropertyOptions) =>
+    (await import("./temporal/noninterference.js")).decideNoninterference(space, high),
+} satisfies Record<string, (space: NetSpace, options: PropertyOptions) => Promise<Decision>>;
 
 export type Property = keyof typeof DECIDERS;
 export const PROPERTIES = Object.keys(DECIDERS) as Property[];
 
-export function decideProperty(space: NetSpace, property: Property): Promise<Decision> {
-  return DECIDERS[property](space);
+export function decideProperty(space: NetSpace, property: Property, options: PropertyOptions = {}): Promise<Decision> {
+  return DECIDERS[property](space, options);
 }
 
 export function defaultProperty(structure: Structure): Property {

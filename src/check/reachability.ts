@@ -1,10 +1,10 @@
-import { InputError } from "../core/errors.js";
 import { isPredicate, type Formula, type Predicate } from "../logic/formula.js";
 import type { NetSpace } from "../query/net-space.js";
 import type { Answer } from "../query/portfolio/attempt.js";
 import { predicateGoal, QUICK_STATES, reach } from "../query/reach.js";
 import { decideAlwaysReachable } from "./always-reachable.js";
 import { searchProof, type Decision } from "./decision.js";
+import { fairnessOf, type FairnessOptions } from "./temporal/fairness.js";
 
 /** `EF predicate`, or its negation. */
 export interface Reachability {
@@ -36,13 +36,19 @@ export function claimOf({ isWanted }: Reachability): string {
   return isWanted ? "the formula's condition is met" : "the formula is broken";
 }
 
-/** Decides `EF p`, `AG p` and `AG EF p`. */
-export async function decideFormula(space: NetSpace, formula: Formula): Promise<Decision> {
+/** `EF p`, `AG p` and `AG EF p` have searches of their own. Fairness changes none of them. */
+export async function decideFormula(
+  space: NetSpace,
+  formula: Formula,
+  options: FairnessOptions = {},
+): Promise<Decision> {
+  const fairness = fairnessOf(space.net, options);
   const question = asReachability(formula);
   if (question !== undefined) return decideReachability(space, question);
   const home = under(formula, "A", "G", "E", "F");
   if (home !== undefined && isPredicate(home)) return decideAlwaysReachable(space, home);
-  throw new InputError("Only formulas of the forms EF p, AG p and AG EF p are supported; general CTL and LTL are not.");
+  const { decideTemporal } = await import("./temporal/formula.js");
+  return decideTemporal(space, formula, fairness, Boolean(options.weakFair || options.strongFair));
 }
 
 async function decideReachability(space: NetSpace, question: Reachability): Promise<Decision> {

@@ -9,6 +9,9 @@ export function withCheckOptions(command: Command): Command {
     .option("--property <name>", `${PROPERTIES.join(", ")} (default: soundness for a process, else deadlock)`)
     .option("--formula <text>", "a formula in LoLA's syntax, or a .task or .formula file that holds one")
     .option("--ask <operators>", 'what to ask of a formula without operators: EF (default), AG or "AG EF"')
+    .option("--weak-fair [transition...]", "for LTL: these, or all, fire in the end if they stay enabled")
+    .option("--strong-fair [transition...]", "for LTL: these, or all, fire again and again if enabled again and again")
+    .option("--high <transition...>", "for noninterference: the secret transitions")
     .option(
       "--report <path>",
       "write a page to this .html file, or for several models an index and pages to this folder",

@@ -3,7 +3,7 @@ import type { Formula } from "../logic/formula.js";
 import { askJoined, negating, once, type Asker } from "../query/portfolio/askers.js";
 import type { Portfolio } from "../query/portfolio/portfolio.js";
 import { Simplifier } from "../query/portfolio/simplify.js";
-import { askTemporal, type Logic } from "./temporal.js";
+import { askTemporal, type Logic } from "../query/temporal/ask.js";
 
 /** Puts formulas to a portfolio: each is simplified and split, and a part about reachability is treated as such. */
 export class Formulas {

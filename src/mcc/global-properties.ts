@@ -5,7 +5,7 @@ import type { Portfolio } from "../query/portfolio/portfolio.js";
 import { isLive } from "../query/symbolic/ctl.js";
 import type { GlobalExamination } from "./examinations.js";
 import { livenessAttempts } from "../query/temporal/attempts.js";
-import { addTactic } from "./temporal.js";
+import { addTactics } from "../query/temporal/ask.js";
 
 /** A coloured place counts with all its colours, and a coloured transition with any of its bindings. */
 function groups({ structure }: Portfolio, kind: "places" | "transitions"): (readonly number[])[] {
@@ -46,7 +46,7 @@ function askLiveness(portfolio: Portfolio, asker: Asker): void {
   };
   askDeadlock(portfolio, negating(refuting));
   askQuasiLiveness(portfolio, refuting);
-  for (const tactic of livenessAttempts(portfolio.structure, transitions)) addTactic(portfolio, tactic, asker);
+  addTactics(portfolio, livenessAttempts(portfolio.structure, transitions), asker);
   portfolio.diagrams.use(asker, function* (sets) {
     return { value: yield* isLive(sets, transitions), methods: ["decision-diagrams"] as const };
   });

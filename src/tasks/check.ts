@@ -5,8 +5,8 @@ import { checkWith, type CheckOptions } from "./checking.js";
 import { netExaminer } from "./examine-net.js";
 import type { BadInput, Source } from "./task.js";
 
-const examineNet = netExaminer((space, question) =>
-  typeof question === "string" ? decideProperty(space, question) : decideFormula(space, question),
+const examineNet = netExaminer((space, question, _, options) =>
+  typeof question === "string" ? decideProperty(space, question, options) : decideFormula(space, question, options),
 );
 
 /** Decides a property or a formula of one model, and explains each distinct fault. */

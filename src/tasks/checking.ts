@@ -1,6 +1,7 @@
-import { PROPERTIES, type Property } from "../check/properties.js";
+import { PROPERTIES, type Property, type PropertyOptions } from "../check/properties.js";
 import { REPAIR_EFFORTS, type RepairEffort } from "../check/repairs.js";
 import type { CheckResult } from "../check/result.js";
+import type { FairnessOptions } from "../check/temporal/fairness.js";
 import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
 import { listed } from "../core/wording.js";
@@ -11,7 +12,8 @@ import type { Reportable } from "./report-check.js";
 import { validateReport, type ReportOptions } from "./report-target.js";
 import { runTask, sourceName, type BadInput, type Source, type TaskOptions } from "./task.js";
 
-export interface CheckOptions extends TaskOptions, ReadOptions, FormulaOptions, ReportOptions {
+export interface CheckOptions
+  extends TaskOptions, ReadOptions, FormulaOptions, FairnessOptions, PropertyOptions, ReportOptions {
   /** By default `soundness` for a process, and `deadlock` for any other net. */
   readonly property?: Property;
   /** Ids or names of transitions and places to show in every essential path that passes them. */
@@ -74,7 +76,11 @@ function cutShort({ stoppedBy, message }: OutOfBudget, options: CheckOptions): E
   return { property, verdict: "unknown", stoppedBy, findings: [], notes: [message] };
 }
 
-function validate({ property, formula, repairs }: CheckOptions): void {
+function validate({ property, formula, repairs, high, weakFair, strongFair }: CheckOptions): void {
+  if (high !== undefined && property !== "noninterference")
+    throw new InputError("--high is for --property noninterference.");
+  if ((weakFair || strongFair) && formula === undefined)
+    throw new InputError("Fairness is for an LTL formula; give one with --formula.");
   if (repairs !== undefined && !REPAIR_EFFORTS.includes(repairs))
     throw new InputError(`The effort for repairs must be ${listed(REPAIR_EFFORTS, "or")}.`);
   if (property === undefined) return;
