@@ -63,7 +63,7 @@ export async function readDocuments(text: string, file: string, budget: Budget):
   const imports: Import[] = [];
   for (const source of process.children) {
     if (source.name !== "import" || (namespaceOf(source) ?? "") !== namespace) continue;
-    imports.push({ source, document: await loader.follow(source, file, []) });
+    imports.push({ source, document: await loader.follow(source, file) });
   }
   if (dialect !== "2.0" || imports.length === 0 || loader.unread.size > 0) await loader.findBeside(process);
   const { documents, definitions, unread, notes } = loader;
@@ -83,12 +83,8 @@ class Loader {
     private readonly budget: Budget,
   ) {}
 
-  /** Reads what an import or include in `from` names. `chain` holds the files whose imports led here. */
-  async follow(
-    source: XmlElement,
-    from: string,
-    chain: readonly ImportedDocument[],
-  ): Promise<ImportedDocument | undefined> {
+  /** Reads what an import or include in `from` names. */
+  async follow(source: XmlElement, from: string): Promise<ImportedDocument | undefined> {
     const location = (source.attributes.location ?? source.attributes.schemaLocation)?.trim();
     const refuse = (message: string): InputError =>
       refusal(source, message, from === this.processFile ? undefined : from);
@@ -108,18 +104,14 @@ class Loader {
       throw refuse(`Cannot import "${location}": ${content.problem}.${didYouMean(basename(path), others)}`);
     }
     const known = this.byIdentity.get(content.identity);
-    // XML Schema allows schemas to import each other, and each is read once.
-    if (known?.root.name === "definitions" && chain.includes(known)) {
-      const loop = [...chain.slice(chain.indexOf(known)), known].map(({ file }) => basename(file));
-      throw refuse(`The imports form a loop: ${loop.join(" imports ")}.`);
-    }
+    // Files may import each other. Each is read once, so no loop is followed.
     if (known) return known;
     if (this.documents.length >= MAX_IMPORTED_FILES) throw refuse(`Over ${MAX_IMPORTED_FILES} files are imported.`);
     const document = { file: path, root: await this.parse(content.text, path) };
     if (!isWsdl(document.root) && namespaceOf(document.root) !== XSD) {
       throw refuse(`"${location}" is neither WSDL 1.1 nor XML Schema: its root is <${document.root.name}>.`);
     }
-    await this.add(document, content.identity, chain, includer);
+    await this.add(document, content.identity, includer);
     return document;
   }
 
@@ -147,18 +139,13 @@ class Loader {
         const declared = new Definitions();
         if (isWsdl(root)) declared.addWsdl(root, file);
         if (wanted.some((sought) => declared.messages.has(sought) || declared.partnerLinkTypes.has(sought))) {
-          await this.add({ file, root }, content.identity, []);
+          await this.add({ file, root }, content.identity);
         }
       }
     }
   }
 
-  private async add(
-    document: ImportedDocument,
-    identity: string,
-    chain: readonly ImportedDocument[],
-    includer?: string,
-  ): Promise<void> {
+  private async add(document: ImportedDocument, identity: string, includer?: string): Promise<void> {
     const { root, file } = document;
     this.byIdentity.set(identity, document);
     this.documents.push(document);
@@ -167,7 +154,7 @@ class Loader {
     const references = [root, ...schemasOf(root)].flatMap((holder) =>
       ["import", "include", "redefine"].flatMap((name) => children(holder, name)),
     );
-    for (const reference of references) await this.follow(reference, file, [...chain, document]);
+    for (const reference of references) await this.follow(reference, file);
   }
 
   private async parse(text: string, file: string): Promise<XmlElement> {

@@ -1,0 +1,26 @@
+import type { Budget } from "../../core/budget.js";
+import { controlNet, type ControlNet } from "../../process/bpel/control.js";
+import { readProcess } from "./activities.js";
+import { readDocuments } from "./documents.js";
+import type { BpelModel } from "./model.js";
+import { Reading } from "./reading.js";
+
+/** A BPEL process with the files that it imports. Its `net` is one instance with the data left open. */
+export async function readBpel(text: string, file: string, budget: Budget): Promise<BpelModel> {
+  const documents = await readDocuments(text, file, budget);
+  const reading = new Reading(documents);
+  const bpel = readProcess(reading);
+  let known: ControlNet | undefined;
+  const control = (): ControlNet => (known ??= controlNet(bpel, budget));
+  return {
+    bpel,
+    documents,
+    notes: [...documents.notes, ...reading.notes],
+    get control() {
+      return control();
+    },
+    get net() {
+      return control().skeleton;
+    },
+  };
+}
