@@ -9,6 +9,11 @@ export type FindingKind =
   | "unbounded"
   | "dead-transition"
   | "interference"
+  | "uncaught-fault"
+  | "missing-reply"
+  | "missing-request"
+  | "conflicting-receive"
+  | "conflicting-request"
   | "goal";
 
 /** One distinct fault, or the witness of a formula, in the ids and names of the user's file. */

@@ -46,6 +46,9 @@ export class Matcher {
     private readonly subject: Subject,
     options: NameOptions,
   ) {
+    for (const [alias, name] of subject.knowledge.aliases ?? []) {
+      this.operations.set(alias, name === null ? null : subject.operations.get(name)!);
+    }
     for (const [name, operation] of subject.operations) this.operations.set(name, operation);
     for (const [name, logged] of Object.entries(options.activities ?? {})) {
       const operation = subject.operations.get(name);

@@ -35,6 +35,8 @@ export interface Knowledge {
   /** A service that is not listed may be at fault, and may answer differently each time. */
   readonly services?: ReadonlyMap<string, Traits>;
   readonly facts?: readonly Fact[];
+  /** Other names by which a log may know an operation; null for an activity that diagnosis passes over. */
+  readonly aliases?: ReadonlyMap<string, string | null>;
   /** The conditions only permit branches, so the same values may go both ways. */
   readonly choicesMayVary?: boolean;
 }

@@ -132,7 +132,7 @@ export class NetSpace {
     };
   }
 
-  private dependenciesFor(keepPeaks: boolean): NetDependencies {
+  protected dependenciesFor(keepPeaks: boolean): NetDependencies {
     return (this.dependencies[Number(keepPeaks)] ??= new NetDependencies(this.system, keepPeaks));
   }
 

@@ -12,11 +12,14 @@ export class ColouredDependencies implements Dependencies {
   /** Per transition, the set of which one must fire if only its data blocks it. */
   private readonly unblockers: number[];
 
-  /** @param keepPeaks As for `NetDependencies`. */
-  constructor(system: ColouredSystem, keepPeaks = false) {
+  /**
+   * @param keepPeaks As for `NetDependencies`.
+   * @param control The skeleton's dependencies, if a language knows finer ones than the arcs give.
+   */
+  constructor(system: ColouredSystem, keepPeaks = false, control = new NetDependencies(system.control, keepPeaks)) {
     const { inscriptions, variables, racing } = system.net;
     const { rules } = system.control.structure;
-    const control = (this.control = new NetDependencies(system.control, keepPeaks));
+    this.control = control;
     const sets = (this.sets = control.sets);
     this.conflicts = control.conflicts;
     this.enablers = control.enablers;

@@ -12,6 +12,11 @@ export const KIND_TITLES: Record<FindingKind, string> = {
   unbounded: "Unbounded",
   "dead-transition": "Dead step",
   interference: "Interference",
+  "uncaught-fault": "Uncaught fault",
+  "missing-reply": "Missing reply",
+  "missing-request": "Reply without a request",
+  "conflicting-receive": "Conflicting receives",
+  "conflicting-request": "Conflicting requests",
   goal: "Witness",
 };
 

@@ -20,7 +20,7 @@ export const NO_PICTURE: ProcessPicture = { keyOf: (id) => id, draw: () => undef
 export async function processPicture(model: Model, text: string, budget: Budget): Promise<ProcessPicture> {
   const { net } = model;
   const origins = net.transitions.map(({ origin }) => origin);
-  const isProgram = "coloured" in model;
+  const isProgram = "coloured" in model || "bpel" in model;
   const keys = new Map(
     origins.map(({ id, line }, index) => [
       id,
