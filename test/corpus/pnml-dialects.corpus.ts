@@ -11,7 +11,10 @@ import { arcTexts, modelFrom, refusal } from "../support/models.js";
 const load = (path: string) => loadModel(path, {}, new Budget());
 const labels = (corpus: string) => Object.entries<any>(corpusJson(corpus, "expected.json"));
 
-test.each(labels("pnml-dialects"))("%s", async (file, label) => {
+/** Labelled for readers without colours. coloured.corpus.ts checks its unfolding. */
+const SYMMETRIC = "epnk-sampleSNPrioX.pnml";
+
+test.each(labels("pnml-dialects").filter(([file]) => file !== SYMMETRIC))("%s", async (file, label) => {
   const path = corpusPath("pnml-dialects", file);
   if (label.outcome !== "read") {
     const { message, line } = await refusal(() => load(path));
