@@ -1,12 +1,15 @@
+import { spawnSync } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { build, type BuildOptions } from "esbuild";
 import { compileGrammars } from "./grammars.js";
 import { bundlePageAssets } from "./page-assets.js";
 
-/** What an ordinary command loads. Bundling these halves the start-up; the others load on demand. */
+/** What an ordinary command loads. The other packages load on demand. */
 const BUNDLED = ["commander", "encoding-sniffer", "fastest-levenshtein", "saxes"];
 /** Threads start from these, which lie beside the chunks that start them. */
 const WORKERS = { "mcc-worker": "src/tasks/mcc-worker.ts" };
+/** The functions that checking these runs are compiled ahead. */
+const WARM_UP = ["nets/order.pnml", "nets/claim.pnml", "nets/order-repaired.pnml"];
 
 const { dependencies, version } = JSON.parse(readFileSync("package.json", "utf8"));
 const shared: BuildOptions = { bundle: true, splitting: true, format: "esm", platform: "node", target: "node20" };
@@ -20,14 +23,17 @@ await build({
   outdir: "dist/lib",
   packages: "external",
 });
+// One script, as `bin/whynet` expects it. Parts that the source imports on demand are still set up on demand.
 await build({
   ...shared,
-  entryPoints: { main: "src/cli/main.ts", ...WORKERS },
-  outdir: "dist/cli",
+  entryPoints: ["src/cli/main.ts"],
+  outfile: "dist/lib/command.js",
+  format: "iife",
+  splitting: false,
+  supported: { "dynamic-import": false },
   external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
-  define: { WHYNET_VERSION: JSON.stringify(version) },
-  // The bundled CommonJS packages require Node's built-in modules.
-  banner: {
-    js: 'import { createRequire as bundleRequire } from "node:module"; const require = bundleRequire(import.meta.url);',
-  },
+  define: { WHYNET_VERSION: JSON.stringify(version), "import.meta.url": "commandUrl" },
+  banner: { js: '(function (require, commandUrl) { "use strict";' },
+  footer: { js: "})" },
 });
+spawnSync(process.execPath, ["bin/whynet", "check", ...WARM_UP], { env: { ...process.env, WHYNET_SAVE_CODE: "1" } });

@@ -24,12 +24,10 @@ const program = new Command("whynet")
   .exitOverride();
 for (const add of [addCheck, addExplain, addStates, addMcc, addConvert, addDiagnose]) add(program);
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_OPTION;
   else {
     console.error("whynet has met a fault of its own. Please report it with the input:", error);
     process.exitCode = INTERNAL_ERROR;
   }
-}
+});
