@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../support/cli.js";
 
 const USE = `import { check, isBadInput } from "whynet";
-const result = await check("node_modules/whynet/nets/order.pnml");
+const result = await check("node_modules/whynet/nets/order.pnml", { report: "order.html" });
 if (!isBadInput(result)) console.log(result.findings[0].kind);
 `;
 
@@ -26,6 +27,16 @@ test.each(["tarball", "git URL"])("installed from a %s, the command and the type
     "holds",
   );
   expect(run(app, "node", "use.js")).toBe("deadlock\n");
+  run(
+    app,
+    "node_modules/.bin/whynet",
+    "check",
+    "node_modules/whynet/nets/order-repaired.pnml",
+    "--report",
+    "repaired.html",
+  );
+  for (const page of ["order.html", "repaired.html"])
+    expect(readFileSync(join(app, page), "utf8")).toMatch(/<style>.*<svg.*<script>/s);
   expect(
     run(
       app,
