@@ -65,9 +65,8 @@ export function orderDot(nodes: readonly OrderNode[], stage: number): string {
 }
 
 /** What makes a drawn node part of the linked selection. */
-export function nodeLinks({ key, mark, label, word }: OrderNode): Record<string, string | number | undefined> {
-  const name = mark === undefined ? label : `${badgeWord({ mark, word })}: ${label}`;
-  return { "data-key": key, "data-mark": mark, tabindex: 0, role: "button", "aria-label": name };
+export function nodeLinks({ key, mark }: OrderNode): Record<string, string | number | undefined> {
+  return { "data-key": key, "data-mark": mark, tabindex: 0, role: "button" };
 }
 
 function nodeAttributes({ label, mark, word, note }: OrderNode): string {
