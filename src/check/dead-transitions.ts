@@ -31,7 +31,7 @@ async function fireAll(space: NetSpace, fired: Uint8Array, isDone: () => boolean
 
 /**
  * Decides each transition not flagged in `fired`, by the state equation or a search, and flags those that it sees fire.
- * @param limit States for one transition; all together get ten times as many.
+ * @param limit States for one transition; all together get twice as many.
  */
 export async function findDeadTransitions(
   space: NetSpace,
@@ -39,12 +39,12 @@ export async function findDeadTransitions(
   limit = Infinity,
 ): Promise<DeadTransitions> {
   const dead = new Uint8Array(fired.length);
-  const lastState = space.states + 10 * limit;
+  const lastState = space.states + 2 * limit;
   let possible = possiblyFireable(space.structure, dead);
   const isDone = (): boolean => possible.every((isPossible, transition) => !isPossible || fired[transition]);
   const stopped = await withinBudget(async () => {
     if (isDone()) return;
-    if (await fireAll(space, fired, isDone, 4 * limit)) {
+    if (await fireAll(space, fired, isDone, limit)) {
       possible = fired;
       return;
     }

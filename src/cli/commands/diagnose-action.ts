@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import { statSync } from "node:fs";
-import { setFlagsFromString } from "node:v8";
 import { counted, listed } from "../../core/wording.js";
 import { diagnosisLine, diagnosisText, summaryText } from "../../report/text/diagnosis.js";
 import { printable } from "../../report/text/style.js";
@@ -15,6 +14,7 @@ import { isPagePath } from "../../tasks/report-target.js";
 import { isBadInput } from "../../tasks/task.js";
 import { findLogs, pairWithTraces } from "../../tasks/trace-pairs.js";
 import type { CommonOptions } from "../options.js";
+import { optimiseLater } from "../optimiser.js";
 import { Printer } from "../printer.js";
 
 /** In text, so many of a log's cases that did not pass get a line. */
@@ -28,7 +28,7 @@ export interface DiagnoseCommandOptions extends CommonOptions, DiagnoseOptions {
 
 export async function runDiagnose(model: string, traces: string[], given: DiagnoseCommandOptions): Promise<void> {
   const options = { ...given, activities: given.activity, attributes: given.attribute };
-  optimiseLater();
+  await optimiseLater();
   const printer = new Printer(options);
   const pairs = traces.length > 0 ? [{ process: model, traces: traces.flatMap(findLogs) }] : pairWithTraces(model);
   if (pairs.every((pair) => pair.traces.length === 0)) {
@@ -60,14 +60,6 @@ export async function runDiagnose(model: string, traces: string[], given: Diagno
   }
   const failure = await folder?.finish("log");
   if (failure) printer.print(failure, () => []);
-}
-
-/**
- * Diagnosis spreads its time over many lukewarm functions. Node 20 compiles them all early, which takes two fifths
- * of the time for a folder of small problems. Later versions have a cheaper compiler for that, and lack the flag.
- */
-function optimiseLater(): void {
-  if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=800000");
 }
 
 async function diagnoseLog(
