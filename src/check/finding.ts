@@ -24,6 +24,8 @@ export interface Finding {
   readonly elements: readonly string[];
   /** Transitions that fire in this order from the initial marking. A dead transition has none. */
   readonly witness?: readonly string[];
+  /** In a coloured net, each step of the witness with its binding, by its id in the unfolding. */
+  readonly bindings?: readonly string[];
   /** For an infinite witness, the index at which its cycle starts. */
   readonly loop?: number;
   /** Where the witness ends, without the empty places. */

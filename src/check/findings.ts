@@ -6,6 +6,7 @@ import { locate } from "../explain/locate.js";
 import { quotedTransitions } from "../net/names.js";
 import { runOf } from "../net/net-run.js";
 import type { Marking, Net } from "../net/net.js";
+import { isUnfolded } from "../net/symmetric/folding.js";
 import type { NetSpace } from "../query/net-space.js";
 import { confirm } from "./confirm.js";
 import type { Decision } from "./decision.js";
@@ -49,6 +50,7 @@ async function findingOf(space: NetSpace, fault: Fault, options: FindingOptions)
     kind: fault.kind === "behaviour" ? fault.finding : fault.kind,
     ...(options.describe ?? describeFault)(space.structure, fault, run, site),
     witness: run.events.map(({ origin }) => origin.id),
+    ...(isUnfolded(space.net) && { bindings: fault.path.map((transition) => space.net.transitions[transition].id) }),
     ...("loop" in fault && { loop: fault.loop }),
     marking: tokensById(space.net, run.marking),
     explanation: await explainFault(space, fault, run, site, options),

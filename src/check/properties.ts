@@ -1,7 +1,9 @@
 import { completionOf, endPlaces, isProcess, sourcePlaces, type Completion } from "../net/workflow.js";
 import type { Structure } from "../net/structure.js";
+import { isUnfolded } from "../net/symmetric/folding.js";
 import type { NetSpace } from "../query/net-space.js";
 import { QUICK_STATES } from "../query/reach.js";
+import { decideColouredSafeness } from "./coloured-safeness.js";
 import { proved, searchProof, type Decision } from "./decision.js";
 import { findFaults } from "./find-faults.js";
 import { decideQuasiLiveness } from "./quasi-liveness.js";
@@ -16,7 +18,10 @@ export interface PropertyOptions {
 const DECIDERS = {
   soundness: (space: NetSpace) => decideSoundness(space, requiredCompletion(space.structure)),
   deadlock: decideDeadlockFreedom,
-  safe: (space: NetSpace) => decideConcern(space, { overfills: true }),
+  safe: (space: NetSpace) =>
+    isUnfolded(space.net)
+      ? decideColouredSafeness(space, space.net.folding.places)
+      : decideConcern(space, { overfills: true }),
   bounded: decideBoundedness,
   "quasi-live": decideQuasiLiveness,
   live: async (space: NetSpace) => (await import("./temporal/home.js")).decideLiveness(space),

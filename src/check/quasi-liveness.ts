@@ -1,4 +1,4 @@
-import { drawnNodes } from "../net/symmetric/folding.js";
+import { drawnNodes, whollyDead } from "../net/symmetric/folding.js";
 import type { NetSpace } from "../query/net-space.js";
 import { QUICK_STATES } from "../query/reach.js";
 import { findDeadTransitions } from "./dead-transitions.js";
@@ -9,8 +9,7 @@ export async function decideQuasiLiveness(space: NetSpace): Promise<Decision> {
   const drawn = drawnNodes(space.net, "transitions");
   const fired = new Uint8Array(space.net.transitions.length);
   const quick = await findDeadTransitions(space, fired, space.reduces ? QUICK_STATES / 10 : Infinity);
-  const knownDead = new Set(quick.dead);
-  const dead = new Set(drawn.filter(({ members }) => members.every((member) => knownDead.has(member))));
+  const dead = new Set(whollyDead(drawn, quick.dead));
   const open = drawn.filter((node) => !dead.has(node) && !node.members.some((member) => fired[member]));
   let { stopped } = quick;
   let proof = proved(["search"]);

@@ -51,7 +51,7 @@ export async function decideFormula(
   return decideTemporal(space, formula, fairness, Boolean(options.weakFair || options.strongFair));
 }
 
-async function decideReachability(space: NetSpace, question: Reachability): Promise<Decision> {
+export async function decideReachability(space: NetSpace, question: Reachability): Promise<Decision> {
   const { predicate, isWanted } = question;
   const { path, methods } =
     (await reachQuickly(space, predicate)) ??

@@ -4,6 +4,7 @@ import { locate } from "../explain/locate.js";
 import { isOrdinary } from "../net/clusters.js";
 import { runOf } from "../net/net-run.js";
 import type { Net } from "../net/net.js";
+import { isUnfolded } from "../net/symmetric/folding.js";
 import { NetSpace, type NetPlan, type NetSearch } from "../query/net-space.js";
 import type { Decision } from "./decision.js";
 import { keyOf } from "./find-faults.js";
@@ -68,8 +69,11 @@ export async function withRepairs(
 }
 
 /** An edit means something to the user only if the nodes are those of the file, and not a translation's. */
-function isAsDrawn({ places, transitions }: Net): boolean {
-  return [places, transitions].every((nodes) => nodes.every(({ id, origin }) => id === origin.id));
+function isAsDrawn(net: Net): boolean {
+  return (
+    !isUnfolded(net) &&
+    [net.places, net.transitions].every((nodes) => nodes.every(({ id, origin }) => id === origin.id))
+  );
 }
 
 /** The check came to its end, and found nothing but other faults that were there before. */

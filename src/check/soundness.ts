@@ -6,6 +6,7 @@ import { isFreeChoice, isOrdinary } from "../net/clusters.js";
 import { region } from "../net/flow.js";
 import type { Marking } from "../net/net.js";
 import type { Structure } from "../net/structure.js";
+import { isUnfolded, whollyDead } from "../net/symmetric/folding.js";
 import { endPlaces, type Completion } from "../net/workflow.js";
 import type { NetSpace } from "../query/net-space.js";
 import { predicateGoal, reach } from "../query/reach.js";
@@ -28,10 +29,11 @@ export async function decideSoundness(space: NetSpace, completion: Completion): 
   const { dead, isComplete } = survey.firedAll
     ? { dead: indicesWhere(survey.fired, (hasFired) => !hasFired), isComplete: true }
     : await findDeadTransitions(space, survey.fired, STATES_FOR_A_DEAD_TRANSITION);
-  if (faults.length === 0 && dead.length === 0)
+  const deadNodes = isUnfolded(space.net) ? whollyDead(space.net.folding.transitions, dead) : undefined;
+  if (faults.length === 0 && (deadNodes ?? dead).length === 0)
     return covers instanceof OutOfBudget ? undecided(covers) : { verdict: "holds", faults };
   const mayHideFaults = survey.mayHideFaults || !isComplete || covers instanceof OutOfBudget;
-  return { verdict: "violated", faults, deadTransitions: dead, mayHideFaults };
+  return { verdict: "violated", faults, ...(deadNodes ? { deadNodes } : { deadTransitions: dead }), mayHideFaults };
 }
 
 /**

@@ -4,6 +4,7 @@ import { listed, quoted } from "../core/wording.js";
 import { region } from "./flow.js";
 import { initialMarking, type Marking, type Net, type NetNode } from "./net.js";
 import { compile, type Structure } from "./structure.js";
+import { coloursOfPlaces, drawnNodes } from "./symmetric/folding.js";
 
 /** When a run counts as complete. */
 export type Completion =
@@ -12,14 +13,25 @@ export type Completion =
   /** With a token or more, all of them on these places. */
   | { readonly by: "ends"; readonly ends: ReadonlySet<number> };
 
+/** The places that arcs enter and leave, or do not. A colour goes by the arcs of its place, even those that skip it. */
+function placesWhere({ net, producers, consumers }: Structure, isEntered: boolean, isLeft: boolean): number[] {
+  const [filled, emptied] = [coloursOfPlaces(net, "isFilled"), coloursOfPlaces(net, "isEmptied")];
+  return indicesWhere(
+    producers,
+    (entering, place) =>
+      (entering.length > 0 || filled[place] === 1) === isEntered &&
+      (consumers[place].length > 0 || emptied[place] === 1) === isLeft,
+  );
+}
+
 /** Places that no arc enters and some arc leaves. */
-export function sourcePlaces({ producers, consumers }: Structure): number[] {
-  return indicesWhere(producers, (entering, place) => entering.length === 0 && consumers[place].length > 0);
+export function sourcePlaces(structure: Structure): number[] {
+  return placesWhere(structure, false, true);
 }
 
 /** Places that some arc enters and no arc leaves. */
-export function endPlaces({ producers, consumers }: Structure): number[] {
-  return indicesWhere(consumers, (leaving, place) => leaving.length === 0 && producers[place].length > 0);
+export function endPlaces(structure: Structure): number[] {
+  return placesWhere(structure, true, false);
 }
 
 export function hasTokens(net: Net): boolean {
@@ -36,11 +48,12 @@ export function markSources(net: Net): Net {
 
 /** Whether the net declares a final marking, or has an end place and starts from source places alone. */
 export function isProcess(structure: Structure): boolean {
-  const { net, producers } = structure;
+  const { net } = structure;
   if (net.finalMarkings.length > 0) return true;
   const sources = sourcePlaces(structure);
+  const unentered = new Set([...sources, ...idlePlaces(structure)]);
   const startsFromSource = hasTokens(net)
-    ? sources.length > 0 && net.places.every(({ tokens }, place) => tokens === 0 || producers[place].length === 0)
+    ? sources.length > 0 && net.places.every(({ tokens }, place) => tokens === 0 || unentered.has(place))
     : sources.length === 1;
   return startsFromSource && endPlaces(structure).length > 0;
 }
@@ -58,13 +71,21 @@ export function completionOf(structure: Structure): Completion {
   const final = initialMarking(net);
   if (starts.length === 0) final.fill(0);
   for (const place of starts) final[place] = 0;
-  final[ends[0]] += starts.length === 1 ? net.places[starts[0]].tokens : 1;
+  final[ends[0]] += casesOn(net, starts);
   return { by: "marking", markings: [final] };
 }
 
+/** The tokens on a single source, of whatever colours. Several sources start one case together. */
+function casesOn(net: Net, starts: readonly number[]): number {
+  if (starts.length === 1) return net.places[starts[0]].tokens;
+  const source = drawnNodes(net, "places").find(({ members }) => members.includes(starts[0]));
+  if (!source || !source.members.includes(starts.at(-1)!)) return 1;
+  return starts.reduce((cases, place) => cases + net.places[place].tokens, 0);
+}
+
 /** Places without arcs in or out: a token there has nowhere to go, as on an end place. */
-function idlePlaces({ producers, consumers }: Structure): number[] {
-  return indicesWhere(consumers, (leaving, place) => leaving.length === 0 && producers[place].length === 0);
+function idlePlaces(structure: Structure): number[] {
+  return placesWhere(structure, false, false);
 }
 
 export function isFinal(completion: Completion, marking: Marking): boolean {

@@ -4,6 +4,7 @@ import { didYouMean, InputError } from "../core/errors.js";
 import type { StoppedBy } from "../core/verdict.js";
 import { grouped, listed } from "../core/wording.js";
 import type { Model, ReadOptions, Written } from "../formats/model.js";
+import { isUnfolded } from "../net/symmetric/folding.js";
 import { loadModel } from "./input.js";
 import { writeOutput } from "./output.js";
 import { runTask, sourceName, type BadInput, type Source, type TaskOptions } from "./task.js";
@@ -43,6 +44,8 @@ export type ConvertResult = Converted | NotConverted;
 /** Places, transitions and arcs together. Graphviz would work for hours on more. */
 const MAX_DRAWN = 20_000;
 
+const UNFOLDED = "Colours cannot be written, so this is the unfolded net, as with --unfold.";
+
 const WRITERS: Record<TargetFormat, (model: Model, budget: Budget) => Promise<Written>> = {
   pnml: async (model) => (await import("../formats/pnml/write.js")).writePnml(model),
   lola: async (model) => (await import("../formats/lola/write.js")).writeLola(model),
@@ -78,7 +81,7 @@ export function convert(source: Source, options: ConvertOptions): Promise<Conver
         model: name,
         to,
         net: { places: places.length, transitions: transitions.length, arcs: arcs.length },
-        notes: [...model.notes, ...notes],
+        notes: [...model.notes, ...(isUnfolded(model.net) && !options.unfold ? [UNFOLDED] : []), ...notes],
         ...(output === undefined ? { content } : { output }),
       };
     });

@@ -2,7 +2,7 @@ import { grouped } from "../../core/wording.js";
 import type { Formula } from "../../logic/formula.js";
 import type { Net } from "../../net/net.js";
 import { parseCount } from "../count.js";
-import { NodeNames } from "../node-names.js";
+import { DrawnNames } from "../drawn-names.js";
 import { Scanner, WORD } from "./scanner.js";
 import { Sum } from "./sums.js";
 
@@ -54,8 +54,8 @@ export function parseFormula(text: string, net: Net, file?: string): Formula {
 type Parsed = Formula | Sum;
 
 class FormulaParser {
-  private readonly places: NodeNames;
-  private transitions: NodeNames | undefined;
+  private readonly places: DrawnNames;
+  private transitions: DrawnNames | undefined;
   private readonly extents = new Map<Formula, { depth: number; size: number }>();
   private depth = 0;
   private initial: Formula | undefined;
@@ -64,7 +64,7 @@ class FormulaParser {
     private readonly scanner: Scanner,
     private readonly net: Net,
   ) {
-    this.places = new NodeNames("place", net.places);
+    this.places = new DrawnNames("place", net);
   }
 
   parse(): Formula {
@@ -215,13 +215,14 @@ class FormulaParser {
 
   private fireable(): Formula {
     const { scanner } = this;
-    const names = (this.transitions ??= new NodeNames("transition", this.net.transitions));
-    const transitions: number[] = [];
+    const names = (this.transitions ??= new DrawnNames("transition", this.net));
+    const lists: (readonly number[])[] = [];
     if (!scanner.take(/\(/y)) throw scanner.expected('"(" after FIREABLE');
-    do transitions.push(this.node(names, "a transition"));
+    do lists.push(this.node(names, "a transition"));
     while (scanner.take(/,/y));
     if (!scanner.take(/\)/y)) throw scanner.expected('")"');
-    return { op: "fireable", transitions };
+    const transitions = lists.flat();
+    return transitions.length > 0 ? { op: "fireable", transitions } : { op: "constant", value: false };
   }
 
   /** A constant, a place, a signed number, or anything in brackets. */
@@ -246,11 +247,11 @@ class FormulaParser {
       if (word === "oo") throw scanner.error('LoLA\'s "oo" is not supported; the property "bounded" asks for it.');
     }
     const sum = new Sum();
-    sum.factors.set(this.node(this.places, "a place, a number or a statement"), 1);
+    for (const place of this.node(this.places, "a place, a number or a statement")) sum.factors.set(place, 1);
     return sum;
   }
 
-  private node(names: NodeNames, what: string): number {
+  private node(names: DrawnNames, what: string): readonly number[] {
     const { scanner } = this;
     const { offset } = scanner;
     const known = this.knownName(names);
@@ -265,7 +266,7 @@ class FormulaParser {
   }
 
   /** The longest id or name of the net that stands here, since one may hold signs, as `p-1` does. */
-  private knownName(names: NodeNames): string {
+  private knownName(names: DrawnNames): string {
     const { text, offset } = this.scanner;
     const ahead = text.slice(offset, offset + names.longest + 1);
     for (let end = /^[^,;:(){}\s]*/.exec(ahead)![0].length; end > 0; end--) {

@@ -1,4 +1,3 @@
-import { indicesWhere } from "../../core/arrays.js";
 import type { Net, NetNode } from "../net.js";
 
 /** A place or transition as the modeller drew it. */
@@ -32,11 +31,10 @@ export function drawnNodes(net: Net, kind: keyof Folding): readonly DrawnNode[] 
   return net[kind].map(({ id, origin }, index) => ({ id, origin, members: [index] }));
 }
 
-/** The drawn transitions, by index, of which no binding is left once the `dead` ones of the unfolding are gone. */
-export function whollyDead(net: Net, dead: readonly number[]): number[] {
-  if (!isUnfolded(net)) return [...dead];
+/** Those of the drawn transitions whose bindings, if they have any, are all `dead`. */
+export function whollyDead(drawn: readonly DrawnNode[], dead: readonly number[]): DrawnNode[] {
   const isDead = new Set(dead);
-  return indicesWhere(net.folding.transitions, ({ members }) => members.every((member) => isDead.has(member)));
+  return drawn.filter(({ members }) => members.every((member) => isDead.has(member)));
 }
 
 /** Flags the colours of the drawn places that arcs enter, or leave. Empty unless the net is an unfolding. */
