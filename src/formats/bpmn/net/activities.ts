@@ -1,0 +1,218 @@
+import { cached } from "../../../core/arrays.js";
+import { awaitedMessages, sentMessages, triggerOf, type FlowNode } from "../elements.js";
+import { downstreamFirst } from "./branches.js";
+import { Scope, tooLarge } from "./draft.js";
+import { interrupts, isCompensationHandler, type Events } from "./events.js";
+import type { Arcs, Ports, Wiring } from "./wiring.js";
+
+const DEEPEST_SCOPE = 500;
+/** A larger count is read as a loop that may go on for any time, or as one instance that stands for all. */
+const MOST_ROUNDS = 20;
+
+/** Tasks, sub-processes and calls, with their boundary events, their repetition and their compensation. */
+export class Activities {
+  /** Scopes whose nodes are yet to be wired. */
+  readonly pending: Scope[] = [];
+  readonly recursive = new Set<FlowNode>();
+
+  private readonly insides = new Map<Scope, Map<FlowNode, Scope>>();
+  private readonly undoable = new Map<FlowNode, boolean>();
+  private readonly isCompensated: boolean;
+
+  constructor(
+    private readonly wiring: Wiring,
+    private readonly events: Events,
+  ) {
+    this.isCompensated = wiring.definitions.nodes.some(
+      (node) =>
+        (node.kind === "throw" || node.kind === "end") && (triggerOf(node, "compensate") ?? triggerOf(node, "cancel")),
+    );
+  }
+
+  eventSubProcess(scope: Scope, node: FlowNode): void {
+    const { wiring } = this;
+    const inner = this.insideOf(scope, node);
+    if (!inner) return;
+    this.pending.push(inner);
+    wiring.step(node, "finish", { from: [wiring.running(inner)], to: wiring.sent(node), closes: inner }, ending);
+  }
+
+  /** An activity is one step, unless something can happen while it runs. It runs one instance at a time. */
+  activity(scope: Scope, node: FlowNode, ports: Ports, undoes?: Scope): void {
+    const { wiring } = this;
+    const inner = this.insideOf(scope, node);
+    const boundaries = node.boundaries.filter((event) => !triggerOf(event, "compensate"));
+    const sendsFirst = sentMessages(node).length > 0 && node.tag !== "receiveTask";
+    const rounds = this.roundsOf(node);
+    const isOneStep =
+      !inner &&
+      rounds === 1 &&
+      !(sendsFirst && awaitedMessages(node).length + boundaries.length > 0) &&
+      boundaries.every((event) => interrupts(event) && this.events.signallersOf(event).length === 0);
+    const done = this.isCompensated && this.isUndoable(node) ? [this.done(scope, node)] : [];
+    const completions = (from: number, sent: number[]): Arcs[] =>
+      wiring.awaited(node).flatMap((messages) =>
+        ports.outcomes.map(({ to, chosen }) => ({
+          from: [from, ...messages],
+          to: [...to, ...sent, ...done],
+          clears: done,
+          chosen,
+        })),
+      );
+    if (isOneStep) {
+      for (const alert of ports.inputs) {
+        for (const arcs of completions(alert, wiring.sent(node))) wiring.step(node, "run", arcs);
+        for (const event of boundaries) this.boundary(scope, event, alert, []);
+      }
+      return;
+    }
+
+    const running = wiring.of(scope, node, "busy", "running");
+    const [first, last] = sendsFirst ? [wiring.sent(node), []] : [[], wiring.sent(node)];
+    const opening = [running, ...first, ...(inner ? [wiring.starting(inner)] : [])];
+    const left = rounds > 1 && rounds < Infinity ? [wiring.of(scope, node, "memory", "rounds")] : [];
+    const memory = [
+      ...left,
+      ...boundaries.filter((event) => !interrupts(event)).map((event) => wiring.of(scope, event, "memory", "fired")),
+    ];
+    const toGo = left.flatMap((place) => Array<number>(rounds - 1).fill(place));
+    for (const input of ports.inputs) {
+      wiring.step(node, "run", { from: [input], to: [...opening, ...toGo], unless: [running] });
+      if (rounds === 1 || !node.repetition!.testsFirst) continue;
+      for (const outcome of ports.outcomes)
+        wiring.step(node, "route", { ...outcome, from: [input] }, (label) => `skip ${label}`);
+    }
+    const unless = node.repetition?.kind === "instances" ? left : [];
+    for (const arcs of completions(running, last))
+      wiring.step(node, "finish", { ...arcs, unless, clears: [...done, ...memory], closes: inner }, ending);
+    for (const messages of rounds > 1 ? wiring.awaited(node) : []) {
+      const arcs = { from: [running, ...left, ...messages], to: [...opening, ...last], closes: inner };
+      wiring.step(node, "route", arcs, (label) => `repeat ${label}`);
+    }
+    for (const event of boundaries) this.boundary(scope, event, running, memory, inner);
+    if (!inner) return;
+    inner.undoes = undoes;
+    this.pending.push(inner);
+  }
+
+  /** A compensation event runs the handlers of the completed activities, the last first, and waits for each. */
+  compensate(scope: Scope, event: FlowNode, ports: Ports): void {
+    const only = triggerOf(event, "compensate")!.key;
+    const isMeant = (node: FlowNode): boolean => only === undefined || node.origin.id === only;
+    const around = scope.undoes ?? (scope.owner?.isEventSubProcess ? scope.parent! : scope);
+    const undone = only !== undefined && scope.container.nodes.some(isMeant) ? scope : around;
+    const start = this.undo(scope, event, undone, undone.container.nodes.filter(isMeant), ports);
+    for (const input of ports.inputs) this.wiring.step(event, "run", { from: [input], to: [start] });
+  }
+
+  private boundary(scope: Scope, node: FlowNode, alert: number, clears: number[], inner?: Scope): void {
+    const { wiring } = this;
+    let outcomes = wiring
+      .outcomes(scope, node)
+      .map(({ to, chosen }) => ({ to: [...to, ...wiring.sent(node)], chosen }));
+    if (inner && triggerOf(node, "cancel") && inner.container.nodes.some((one) => this.isUndoable(one))) {
+      const start = this.undo(scope, node, inner, inner.container.nodes, { inputs: [], outcomes });
+      outcomes = [{ to: [start], chosen: undefined }];
+    }
+    const fire = (arcs: Arcs): void => {
+      for (const { to, chosen } of outcomes) wiring.step(node, "run", { ...arcs, chosen, to: [...arcs.to, ...to] });
+    };
+    const stops = interrupts(node) ? { wipes: inner, clears } : undefined;
+    this.events.listen({ node, scope, alert, stops, fire }, inner);
+  }
+
+  /** Lays a chain of handlers in `scope`, each a copy of its own, and returns the place at which it starts. */
+  private undo(scope: Scope, event: FlowNode, undone: Scope, nodes: readonly FlowNode[], { outcomes }: Ports): number {
+    const { wiring } = this;
+    const link = (): number =>
+      wiring.place(scope, { kind: "busy", origin: event.origin, node: event, suffix: "undoing" });
+    const lastFirst = (within: Scope, some: readonly FlowNode[]): [Scope, FlowNode][] => {
+      const meant = new Set(some);
+      const order = downstreamFirst(within.container.nodes).filter((node) => meant.has(node) && this.isUndoable(node));
+      return order.map((node) => [within, node]);
+    };
+    const start = link();
+    let at = start;
+    const stack = lastFirst(undone, nodes).reverse();
+    for (let top = stack.pop(); top; top = stack.pop()) {
+      const [within, node] = top;
+      const inner = this.insideOf(within, node);
+      const handler = node.compensation ?? inner?.container.nodes.find(isCompensationHandler);
+      if (!handler) {
+        if (inner) stack.push(...lastFirst(inner, inner.container.nodes).reverse());
+        continue;
+      }
+      const [done, input, next] = [this.done(within, node), link(), link()];
+      wiring.step(
+        event,
+        "route",
+        { from: [at, done], to: [input] },
+        (label) => `${label}: undo ${node.origin.name ?? node.origin.id}`,
+      );
+      wiring.step(event, "route", { from: [at], to: [next], unless: [done] }, (label) => `${label}: nothing to undo`);
+      // A copy of the node, so that it has places of its own here.
+      const copy = { ...handler };
+      this.activity(
+        scope,
+        copy,
+        { inputs: [input], outcomes: [{ to: [next] }] },
+        node.compensation ? undefined : inner,
+      );
+      at = next;
+    }
+    for (const outcome of outcomes) wiring.step(event, "route", { ...outcome, from: [at] }, ending);
+    return start;
+  }
+
+  /** Marked once the activity has completed. It outlives the activity's scope. */
+  private done(scope: Scope, node: FlowNode): number {
+    return this.wiring.of(scope.root, node, "memory", "done");
+  }
+
+  private isUndoable(node: FlowNode): boolean {
+    return cached(this.undoable, node, () => {
+      if (node.compensation) return true;
+      const inside = node.tag === "callActivity" || node.isEventSubProcess ? [] : (node.body?.nodes ?? []);
+      return inside.some((one) => isCompensationHandler(one) || this.isUndoable(one));
+    });
+  }
+
+  private insideOf(scope: Scope, node: FlowNode): Scope | undefined {
+    const { body } = node;
+    if (!body) return undefined;
+    for (let at: Scope | undefined = scope; at; at = at.parent) {
+      if (at.container !== body) continue;
+      this.recursive.add(node);
+      return undefined;
+    }
+    if (scope.depth === DEEPEST_SCOPE) throw tooLarge(node.origin, `${DEEPEST_SCOPE} levels`);
+    return cached(
+      cached(this.insides, scope, () => new Map<FlowNode, Scope>()),
+      node,
+      () => new Scope(body, scope, node),
+    );
+  }
+
+  /** How often it may run for one token. Repeating what nothing else can notice changes no property, so that is 1. */
+  private roundsOf(node: FlowNode): number {
+    const { repetition } = node;
+    if (!repetition || !this.talks(node)) return 1;
+    if (repetition.count !== undefined && repetition.count <= MOST_ROUNDS) return repetition.count;
+    return repetition.kind === "loop" ? Infinity : 1;
+  }
+
+  /** Whether it, or anything inside it, exchanges a message, a signal or an escalation. */
+  private talks(activity: FlowNode): boolean {
+    const nodes = new Set([activity]);
+    for (const node of nodes) {
+      if (awaitedMessages(node).length + sentMessages(node).length > 0) return true;
+      if (triggerOf(node, "signal") ?? triggerOf(node, "escalation")) return true;
+      for (const inner of node.body?.nodes ?? []) nodes.add(inner);
+    }
+    return false;
+  }
+}
+
+function ending(label: string): string {
+  return `end of ${label}`;
+}

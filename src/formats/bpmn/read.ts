@@ -1,0 +1,42 @@
+import type { Budget } from "../../core/budget.js";
+import { InputError } from "../../core/errors.js";
+import type { Net } from "../../net/net.js";
+import type { Model } from "../model.js";
+import type { Definitions } from "./elements.js";
+import { translate, type Translation } from "./net/translate.js";
+import { WIDEST_CHOICE } from "./net/wiring.js";
+import { parseBpmn } from "./parse.js";
+import { readings } from "./readings.js";
+import { capitalised, mention } from "./wording.js";
+
+/** A BPMN file. Its whole net is made on first use, since `check` works on smaller ones. */
+export class BpmnModel implements Model {
+  private made: Translation | undefined;
+
+  constructor(
+    readonly text: string,
+    readonly bpmn: Definitions,
+    private readonly budget: Budget,
+  ) {}
+
+  get translation(): Translation {
+    this.made ??= translate(this.bpmn, { budget: this.budget });
+    const [wide] = this.made.tooWide;
+    if (!wide) return this.made;
+    const { id, line, column } = wide.origin;
+    const message = `${capitalised(mention(wide))} combines more than ${WIDEST_CHOICE} flows or listeners, which are too many to write out as a net.`;
+    throw new InputError(message, { line, column, element: id });
+  }
+
+  get net(): Net {
+    return this.translation.net;
+  }
+
+  get notes(): string[] {
+    return readings(this, this.translation);
+  }
+}
+
+export async function readBpmn(text: string, budget: Budget): Promise<BpmnModel> {
+  return new BpmnModel(text, await parseBpmn(text, budget), budget);
+}

@@ -1,0 +1,70 @@
+import { quoted } from "../../core/wording.js";
+import { isGateway, type FlowNode, type MessageFlow, type SequenceFlow } from "./elements.js";
+
+const NOUNS = new Map([
+  ["subProcess", "sub-process"],
+  ["adHocSubProcess", "ad-hoc sub-process"],
+  ["transaction", "transaction"],
+  ["callActivity", "call activity"],
+  ["eventBasedGateway", "event-based gateway"],
+]);
+
+/** What a modeller calls this kind of node, such as "parallel gateway" or "timer boundary event". */
+export function nounOf(node: FlowNode): string {
+  if (node.isEventSubProcess) return "event sub-process";
+  const known = NOUNS.get(node.tag);
+  if (known) return known;
+  if (node.kind === "activity") return "task";
+  if (isGateway(node)) return `${node.kind} gateway`;
+  const trigger = node.triggers.length === 1 ? node.triggers[0].kind.replace("compensate", "compensation") : "";
+  const position = node.kind === "catch" || node.kind === "throw" ? (trigger ? "" : "intermediate") : node.kind;
+  return [trigger, position, "event"].filter(Boolean).join(" ");
+}
+
+/** A node without a name is known by a neighbour that has one, on the side where it has fewer. Else by its id. */
+function bearing(node: FlowNode, quote: (name: string) => string): string {
+  const before = node.incoming.map(({ source }) => ["after", source] as const);
+  const after = node.outgoing.map(({ target }) => ["before", target] as const);
+  const sides = before.length > after.length && after.length > 0 ? [...after, ...before] : [...before, ...after];
+  const near = node.host ? [["on", node.host] as const, ...sides] : sides;
+  const [word, neighbour] = near.find(([, { origin }]) => origin.name !== undefined) ?? [];
+  return neighbour ? `${word} ${quote(neighbour.origin.name!)}` : quote(node.origin.id);
+}
+
+/** A node as a row of a table or a label in a picture. */
+export function labelOf(node: FlowNode): string {
+  return node.origin.name ?? `${nounOf(node)} ${bearing(node, String)}`;
+}
+
+/** A node within a sentence. */
+export function mention(node: FlowNode): string {
+  const { name } = node.origin;
+  if (name === undefined) return `the ${nounOf(node)} ${bearing(node, quoted)}`;
+  return node.kind === "activity" ? quoted(name) : `the ${nounOf(node)} ${quoted(name)}`;
+}
+
+/** A node without its neighbours, for where the sentence has named one already. */
+export function shortMention(node: FlowNode): string {
+  return node.origin.name === undefined ? `the ${nounOf(node)} ${quoted(node.origin.id)}` : mention(node);
+}
+
+/** A branch as one of a gateway's choices. */
+export function branchLabel({ origin, target }: SequenceFlow): string {
+  return origin.name ?? target.origin.name ?? `${nounOf(target)} ${target.origin.id}`;
+}
+
+export function mentionFlow({ origin, source, target }: SequenceFlow): string {
+  if (origin.name !== undefined) return `the flow ${quoted(origin.name)} to ${shortMention(target)}`;
+  if (target.origin.name !== undefined && target.incoming.length === 1) return `the flow to ${mention(target)}`;
+  if (source.origin.name !== undefined && source.outgoing.length === 1) return `the flow from ${mention(source)}`;
+  return `the flow from ${shortMention(source)} to ${shortMention(target)}`;
+}
+
+export function mentionMessage({ origin, source }: MessageFlow): string {
+  const name = origin.name === undefined ? "" : ` ${quoted(origin.name)}`;
+  return `the message${name}${source ? ` from ${mention(source)}` : ""}`;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
