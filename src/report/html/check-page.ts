@@ -28,7 +28,7 @@ export function verdictSummary(result: CheckResult): string {
     if (kind !== "goal") counts.set(noun, (counts.get(noun) ?? 0) + 1);
   }
   const found = [...counts].map(([noun, count]) => counted(count, ...(NOUNS.get(noun) ?? [noun])));
-  return `${verdictWords(result)}${found.length > 0 ? `, with ${listed(found)}` : ""}`;
+  return `${verdictWords(result)}${result.property === "soundness" && found.length > 0 ? `, with ${listed(found)}` : ""}`;
 }
 
 /** The titles that cannot be counted by adding an s. */

@@ -33,7 +33,8 @@ export async function findingScene(
   ];
   return {
     title: KIND_TITLES[kind],
-    subtitle: /"([^"]*)"/.exec(message)?.[1],
+    // Very long names are generated, and differ at their ends.
+    subtitle: /"([^"]*)"/.exec(message)?.[1].replace(/^.{36,}(.{24})$/su, "…$1"),
     story: markup`<h2>${KIND_TITLES[kind]}</h2><p class="message">${prose(message)}.</p>
 <div class="reasons">${why(finding, keyOf)}${repairs(finding)}</div>`,
     highlights,

@@ -14,7 +14,7 @@ export function wrap(text: string, width: number, most: number): string[] {
       else lines[lines.length - 1] += piece;
     }
   }
-  const shown = lines.length > most ? [...lines.slice(0, most - 1), `…${lines.at(-1)}`] : lines;
+  const shown = lines.length > most ? [`${lines[0].trimEnd()}…`, ...lines.slice(1 - most)] : lines;
   return shown.map((line) => line.trimEnd());
 }
 

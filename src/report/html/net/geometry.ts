@@ -74,6 +74,12 @@ export function wholeNet(net: Net): Excerpt {
   return { nodes, links: net.arcs.map((arc) => linkOf(net, arc)) };
 }
 
+/** Tells whether another of the links runs back between the same nodes. */
+export function twinTest(links: readonly Link[]): (link: Link) => boolean {
+  const pairs = new Set(links.map(({ from, to }) => `${from} ${to}`));
+  return ({ from, to }) => pairs.has(`${to} ${from}`);
+}
+
 /** A circle with its name to the right, or a box around its name. */
 export function shapeOf(net: Net, node: NodeIndex, lineLength: number): Shape {
   const isPlace = node < net.places.length;

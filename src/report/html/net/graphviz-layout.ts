@@ -7,6 +7,7 @@ import {
   LABEL_GAP,
   LINE_HEIGHT,
   shapeOf,
+  twinTest,
   type Excerpt,
   type Layout,
   type Route,
@@ -25,11 +26,14 @@ const POINTS_AN_INCH = 72;
 /** Lays an excerpt out from the top down. Graphviz is given sizes only, and no text of the user's. */
 export async function graphvizLayout(net: Net, { nodes, links }: Excerpt, budget: Budget): Promise<Layout | undefined> {
   const shapes = nodes.map((node) => shapeOf(net, node, LINE_LENGTH));
-  const end = (node: number, side: "n" | "s"): string =>
+  const hasTwin = twinTest(links);
+  const end = (node: number, side: string): string =>
     node < net.places.length ? `${node}:circle:${side}` : String(node);
-  const arrows = links.map(
-    ({ from, to, skips }, index) => `${end(from, "s")} -> ${end(to, "n")} [id=${index}, minlen=${skips ? 2 : 1}]`,
-  );
+  const arrows = links.map((link, index) => {
+    // Arcs leave a place at its bottom and enter at its top, but one of two twins has to run upwards.
+    const [tail, head] = hasTwin(link) ? ["_", "_"] : ["s", "n"];
+    return `${end(link.from, tail)} -> ${end(link.to, head)} [id=${index}, minlen=${link.skips ? 2 : 1}]`;
+  });
   const dot = `digraph {
     graph [nodesep=0.45, ranksep=0.32, nslimit=5, nslimit1=5, mclimit=0.5]
     node [label="", shape=box]

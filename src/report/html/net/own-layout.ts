@@ -1,12 +1,14 @@
 import type { Point } from "../../../core/origin.js";
 import type { Net } from "../../../net/net.js";
-import { coordinates, LINE_HEIGHT, nodeOf, PLACE_SIZE, shapeOf } from "./geometry.js";
+import { coordinates, LINE_HEIGHT, nodeOf, PLACE_SIZE, shapeOf, twinTest } from "./geometry.js";
 import type { Excerpt, Layout, Route, Shape } from "./geometry.js";
 
 const LINE_LENGTH = 12;
 const ARROW_LENGTH = 8;
 /** The least gap between two shapes, or between a shape and a name. */
 const GAP = 22;
+/** Between two centres, so that an arc and a badge fit in. */
+const LEAST_DISTANCE = 72;
 /** Editors' units differ. A drawing is stretched until this share of its nodes have room for their names. */
 const ROOMY_SHARE = 0.9;
 /** Nodes that follow each other in order of x are compared, up to this many apart. */
@@ -25,10 +27,10 @@ export function ownLayout(net: Net, { nodes, links }: Excerpt): Layout | undefin
   const scaled = ({ x, y }: Point): Point => ({ x: (x - positions[0].x) * factor, y: (y - positions[0].y) * factor });
   const placed = shapes.map((shape, index) => ({ ...shape, ...scaled(positions[index]) }));
   const placedAt = new Map(nodes.map((node, index) => [node, placed[index]]));
-  const pairs = new Set(links.map(({ from, to }) => `${from} ${to}`));
+  const hasTwin = twinTest(links);
   const bends = links.map(({ from, to, arc }) => {
     if (arc?.bends?.length) return arc.bends.map(scaled);
-    return pairs.has(`${to} ${from}`) ? [aside(placedAt.get(from)!, placedAt.get(to)!)] : [];
+    return hasTwin({ from, to }) ? [aside(placedAt.get(from)!, placedAt.get(to)!)] : [];
   });
   const routes = links.map(({ from, to }, index) => routeOf(placedAt.get(from)!, bends[index], placedAt.get(to)!));
   return { nodes: placed, routes, bends: bends.flat() };
@@ -49,7 +51,8 @@ function stretch(positions: readonly Point[], shapes: readonly Shape[]): number 
       );
       const across = ((widths[0] + widths[1]) / 2 + GAP) / (positions[second].x - positions[first].x);
       const down = (reach(shapes[upper]) + shapes[lower].height / 2 + GAP) / (positions[lower].y - positions[upper].y);
-      const need = Math.min(across, down);
+      const distance = Math.hypot(positions[second].x - positions[first].x, positions[second].y - positions[first].y);
+      const need = Math.max(Math.min(across, down), LEAST_DISTANCE / distance);
       if (need < Infinity) for (const node of [first, second]) needs[node] = Math.max(needs[node], need);
     }
   });

@@ -59,7 +59,7 @@ class Director {
     }
     if (dead.length > 0) scenes.push(await this.ofDeadSteps(dead));
     if (scenes.length > 0) return scenes;
-    return [this.atStart({ title: "Model", story: markup`<h2>No fault found</h2>`, highlights: [] })];
+    return [this.atStart({ title: "Model", story: markup`<h2>The model with its first tokens</h2>`, highlights: [] })];
   }
 
   private async ofFault(explained: Explained, fault: Fault): Promise<NetScene> {
