@@ -7,6 +7,7 @@ export const METHODS = {
   structure: ["TOPOLOGICAL", "the structure of the net"],
   "state-equation": ["STATE_EQUATION", "the state equation"],
   traps: ["TRAPS", "traps and siphons"],
+  "exclusive-places": ["TOPOLOGICAL", "places that are never marked together"],
   "structural-reduction": ["STRUCTURAL_REDUCTION", "structural reduction"],
   walk: ["RANDOM_WALK", "a random walk"],
   search: ["EXPLICIT", "a search of the markings"],

@@ -1,13 +1,25 @@
 import type { Budget } from "../../core/budget.js";
 import type { Structure } from "../../net/structure.js";
 import { MarkingSets, MOST_LEVELS, suitsDiagrams, type Pausing } from "../symbolic/marking-sets.js";
-import { ordered, unitsOf } from "../symbolic/ordering.js";
-import type { Attempt } from "./attempt.js";
+import { ordered } from "../symbolic/ordering.js";
+import { unitsOf } from "../symbolic/units.js";
 import type { Asker } from "./askers.js";
+import type { Attempt } from "./attempt.js";
 import type { Scheduler } from "./scheduler.js";
 
-/** How many orders of the places race each other. */
-const ORDERS = 1;
+export interface DiagramPlan {
+  /** The claim on time for each asker who waits. */
+  readonly share: number;
+  readonly delay?: number;
+  /** How many orders of the places race each other. */
+  readonly orders: number;
+  readonly key?: number;
+}
+
+/** More askers than this add nothing to the claim. */
+const MOST_CLAIMANTS = 16;
+/** The claim of work on a finished diagram, which seldom fails. */
+const READING_SHARE = 2;
 
 /** The decision diagram of a net's reachable markings, built while anyone waits for it. */
 export class Diagrams {
@@ -18,39 +30,53 @@ export class Diagrams {
   constructor(
     private readonly structure: Structure,
     private readonly scheduler: Scheduler,
-    private readonly share: number,
-    private readonly delay = 0,
+    private readonly plan: DiagramPlan,
   ) {}
 
   /** Does the work once the diagram is there, if it ever is. */
-  use<Result>(asker: Asker<Result>, work: (sets: MarkingSets) => Pausing<Result | undefined>, share = 1): void {
+  use<Result>(asker: Asker<Result>, work: (sets: MarkingSets) => Pausing<Result | undefined>, key?: number): void {
     const serve = (sets: MarkingSets): void =>
       this.scheduler.add({
-        share,
+        share: READING_SHARE,
+        key,
         async *start() {
           return yield* work(sets);
         },
         isWanted: () => asker.isOpen(),
         onResult: (result: Result) => asker.onAnswer(result),
       });
-    if (this.sets !== undefined) return serve(this.sets);
-    const { waiting } = this;
-    const isWanted = (): boolean => {
-      if (this.waiting === waiting && !waiting.some((entry) => entry.asker.isOpen())) this.waiting = [];
-      return this.waiting === waiting;
+    if (this.sets !== undefined) serve(this.sets);
+    else if (this.waiting.push({ asker, serve }) === 1 && suitsDiagrams(this.structure)) this.startBuilding();
+  }
+
+  private startBuilding(): void {
+    const { waiting, scheduler } = this;
+    const { share, delay, orders, key } = this.plan;
+    const claimants = (): number => {
+      let count = 0;
+      // The first entry stays, since `use` starts building when it finds the list empty.
+      for (let index = waiting.length - 1; index >= 0 && count < MOST_CLAIMANTS; index--) {
+        if (waiting[index].asker.isOpen()) count++;
+        else if (index > 0) waiting.splice(index, 1);
+      }
+      return count;
     };
-    if (waiting.push({ asker, serve }) > 1 || !suitsDiagrams(this.structure)) return;
-    const { lane } = this.scheduler;
-    for (let order = 0; order < ORDERS; order++) {
-      this.scheduler.add({
-        share: this.share / ORDERS,
-        delay: this.delay,
-        start: (budget) => this.build(order + lane.index * ORDERS, budget),
-        isWanted,
+    for (let order = 0; order < orders; order++) {
+      scheduler.add({
+        get share() {
+          return (share * Math.max(1, claimants())) / orders;
+        },
+        delay,
+        key,
+        start: (budget) => this.build(order + (key ?? scheduler.lane.index * orders), budget),
+        isWanted: () => {
+          if (this.waiting === waiting && claimants() === 0) this.waiting = [];
+          return this.waiting === waiting;
+        },
         onResult: (sets) => {
           this.sets = sets;
           this.waiting = [];
-          for (const entry of waiting) entry.serve(sets);
+          for (const { serve } of waiting) serve(sets);
         },
       });
     }

@@ -24,7 +24,7 @@ const WALKS = { share: 1 };
 const EQUATION = { share: 1, delay: 5 };
 const FOCUS = { share: 0.05, delay: 25 };
 const SEARCH = { share: 1, delay: 60, key: 1 };
-const DIAGRAMS = { share: 2, delay: 40 };
+const DIAGRAMS = { share: 0.8, delay: 20, orders: 2 };
 /** So many goals at a time get a net of their own. */
 const MOST_IN_FOCUS = 24;
 /** A disjunction of up to this many parts is asked part by part, since each lets more of the net go. */
@@ -54,7 +54,7 @@ export class Portfolio {
   ) {
     this.initial = initialMarking(structure.net);
     this.needsWitness = options.needsWitness ?? false;
-    this.diagrams = new Diagrams(structure, scheduler, DIAGRAMS.share, DIAGRAMS.delay);
+    this.diagrams = new Diagrams(structure, scheduler, DIAGRAMS);
   }
 
   /** Tells the asker, now or while the scheduler runs, whether a marking with the predicate is reachable. */

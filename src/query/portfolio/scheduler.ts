@@ -19,9 +19,11 @@ export const ONLY_LANE: Lane = { index: 0, count: 1 };
 
 interface Entry {
   readonly job: Job<unknown>;
-  readonly share: number;
+  /** What its share is multiplied by in this thread. */
+  readonly weight: number;
   attempt?: Attempt<unknown>;
-  /** Milliseconds had, over the share. */
+  /** Milliseconds had, in all and over the share. */
+  spent: number;
   served: number;
 }
 
@@ -49,8 +51,13 @@ export class Scheduler {
 
   add<Result>(job: Job<Result>): void {
     const isOwn = job.key === undefined || job.key % this.lane.count === this.lane.index;
-    const share = (job.share ?? 1) * (isOwn ? 1 : FOREIGN_SHARE);
-    this.entries.push({ job, share, served: this.clock + (job.delay ?? 0) + (isOwn ? 0 : FOREIGN_DELAY_MS) });
+    const weight = isOwn ? 1 : FOREIGN_SHARE;
+    this.entries.push({
+      job,
+      weight,
+      spent: 0,
+      served: this.clock + (job.delay ?? 0) + (isOwn ? 0 : FOREIGN_DELAY_MS),
+    });
   }
 
   /** Works until no job is left or `isDone`. Throws `OutOfBudget`. */
@@ -74,7 +81,9 @@ export class Scheduler {
       let step: IteratorResult<void, unknown>;
       do step = await entry.attempt.next();
       while (!step.done && performance.now() - started < TURN_MS && entry.job.isWanted());
-      entry.served += (performance.now() - started) / entry.share;
+      const had = performance.now() - started;
+      entry.spent += had;
+      entry.served += had / ((entry.job.share ?? 1) * entry.weight);
       if (!step.done) return;
       this.drop(entry);
       if (step.value !== undefined && entry.job.isWanted()) entry.job.onResult?.(step.value);
@@ -97,10 +106,9 @@ export class Scheduler {
     // What is dropped is freed only later, so the next job goes only if the memory grows further.
     this.relievedAt = held * 1.05;
     const running = this.entries.filter(({ attempt }) => attempt !== undefined);
-    const spent = ({ served, share }: Entry): number => served * share;
     if (running.length === 0) return;
     this.stopped = new OutOfBudget("memory");
-    this.drop(running.reduce((most, entry) => (spent(entry) > spent(most) ? entry : most)));
+    this.drop(running.reduce((most, entry) => (entry.spent > most.spent ? entry : most)));
   }
 
   private drop(entry: Entry): void {

@@ -7,6 +7,7 @@ import { initialMarking, type Marking } from "../../net/net.js";
 import type { Structure } from "../../net/structure.js";
 import { IntegerProgram } from "../../solver/integer-program.js";
 import type { Method } from "./attempt.js";
+import { brokenExclusion } from "./exclusion.js";
 import { Traps } from "./traps.js";
 
 export type EquationResult =
@@ -20,7 +21,8 @@ const QUICK_EFFORT = 20;
 
 /**
  * A reachable marking is the initial one plus the effects of a whole number of firings of each transition, and it
- * leaves no marked trap empty. Inhibitor arcs and capacities only prevent firings, and a place that is reset may hold
+ * leaves no marked trap empty and marks no places together that exclude each other.
+ * Inhibitor arcs and capacities only prevent firings, and a place that is reset may hold
  * anything. Questions are taken one at a time, and each profits from the last.
  */
 export class StateEquation {
@@ -29,7 +31,8 @@ export class StateEquation {
 
   private program: IntegerProgram | undefined;
   private readonly traps: Traps;
-  private usesTraps = false;
+  /** Lemmas stay, so any later proof may rest on them. */
+  private readonly methods = new Set<Method>(["state-equation"]);
 
   constructor(
     private readonly structure: Structure,
@@ -51,8 +54,9 @@ export class StateEquation {
   /** Yields about every millisecond, and gives up after `effort` such turns. */
   *solve(condition: Condition, effort = QUICK_EFFORT): Generator<void, EquationResult> {
     const refine = (values: Float64Array): Condition | undefined => {
-      const lemma = this.traps.refute(values);
-      this.usesTraps ||= lemma !== undefined;
+      const exclusion = brokenExclusion(this.structure, values);
+      const lemma = exclusion ?? this.traps.refute(values);
+      if (lemma !== undefined) this.methods.add(lemma === exclusion ? "exclusive-places" : "traps");
       return lemma;
     };
     try {
@@ -61,7 +65,7 @@ export class StateEquation {
       if (solution === "undecided") return { kind: "undecided" };
       if (solution !== "infeasible")
         return { kind: "solved", firings: solution.slice(this.structure.net.places.length) };
-      return { kind: "excluded", methods: this.usesTraps ? ["state-equation", "traps"] : ["state-equation"] };
+      return { kind: "excluded", methods: [...this.methods] };
     } catch (error) {
       if (!(error instanceof OutOfBudget)) throw error;
       this.program = undefined;

@@ -1,28 +1,11 @@
 import { lists, unique } from "../../core/arrays.js";
-import type { Budget } from "../../core/budget.js";
 import { Random } from "../../core/random.js";
-import { positiveInvariants } from "../../net/invariants.js";
-import { initialMarking } from "../../net/net.js";
-import { exclusiveSets } from "../../net/packing-plan.js";
 import type { Structure } from "../../net/structure.js";
 
 /** Per transition, the units that it touches. */
 type Links = readonly (readonly number[])[];
 
 const FORCE_ROUNDS = 60;
-
-/** The places, with those that never hold two tokens together in one unit where invariants show it. */
-export function unitsOf(structure: Structure, budget: Budget): number[][] {
-  const sets = exclusiveSets(positiveInvariants(structure, budget), initialMarking(structure.net));
-  const shared = sets
-    .map((places) => places.filter((place) => structure.monotone[place]))
-    .filter(({ length }) => length > 0);
-  const taken = new Set(shared.flat());
-  const single = [...structure.net.places.keys()].filter((place) => !taken.has(place)).map((place) => [place]);
-  return [...shared.map((places) => places.sort((left, right) => left - right)), ...single].sort(
-    ([left], [right]) => left - right,
-  );
-}
 
 /**
  * The units from the lowest level to the highest. A diagram stays small if the units of each transition lie close

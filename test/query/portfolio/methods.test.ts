@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { Budget } from "../../../src/core/budget.js";
-import { holdAtLeast, joined } from "../../../src/logic/condition.js";
+import { holdAtLeast, joined, type Condition } from "../../../src/logic/condition.js";
 import { toCondition } from "../../../src/net/conditions.js";
-import { compile } from "../../../src/net/structure.js";
+import { initialMarking } from "../../../src/net/net.js";
+import { compile, type Structure } from "../../../src/net/structure.js";
 import type { Answer, Attempt } from "../../../src/query/portfolio/attempt.js";
 import { focusOn } from "../../../src/query/portfolio/focus.js";
 import type { Goal } from "../../../src/query/portfolio/goal.js";
@@ -11,7 +12,8 @@ import { Portfolio } from "../../../src/query/portfolio/portfolio.js";
 import { Scheduler } from "../../../src/query/portfolio/scheduler.js";
 import { sharedSearch } from "../../../src/query/portfolio/shared-search.js";
 import { Simplifier } from "../../../src/query/portfolio/simplify.js";
-import { StateEquation } from "../../../src/query/portfolio/state-equation.js";
+import { equationOf, StateEquation } from "../../../src/query/portfolio/state-equation.js";
+import { Traps } from "../../../src/query/portfolio/traps.js";
 import { Walker } from "../../../src/query/portfolio/walker.js";
 import { boundedCases, plainHolds, plainReplay, randomPredicates } from "../../support/conditions.js";
 import { netOf } from "../../support/nets.js";
@@ -38,6 +40,12 @@ async function finished<Result>(attempt: Attempt<Result>) {
     const { done, value } = await attempt.next();
     if (done) return value;
   }
+}
+
+function solved(structure: Structure, condition: Condition, withTraps: boolean) {
+  const traps = new Traps(structure);
+  const program = equationOf(structure, initialMarking(structure.net));
+  return program.solve(condition, (values) => (withTraps ? traps.refute(values) : undefined), 1).next().value;
 }
 
 function goalOf(target: Goal["target"]) {
@@ -82,10 +90,14 @@ test("traps prove the mutual exclusion that the equation alone cannot", () => {
     "leave2: in2 -> idle2 out2",
   );
   const both = joined("and", [holdAtLeast([0], 1), holdAtLeast([1], 1)]);
-  expect(new StateEquation(compile(net), new Budget()).solve(both).next().value).toEqual({
-    kind: "excluded",
-    methods: ["state-equation", "traps"],
-  });
+  expect(solved(compile(net), both, false)).toBeInstanceOf(Float64Array);
+  expect(solved(compile(net), both, true)).toBe("infeasible");
+});
+
+test("traps alone refute nothing reachable", () => {
+  for (const { structure, question } of cases.filter(({ isReachable }) => isReachable)) {
+    expect(solved(structure, toCondition(structure, question), true)).not.toBe("infeasible");
+  }
 });
 
 test("the state equation gives up where numbers would not be exact", () => {
