@@ -203,9 +203,7 @@ class ScopeTranslation {
       const first = net.lasting(activity.origin, "is next");
       carriers.forEach(({ fault, place, data }, index) => {
         net.move({
-          origin: handler
-            ? { ...handler.origin, name: `${displayName(handler.origin)} takes ${faultName(fault)}` }
-            : origin,
+          origin: handler ? { ...handler.origin, name: `catch ${faultName(fault)}` } : origin,
           silent: handler === undefined,
           from: [stop(net, body, origin, [place, this.running], true)],
           to: [first, handles[index].place],

@@ -1,0 +1,41 @@
+import { cached } from "../../core/arrays.js";
+import type { Budget } from "../../core/budget.js";
+import type { NetDependencies } from "../../net/dependencies.js";
+import type { BpelStep } from "../../process/bpel/action.js";
+import type { ControlNet } from "../../process/bpel/control.js";
+import { BpelDependencies } from "../../process/bpel/dependencies.js";
+import { NetSpace } from "../../query/net-space.js";
+
+/** A BPEL process with its data left open, prepared for searches. */
+export class BpelSpace extends NetSpace {
+  private choices: (readonly number[])[] | undefined;
+  private fewer: NetDependencies | undefined;
+
+  constructor(
+    readonly control: ControlNet,
+    budget: Budget,
+    reduces?: boolean,
+  ) {
+    super(control.skeleton, budget, reduces);
+  }
+
+  step(transition: number): BpelStep | undefined {
+    const { action } = this.control.inscriptions[transition];
+    return action.kind === "bpel" ? action : undefined;
+  }
+
+  /** Only what the data or a partner chooses is a decision. Other steps that share a place are never enabled together. */
+  override get clusters(): (readonly number[])[] {
+    const byPlace = new Map<number, number[]>();
+    return (this.choices ??= this.net.transitions.map((_, transition) => {
+      const choice = this.step(transition)?.choice;
+      const cluster = choice === undefined ? [] : cached(byPlace, choice, () => []);
+      cluster.push(transition);
+      return cluster;
+    }));
+  }
+
+  protected override dependenciesFor(): NetDependencies {
+    return (this.fewer ??= new BpelDependencies(this.system, this.control.inscriptions, false));
+  }
+}

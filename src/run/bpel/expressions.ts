@@ -1,0 +1,317 @@
+import { existsSync } from "node:fs";
+import type { Element, Node } from "slimdom";
+import { cached } from "../../core/arrays.js";
+import { InputError } from "../../core/errors.js";
+import type { Location } from "../../core/origin.js";
+import type { PropertyAlias } from "../../formats/bpel/definitions.js";
+import type { BpelDocuments } from "../../formats/bpel/documents.js";
+import { plainXPath } from "../../formats/bpel/expressions.js";
+import { pathOf } from "../../formats/bpel/local-files.js";
+import { localName, qname, type QName } from "../../formats/bpel/names.js";
+import { parseXPath } from "../../formats/bpel/xpath-syntax.js";
+import type { DataType, Declaration, XPath } from "../../process/bpel/tree.js";
+import { asBoolean, asNumber, asString, evaluate } from "../../process/bpel/xpath.js";
+import type { Focus, LocationStep, XPathHost, XPathSyntax, XPathValue } from "../../process/bpel/xpath.js";
+import { raised } from "./fault.js";
+import { evaluateModern } from "./library.js";
+import type { Schemas } from "./schema.js";
+import { ELEMENT, nameOf, textOf, typingOf, type Store } from "./values.js";
+
+export type Result = XPathValue<Node>;
+
+/** XPath 1.0's other functions, with what their arguments are converted to: a string, a number or the first node. */
+const SIGNATURES = new Map(
+  Object.entries({
+    "starts-with": "ss",
+    contains: "ss",
+    "substring-before": "ss",
+    "substring-after": "ss",
+    substring: "snn",
+    "string-length": "s",
+    "normalize-space": "s",
+    translate: "sss",
+    lang: "s",
+    floor: "n",
+    ceiling: "n",
+    round: "n",
+    name: "f",
+    "local-name": "f",
+    "namespace-uri": "f",
+  }),
+);
+const REVERSE_AXES = /^(ancestor|preceding)/;
+const BPEL_FUNCTION = /\b(getVariableData|getVariableProperty|doXslTransform)\s*\(/;
+
+const aliasQueries = new WeakMap<PropertyAlias, XPath>();
+
+/** What the expressions of one step are evaluated against. */
+export interface Setting {
+  readonly documents: BpelDocuments;
+  readonly schemas: Schemas;
+  readonly store: Store;
+  /** Milliseconds since 1970. */
+  readonly now: number;
+}
+
+export function unsupported({ line, column }: Location, message: string): InputError {
+  return new InputError(message, { line, column });
+}
+
+/** The one node that a query must select. */
+export function onlyNode(result: Result): Node {
+  if (typeof result !== "object" || result.length !== 1) throw raised("selectionFailure");
+  return result[0];
+}
+
+/** Where a property lies in a value whose parts `partOf` gives. */
+export function propertyOf(
+  setting: Setting,
+  property: QName,
+  type: DataType,
+  partOf: (part: string) => Element,
+  at: Location,
+): Result {
+  const alias = setting.documents.definitions.aliases.find(
+    ({ name, messageType, element, type: aliased }) =>
+      name === property &&
+      (type.message ? messageType === type.message : !messageType && element === type.element && aliased === type.type),
+  );
+  const typeName = localName(type.message ?? type.element ?? type.type ?? "this message");
+  if (!alias) throw unsupported(at, `No property alias says where "${localName(property)}" lies in "${typeName}".`);
+  const element = partOf(alias.part ?? "");
+  if (!alias.query) return [element];
+  if (!aliasQueries.has(alias)) aliasQueries.set(alias, plainXPath(alias.query.text, alias.query.source));
+  return new Evaluation(setting, aliasQueries.get(alias)!).result(element);
+}
+
+/** One evaluation of an expression. */
+export class Evaluation implements XPathHost<Node> {
+  readonly text = textOf;
+
+  /** @param writes The variables that are to be changed through the nodes of the result. */
+  constructor(
+    private readonly setting: Setting,
+    private readonly xpath: XPath,
+    private readonly writes: readonly Declaration[] = [],
+  ) {}
+
+  result(context?: Node): Result {
+    const { syntax, modern, opaque, text } = this.xpath;
+    if (opaque) throw unsupported(this.xpath, "This expression is opaque, so the process cannot be run past it.");
+    if (text === "") throw raised("subLanguageExecutionFault");
+    const usesBpel = BPEL_FUNCTION.test(text);
+    if (syntax && (!modern || usesBpel || syntax.kind === "variable"))
+      return evaluate(syntax, this, context && { node: context, position: 1, size: 1 });
+    if (usesBpel && modern)
+      throw unsupported(this.xpath, "BPEL's functions are supported only in the syntax of XPath 1.0.");
+    const variables = new Map<string, unknown>();
+    for (const [, name] of text.matchAll(/"[^"]*"|'[^']*'|\$([\p{L}\d_.-]+)/gu)) {
+      const value = name && this.xpath.variables.has(name.split(".")[0]) ? this.variable(name, false) : undefined;
+      if (value !== undefined) variables.set(name, typeof value === "object" ? value[0] : value);
+    }
+    const now = `xs:dateTime("${new Date(this.setting.now).toISOString()}")`;
+    const timed = text.replace(/(?:fn:)?current-(dateTime|date|time)\(\s*\)/g, `xs:$1(${now})`);
+    return this.library(timed, context, Object.fromEntries(variables));
+  }
+
+  string(): string {
+    return asString(this.result(), this);
+  }
+
+  number(): number {
+    return asNumber(this.result(), this);
+  }
+
+  other(syntax: XPathSyntax, focus: Focus<Node> | undefined): Result {
+    switch (syntax.kind) {
+      case "variable":
+        return this.variable(syntax.name, false);
+      case "call":
+        return this.call(
+          syntax.name,
+          syntax.args.map((arg) => evaluate(arg, this, focus)),
+          focus,
+        );
+      case "filter":
+        return this.filtered(this.nodes(syntax.from, focus), syntax.predicates);
+      case "path":
+        return this.path(syntax, focus);
+      case "operator":
+        return inDocumentOrder(syntax.args.flatMap((arg) => this.nodes(arg, focus)));
+      default:
+        return syntax.value;
+    }
+  }
+
+  private nodes(syntax: XPathSyntax, focus: Focus<Node> | undefined): readonly Node[] {
+    const result = syntax.kind === "variable" ? this.variable(syntax.name, true) : evaluate(syntax, this, focus);
+    if (typeof result !== "object") throw raised("subLanguageExecutionFault");
+    return result;
+  }
+
+  private path(
+    { from, steps }: Extract<XPathSyntax, { kind: "path" }>,
+    focus: Focus<Node> | undefined,
+  ): readonly Node[] {
+    // Before WS-BPEL 2.0, engines differed on whether a path begins at a part's element or above it.
+    const isLoose = this.setting.documents.dialect !== "2.0";
+    let start: readonly Node[];
+    let rest = steps;
+    if (typeof from === "string") {
+      if (!focus) throw raised("subLanguageExecutionFault");
+      start = [from === "root" ? (focus.node.ownerDocument ?? focus.node) : focus.node];
+    } else if (from.kind === "variable" && this.xpath.variables.get(from.name)?.type.message) {
+      start = this.variable(`${from.name}.${steps[0].test}`, true) as Node[];
+      rest = steps.slice(1);
+    } else start = this.nodes(from, focus);
+    const found = this.walk(start, rest);
+    if (found.length > 0 || !isLoose || start.length !== 1) return found;
+    return this.walk([from === "root" ? focus!.node : (start[0].parentNode ?? start[0])], rest);
+  }
+
+  private walk(start: readonly Node[], steps: readonly LocationStep[]): readonly Node[] {
+    return steps.reduce((nodes, step) => {
+      const found = nodes.flatMap((node) => this.filtered(this.along(node, step), step.predicates));
+      return nodes.length > 1 || REVERSE_AXES.test(step.axis) ? inDocumentOrder(found) : found;
+    }, start);
+  }
+
+  /** The nodes that a step reaches, in the order of its axis. */
+  private along(node: Node, { axis, test }: LocationStep): readonly Node[] {
+    if (axis === "self" && test === "node()") return [node];
+    if (axis === "child" && !/[*(]/.test(test)) {
+      const name = this.nameIn(test);
+      return node.childNodes.filter((inner) => inner.nodeType === ELEMENT && nameOf(inner as Element) === name);
+    }
+    const found = this.library(`${axis}::${test}`, node) as Node[];
+    return REVERSE_AXES.test(axis) ? found.toReversed() : found;
+  }
+
+  private filtered(nodes: readonly Node[], predicates: readonly XPathSyntax[]): readonly Node[] {
+    return predicates.reduce(
+      (left, predicate) =>
+        left.filter((node, index) => {
+          const value = evaluate(predicate, this, { node, position: index + 1, size: left.length });
+          return typeof value === "number" ? value === index + 1 : asBoolean(value);
+        }),
+      nodes,
+    );
+  }
+
+  /** A variable of a simple type is a string, number or Boolean, unless its node is needed. */
+  private variable(name: string, asNode: boolean): Result {
+    const [, own, part = ""] = /^([^.]*)(?:\.(.*))?$/.exec(name)!;
+    const declaration = this.declaration(own);
+    const element = this.part(
+      declaration,
+      part || (declaration.type.parts?.length === 1 ? declaration.type.parts[0].name : ""),
+    );
+    const { schemas } = this.setting;
+    const type = schemas.named(typingOf(declaration.type, part).type);
+    const isSimple = schemas.builtIn(type) !== undefined && (typeof type === "string" || type!.name === "simpleType");
+    return isSimple && !asNode && !this.writes.includes(declaration)
+      ? schemas.scalar(textOf(element), type)
+      : [element];
+  }
+
+  private declaration(name: string): Declaration {
+    const declaration = this.xpath.variables.get(name);
+    if (!declaration)
+      throw unsupported(
+        this.xpath,
+        `The variable "${name}" is not supported: no scope declares it, or its name is computed.`,
+      );
+    return declaration;
+  }
+
+  private part(declaration: Declaration, part: string): Element {
+    const { store } = this.setting;
+    return this.writes.includes(declaration) ? store.open(declaration, part) : store.read(declaration, part);
+  }
+
+  private call(name: string, args: Result[], focus: Focus<Node> | undefined): Result {
+    const strings = (): string[] => args.map((arg) => asString(arg, this));
+    switch (name.replace(/^.*:(?=getVariable|doXsl)/, "")) {
+      case "getVariableData": {
+        const [variable, part, query] = strings();
+        if (!query) return this.variable(part ? `${variable}.${part}` : variable, Boolean(part));
+        const syntax = parseXPath(query, this.setting.documents.process);
+        const element = this.part(this.declaration(variable), part);
+        return [onlyNode(new Evaluation(this.setting, { ...this.xpath, text: query, syntax }).result(element))];
+      }
+      case "getVariableProperty": {
+        const [variable, property] = strings();
+        const declaration = this.declaration(variable);
+        const partOf = (part: string): Element => this.part(declaration, part);
+        const value = propertyOf(this.setting, this.nameIn(property), declaration.type, partOf, this.xpath);
+        if (typeof value !== "object" || this.writes.includes(declaration)) return value;
+        const { schemas, documents } = this.setting;
+        return schemas.scalar(
+          textOf(onlyNode(value)),
+          schemas.typeOf(documents.definitions.properties.get(this.nameIn(property)) ?? {}),
+        );
+      }
+      case "doXslTransform": {
+        const source = args[1];
+        if (!existsSync(pathOf(strings()[0] ?? "", this.setting.documents.file)))
+          throw raised("xsltStylesheetNotFound");
+        if (typeof source !== "object" || source.length !== 1 || source[0].nodeType !== ELEMENT)
+          throw raised("xsltInvalidSource");
+        throw unsupported(this.xpath, "XSLT is not supported, so the process cannot be run past this doXslTransform.");
+      }
+      case "position":
+      case "last":
+        if (!focus) throw raised("subLanguageExecutionFault");
+        return name === "last" ? focus.size : focus.position;
+      case "count":
+      case "sum": {
+        const [nodes] = args;
+        if (typeof nodes !== "object") throw raised("subLanguageExecutionFault");
+        return name === "count" ? nodes.length : nodes.reduce((sum, node) => sum + asNumber([node], this), 0);
+      }
+      default: {
+        const converted = args.map((arg, index) => {
+          const kind = SIGNATURES.get(name)?.[index];
+          if (kind === "s" || kind === "n") return kind === "s" ? asString(arg, this) : asNumber(arg, this);
+          return typeof arg === "object" ? (kind === "f" ? arg.slice(0, 1) : arg) : arg;
+        });
+        const list = converted.map((arg, index) => `$a${index}${typeof arg === "object" ? "?*" : ""}`);
+        return this.library(
+          `${name}(${list.join()})`,
+          focus?.node,
+          Object.fromEntries(converted.map((arg, index) => [`a${index}`, arg])),
+        );
+      }
+    }
+  }
+
+  private library(text: string, context: Node | undefined, variables?: Record<string, unknown>): Result {
+    let items;
+    try {
+      items = evaluateModern(text, context ?? null, variables, this.xpath.namespaceOf);
+    } catch (error) {
+      const unknown = /XPST0017: Function (?:Q\{.*?\})?(\S+)/.exec(String(error));
+      throw unknown
+        ? unsupported(this.xpath, `The function "${unknown[1]}" is not supported with these arguments.`)
+        : raised("subLanguageExecutionFault");
+    }
+    if (items.every((item) => typeof item === "object")) return items;
+    if (items.length > 1) throw raised("selectionFailure");
+    return items[0] as Result;
+  }
+
+  private nameIn(written: string): QName {
+    const colon = written.indexOf(":");
+    const namespace = colon < 0 ? "" : this.xpath.namespaceOf(written.slice(0, colon));
+    if (namespace === undefined) throw raised("subLanguageExecutionFault");
+    return qname(namespace, written.slice(colon + 1));
+  }
+}
+
+function inDocumentOrder(nodes: readonly Node[]): readonly Node[] {
+  const byDocument = new Map<Node, Node[]>();
+  for (const node of nodes) cached(byDocument, node.ownerDocument ?? node, () => []).push(node);
+  return [...byDocument.values()].flatMap((own) =>
+    own.length === 1 ? own : (evaluateModern("$nodes?* | ()", null, { nodes: own }) as Node[]),
+  );
+}

@@ -1,0 +1,95 @@
+import * as v from "valibot";
+import { didYouMean, InputError } from "../core/errors.js";
+import type { Value } from "../core/trace.js";
+
+const MAX_NESTING = 200;
+
+const value = v.optional(v.custom<Value>(() => true));
+const name = v.pipe(v.string("must be text"), v.nonEmpty("must not be empty"));
+
+const Step = v.pipe(
+  v.strictObject(
+    {
+      send: v.optional(name),
+      partnerLink: v.optional(name),
+      input: value,
+      waitMs: v.optional(
+        v.pipe(v.number("must be a number"), v.minValue(0, "must not be negative"), v.maxValue(1e14, "is too large")),
+      ),
+    },
+    "must be an object",
+  ),
+  v.check((step) => (step.send === undefined) !== (step.waitMs === undefined), 'needs either "send" or "waitMs"'),
+);
+
+const Stub = v.pipe(
+  v.strictObject(
+    {
+      operation: name,
+      partnerLink: v.optional(name),
+      input: value,
+      reply: value,
+      echo: v.optional(v.boolean("must be true or false")),
+      fault: v.optional(name),
+      faultData: value,
+    },
+    "must be an object",
+  ),
+  v.check(
+    ({ reply, echo, fault }) => Number(reply !== undefined) + Number(echo === true) + Number(fault !== undefined) <= 1,
+    'can have only one of "reply", "echo" and "fault"',
+  ),
+);
+
+const Scenario = v.strictObject(
+  {
+    steps: v.optional(v.array(Step, "must be a list"), []),
+    stubs: v.optional(v.array(Stub, "must be a list"), []),
+    inputs: v.optional(v.custom<Readonly<Record<string, Value>>>(isRecord, "must be an object")),
+    start: v.optional(v.pipe(v.string("must be text"), v.isoTimestamp("must be a time such as 2030-01-31T09:00:00Z"))),
+  },
+  "must be an object",
+);
+
+/** What drives a process and stands in for its partners. */
+export type ScenarioInput = v.InferInput<typeof Scenario>;
+export type Scenario = v.InferOutput<typeof Scenario> & { readonly file?: string };
+export type ScenarioStep = Scenario["steps"][number];
+export type Stub = Scenario["stubs"][number];
+
+export function isRecord(given: unknown): given is Readonly<Record<string, Value>> {
+  return typeof given === "object" && given !== null && !Array.isArray(given);
+}
+
+/** An error at a place in the scenario, such as `steps[2].input`. */
+export function scenarioError({ file }: { readonly file?: string }, path: string, complaint: string): InputError {
+  return new InputError(`In the scenario, ${path} ${complaint}`, {
+    element: path,
+    ...(file !== undefined && { file }),
+  });
+}
+
+export function checkScenario(given: unknown, file?: string): Scenario {
+  for (let level = [given], depth = 0; level.length > 0; depth++) {
+    if (depth > MAX_NESTING) throw new InputError(`The scenario is nested more than ${MAX_NESTING} deep.`, { file });
+    level = level.flatMap((item) => (typeof item === "object" && item !== null ? Object.values(item) : []));
+  }
+  if (!isRecord(given)) throw new InputError('A scenario is an object, such as {"steps": [], "stubs": []}.', { file });
+  const result = v.safeParse(Scenario, given, { abortEarly: true });
+  if (result.success) return { ...result.output, file };
+  const [{ path = [], message, expected, type, input }] = result.issues;
+  const where = path
+    .map(({ key }) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`))
+    .join("")
+    .slice(1);
+  if (type !== "strict_object" || (expected !== "never" && input !== undefined))
+    throw scenarioError({ file }, where, `${message}.`);
+  if (expected !== "never") throw scenarioError({ file }, where, "is missing.");
+  const { entries } = path.length === 1 ? Scenario : path[0].key === "steps" ? Step : Stub;
+  const known = Object.keys(entries);
+  throw scenarioError(
+    { file },
+    where,
+    `is not known.${didYouMean(String(input), known) || ` Known are ${known.join(", ")}.`}`,
+  );
+}

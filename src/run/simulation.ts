@@ -1,0 +1,70 @@
+import type { Terms } from "../logic/term.js";
+import type { ColouredNet, Semantics } from "../net/coloured/coloured-net.js";
+import type { ColouredEvent } from "../net/coloured/coloured-run.js";
+import { ColouredSystem } from "../net/coloured/coloured-system.js";
+import type { NetDependencies } from "../net/dependencies.js";
+import type { StepOutcome } from "./result.js";
+
+/**
+ * A coloured net with one more transition, the environment, which sends messages and lets time pass. It fires only
+ * when nothing else can, so steps take no time. Its bindings may depend on the whole state; what it writes must be
+ * `unordered`. A reduction that keeps dead states therefore keeps every state in which it acts.
+ */
+export class DrivenSystem<Action> extends ColouredSystem<Action | undefined> {
+  readonly environment: number;
+  private readonly absent: Uint8Array;
+
+  constructor(net: ColouredNet<Action>, writes: readonly number[], semantics: Semantics) {
+    const { skeleton, inscriptions, variables, racing } = net;
+    const transitions = [...skeleton.transitions, { id: "environment", origin: { id: "environment" }, silent: true }];
+    const driven = [...inscriptions, { action: undefined, reads: [], writes }];
+    super({ skeleton: { ...skeleton, transitions }, variables, inscriptions: driven, racing }, semantics);
+    this.environment = inscriptions.length;
+    this.absent = new Uint8Array(transitions.length);
+    this.absent[this.environment] = 1;
+  }
+
+  override enabled(into: Int32Array): number {
+    this.control.forbidden = this.absent;
+    const count = super.enabled(into);
+    this.control.forbidden = undefined;
+    return count > 0 ? count : super.enabled(into);
+  }
+}
+
+/** An event in words. One without a label is left out of the run, and its causes pass to what it caused. */
+export interface Narration {
+  readonly label?: string;
+  /** What the process said to the outside. */
+  readonly says?: string;
+  readonly time: number;
+  readonly instance?: number;
+  /** An event that it needed though the net does not show it, such as the sending of its message. */
+  readonly after?: number;
+}
+
+/** A process with a scenario, ready to run. */
+export interface Simulation {
+  readonly system: DrivenSystem<unknown>;
+  readonly terms: Terms;
+  /** What the control tokens alone make steps depend on, if less than the arcs suggest. */
+  controlDependencies?(): NetDependencies;
+  /** Of the system's current state. */
+  outcome(): readonly StepOutcome[];
+  /** Whether nothing that may follow the current state can change its outcome. */
+  isSettled(): boolean;
+  /** Why the current state ends a run that could have gone on, if it does. */
+  cutShort(): string | undefined;
+  /** Of the enabled transitions, a single run takes one with the lowest rank. */
+  rank(transition: number): number;
+  /** Gives a function that is called with each event of one run, in order. */
+  narrator(): (event: ColouredEvent, index: number) => Narration;
+  /** What was assumed so far. */
+  readonly notes: ReadonlySet<string>;
+}
+
+/** The net lacks something that a run needs. Whoever throws it has seen to it that the next simulation has it. */
+export class Outgrown extends Error {}
+
+/** Times that the clock may advance with no step of the scenario between. */
+export const MOST_ADVANCES = 10_000;

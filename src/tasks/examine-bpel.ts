@@ -1,0 +1,62 @@
+import { decideBpel } from "../check/bpel/soundness.js";
+import type { Budget } from "../core/budget.js";
+import { InputError } from "../core/errors.js";
+import type { BpelModel } from "../formats/bpel/model.js";
+import { COPIES } from "../process/bpel/control.js";
+import { constantRounds } from "../process/bpel/for-each.js";
+import { allActivities } from "../process/bpel/tree.js";
+import type { CheckOptions, Examination } from "./checking.js";
+import { keptTransitions } from "./examine-net.js";
+
+/** Checks one instance of a BPEL process against partners that may do all that their WSDL allows. */
+export async function examineBpel(model: BpelModel, options: CheckOptions, budget: Budget): Promise<Examination> {
+  const { property = "soundness", formula, reduce, full } = options;
+  if (formula !== undefined || (property !== "soundness" && property !== "deadlock")) {
+    throw new InputError(
+      'A BPEL process is checked for "soundness" or "deadlock". For other questions, "convert" gives its net.',
+    );
+  }
+  const { net } = model;
+  const keep = keptTransitions({ ...net, places: [], arcs: [] }, options.keep ?? []);
+  const deadlocksOnly = property === "deadlock";
+  const { verdict, findings, states, stopped } = await decideBpel(model, { keep, full, reduce, deadlocksOnly }, budget);
+  const outcome = {
+    property,
+    verdict,
+    ...(verdict === "unknown" && { stoppedBy: stopped!.stoppedBy }),
+    net: { places: net.places.length, transitions: net.transitions.length, arcs: net.arcs.length },
+    findings: findings.map(({ finding }) => finding),
+    notes: [
+      ...(stopped
+        ? [
+            verdict === "unknown"
+              ? stopped.message
+              : "The search for further faults was cut short. Mend these and check again.",
+          ]
+        : []),
+      ...model.notes,
+      ...assumptions(model),
+    ],
+  };
+  const view: Examination["view"] = async (_, viewBudget) =>
+    (await import("../report/html/bpel/view.js")).bpelView(model, findings, viewBudget);
+  return { outcome, states, net, explained: findings, view };
+}
+
+function assumptions({ bpel, control }: BpelModel): string[] {
+  const notes = [
+    "Values are left open: no step fails on bad data, and a partner raises only the faults that its WSDL declares.",
+  ];
+  const isOpen = control.inscriptions.some(
+    ({ action }) => action.kind === "bpel" && action.effect?.kind === "test" && !action.effect.isConstant,
+  );
+  if (isOpen) notes.push("A condition that is not constant may go either way.");
+  if (control.inscriptions.some(({ action }) => action.kind === "bpel" && action.effect?.kind === "ring")) {
+    notes.push("Durations are not compared: each timer may ring at any moment.");
+  }
+  const isCut = allActivities([bpel.scope]).some(
+    (node) => node.kind === "forEach" && node.parallel && (constantRounds(node) ?? Infinity) > COPIES,
+  );
+  if (isCut) notes.push(`A parallel forEach is checked with up to ${COPIES} rounds.`);
+  return notes;
+}
