@@ -2,8 +2,8 @@ import type { Formula } from "../../logic/formula.js";
 import type { Asker } from "../portfolio/askers.js";
 import type { Tactic } from "../portfolio/attempt.js";
 import type { Portfolio } from "../portfolio/portfolio.js";
-import { holdsInitially } from "../symbolic/ctl.js";
 import { temporalAttempts } from "./attempts.js";
+import { askDiagrams } from "./by-diagrams.js";
 import type { TemporalOptions } from "./question.js";
 
 export type Logic = "ctl" | "ltl";
@@ -14,9 +14,12 @@ export function addTactics<Result>(
   asker: Asker<Result>,
   key?: number,
 ): void {
+  // Together they have the claim of one job.
+  const total = tactics.reduce((sum, { share = 1 }) => sum + share, 0);
   for (const tactic of tactics) {
     scheduler.add({
       ...tactic,
+      share: (tactic.share ?? 1) / total,
       key,
       isWanted: () => asker.isOpen(),
       onResult: (answer: Result) => asker.onAnswer(answer),
@@ -34,8 +37,5 @@ export function askTemporal(
   options?: TemporalOptions,
 ): void {
   addTactics(portfolio, temporalAttempts(portfolio.structure, formula, logic, options), asker, key);
-  if (logic === "ltl") return;
-  portfolio.diagrams.use(asker, function* (sets) {
-    return { value: yield* holdsInitially(sets, formula), methods: ["decision-diagrams"] as const };
-  });
+  if (!options?.fairness?.length) askDiagrams(portfolio, formula, logic, asker, key);
 }
