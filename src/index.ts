@@ -25,3 +25,4 @@ export {
 } from "./tasks/convert.js";
 export { mcc, type ContestOptions, type ContestResult } from "./tasks/mcc.js";
 export type { ContestAnswer, ExaminationName } from "./mcc/examinations.js";
+export * from "./tasks/run.js";

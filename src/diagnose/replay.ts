@@ -161,7 +161,8 @@ export class Replay implements Semantics {
     const known = computed ?? this.answers.get(atom);
     const bindings: Binding[] = [];
     if (next !== undefined) {
-      const answer = next.answer ?? (step.kind === "guard" && next.raised ? !step.outcome : step.outcome);
+      const fails = step.kind === "guard" && (next.raised || computed === !step.outcome);
+      const answer = next.answer ?? (fails ? !step.outcome : step.outcome);
       if (step.kind === "branch" && next.raised) bindings.push([~(position + 1)]);
       else if (answer === (computed ?? answer) && (answer === step.outcome || step.kind === "guard")) {
         bindings.push([answer === step.outcome ? position + 1 : ~(position + 1)]);

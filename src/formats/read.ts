@@ -31,7 +31,13 @@ export const FORMATS: readonly Format[] = [
     read: async (text, budget) => (await import("./proc/read.js")).readProc(text, budget),
   },
   { name: "bpmn", title: "BPMN", extensions: [".bpmn", ".bpmn2"], roots: ["definitions"] },
-  { name: "bpel", title: "BPEL", extensions: [".bpel"], roots: ["process"] },
+  {
+    name: "bpel",
+    title: "BPEL",
+    extensions: [".bpel"],
+    roots: ["process"],
+    read: async (text, budget, _, file) => (await import("./bpel/read.js")).readBpel(text, file, budget),
+  },
   { name: "orc", title: "Orc", extensions: [".orc"] },
 ];
 

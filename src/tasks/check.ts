@@ -1,7 +1,8 @@
 import { decideProperty } from "../check/properties.js";
 import { decideFormula } from "../check/reachability.js";
 import type { CheckResult } from "../check/result.js";
-import { checkWith, type CheckOptions } from "./checking.js";
+import { isBpel } from "../formats/bpel/model.js";
+import { checkWith, type CheckOptions, type Examiner } from "./checking.js";
 import { netExaminer } from "./examine-net.js";
 import type { BadInput, Source } from "./task.js";
 
@@ -9,7 +10,12 @@ const examineNet = netExaminer((space, question, _, options) =>
   typeof question === "string" ? decideProperty(space, question, options) : decideFormula(space, question, options),
 );
 
+const examine: Examiner = async (model, options, budget) => {
+  if (isBpel(model)) return (await import("./examine-bpel.js")).examineBpel(model, options, budget);
+  return examineNet(model, options, budget);
+};
+
 /** Decides a property or a formula of one model, and explains each distinct fault. */
 export function check(source: Source, options: CheckOptions = {}): Promise<CheckResult | BadInput> {
-  return checkWith(examineNet, source, options);
+  return checkWith(examine, source, options);
 }
