@@ -21,15 +21,16 @@ export interface NetRun extends Run {
 }
 
 /**
- * Fires `path` from the initial marking; older tokens are taken first. Events that touch a place with an inhibitor
- * arc, reset arc or capacity keep their order, so every order of a causally closed part of the run can fire.
+ * Fires `path` from the initial marking; older tokens are taken first. An event that tests or resets a place keeps
+ * its order with all others that touch it, so every order of a causally closed part of the run can fire.
  */
 export function runOf(structure: Structure, path: readonly number[]): NetRun {
   const { net, rules, monotone } = structure;
   const marking = initialMarking(net);
   const deliveries = lists<Delivery>(marking.length);
   const oldest = new Int32Array(marking.length);
-  const lastToTouch = new Int32Array(marking.length).fill(-1);
+  const lastToTest = new Int32Array(marking.length).fill(-1);
+  const touchedSince = lists(marking.length);
   const rivalsOf = rivalFinder(structure);
   const deliver = (place: number, producer: number, tokens: number): number =>
     deliveries[place].push({ producer, tokens, left: tokens });
@@ -56,11 +57,15 @@ export function runOf(structure: Structure, path: readonly number[]): NetRun {
     for (const { place, tokens } of inputs) take(place, tokens, event, causes);
     for (const { place, resets } of changes) if (resets) take(place, Infinity, event, []);
     for (const { place, tokens } of outputs) deliver(place, event, tokens);
-    for (const amounts of [inputs, limits, changes]) {
-      for (const { place } of amounts) {
-        if (monotone[place] || lastToTouch[place] === event) continue;
-        if (lastToTouch[place] >= 0) weakCauses.push(lastToTouch[place]);
-        lastToTouch[place] = event;
+    for (const amounts of [limits, changes, inputs]) {
+      for (const amount of amounts) {
+        const { place } = amount;
+        if (monotone[place] || lastToTest[place] === event) continue;
+        if (lastToTest[place] >= 0) weakCauses.push(lastToTest[place]);
+        if (amounts === limits || ("resets" in amount && amount.resets)) {
+          for (const earlier of touchedSince[place].splice(0)) weakCauses.push(earlier);
+          lastToTest[place] = event;
+        } else touchedSince[place].push(event);
       }
     }
     fire(structure, action, marking);
