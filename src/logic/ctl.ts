@@ -53,6 +53,11 @@ export class CtlTable {
     });
   }
 
+  /** The `f` of `EF f`. */
+  soughtBy(formula: Ctl): Ctl | undefined {
+    return formula.op === "until" && formula.hold === this.true ? formula.goal : undefined;
+  }
+
   private exists(formula: Temporal, isOpposite: boolean): Ctl {
     const [path, hasNegation] = withoutNegations(formula);
     const isNegated = hasNegation !== isOpposite;
@@ -129,5 +134,19 @@ export function necessary(formula: Ctl, wanted = true): Proposition {
       return wanted
         ? { op: "or", operands: [necessary(formula.hold), necessary(formula.goal)] }
         : necessary(formula.goal, false);
+  }
+}
+
+/** The most steps that the formula counts from the start. It is infinite if it counts steps inside an `until`. */
+export function stepsCountedBy(formula: Ctl): number {
+  switch (formula.op) {
+    case "atom":
+      return 0;
+    case "and":
+      return formula.operands.reduce((most, part) => Math.max(most, stepsCountedBy(part)), 0);
+    case "until":
+      return stepsCountedBy(formula.hold) + stepsCountedBy(formula.goal) > 0 ? Infinity : 0;
+    default:
+      return stepsCountedBy(formula.operand) + Number(formula.op === "next");
   }
 }

@@ -35,16 +35,13 @@ export function ctlTests(model: ObservedNet, table: CtlTable, formulas: readonly
     if (isSpent) return MAYBE;
     try {
       search ??= new CtlSearch(model, new LazyGraph(model.system, model.space.budget), table);
-      model.system.initial = marking;
-      const state = search.graph.addStart();
+      const state = model.stateIn(search.graph, marking);
       const effort = search.work < EFFORT_OF_TESTS ? EFFORT_A_MARKING : 0;
       return completed(search.value(formula, state, effort), model.space.budget);
     } catch (error) {
       if (!(error instanceof OutOfBudget)) throw error;
       isSpent = true;
       return MAYBE;
-    } finally {
-      model.system.initial = model.space.initial;
     }
   });
 }

@@ -4,6 +4,7 @@ import type { Predicate } from "../../logic/formula.js";
 import type { Marking } from "../../net/net.js";
 import { satisfies } from "../../net/predicate.js";
 import { compile, isDead, replay, type Structure } from "../../net/structure.js";
+import type { Exploration, Visitor } from "../../search/exploration.js";
 import { lubySequence } from "../../search/temporal/bias.js";
 import { labelsFrom, terminalLoops } from "../../search/terminal-loops.js";
 import { withoutCycles } from "../cycles.js";
@@ -46,24 +47,15 @@ export class HomeTactics {
     ];
   }
 
-  /** A reduced search enters every terminal component, so one marking of each of its own tells. */
+  /** One marking of each terminal component tells. */
   async *search(budget: Budget): Attempt<HomeAnswer> {
     const space = new NetSpace(this.structure.net, budget, this.options.reduce);
     const methods = space.reduces ? (["search", "stubborn-sets"] as const) : (["search"] as const);
     const lostAt = (marking: Marking): number =>
       this.goals.findIndex((goal) => !satisfies(space.structure, marking, goal));
-    const { exploration, run } = space.search({
-      reduction: space.keepingEnds(),
-      keep: "graph",
-      visit: (_, enabledCount) => (enabledCount === 0 && lostAt(space.marking) >= 0 ? "stop" : "expand"),
-    });
-    let outcome = "paused";
-    for (; outcome === "paused"; yield) {
-      const before = exploration.visited;
-      outcome = await run(before + STATES_A_TURN);
-      this.options.onStates?.(exploration.visited - before);
-    }
-    if (outcome === "stopped") {
+    const stop: Visitor = (_, enabledCount) => (enabledCount === 0 && lostAt(space.marking) >= 0 ? "stop" : "expand");
+    const exploration = yield* searchEnds(space, stop, this.options);
+    if (exploration.stoppedAt >= 0) {
       exploration.enter(exploration.stoppedAt);
       return { value: false, methods, path: exploration.pathTo(exploration.stoppedAt), lost: lostAt(space.marking) };
     }
@@ -117,8 +109,23 @@ export class HomeTactics {
   }
 }
 
+/** A reduced graph that meets every dead marking, and has a terminal loop in every real one, unless `visit` stops it. */
+export async function* searchEnds(
+  space: NetSpace,
+  visit: Visitor,
+  { onStates }: TemporalOptions,
+): AsyncGenerator<void, Exploration> {
+  const { exploration, run } = space.search({ reduction: space.keepingEnds(), keep: "graph", visit });
+  for (; ; yield) {
+    const before = exploration.visited;
+    const outcome = await run(before + STATES_A_TURN);
+    onStates?.(exploration.visited - before);
+    if (outcome !== "paused") return exploration;
+  }
+}
+
 /** Whether the goal can be reached from a marking; nothing if `limit` states do not tell. */
-export async function* canReach(space: NetSpace, goal: Predicate, from: Marking, limit = Infinity): Attempt<boolean> {
+async function* canReach(space: NetSpace, goal: Predicate, from: Marking, limit = Infinity): Attempt<boolean> {
   const { exploration, run } = space.search({
     reduction: space.towards(goal),
     visit: () => (satisfies(space.structure, space.marking, goal) ? "stop" : "expand"),

@@ -13,12 +13,10 @@ import type { Steps } from "../../search/temporal/observed-system.js";
 import { Reader } from "../../search/temporal/product.js";
 import type { Answer, Method, Tactic } from "../portfolio/attempt.js";
 import { abstracted } from "./atoms.js";
-import { attempting, counting, Question, type TemporalOptions } from "./question.js";
+import { attempting, counting, MOST_STEPS_COUNTED, Question, type TemporalOptions } from "./question.js";
 import { conditionTests, valueOnLasso } from "./replay.js";
 
 const SHORTEST_DIVE = 2_000;
-/** The first steps from the start are all kept, for a formula that counts no more than this many. */
-const MOST_STEPS_COUNTED = 6;
 
 /** The ways to decide one LTL formula on a net. They share its automaton. */
 export class LtlTactics {

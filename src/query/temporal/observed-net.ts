@@ -3,8 +3,10 @@ import type { Predicate } from "../../logic/formula.js";
 import type { Proposition } from "../../logic/temporal.js";
 import { toCondition } from "../../net/conditions.js";
 import type { MarkingSystem } from "../../net/marking-system.js";
+import type { Marking } from "../../net/net.js";
 import { satisfies } from "../../net/predicate.js";
 import type { Selector } from "../../search/exploration.js";
+import type { LazyGraph } from "../../search/temporal/lazy-graph.js";
 import type { ObservedSystem } from "../../search/temporal/observed-system.js";
 import type { NetSpace } from "../net-space.js";
 import { comparisonsOf, concrete, movers } from "./atoms.js";
@@ -28,6 +30,16 @@ export class ObservedNet implements ObservedSystem {
 
   holds(atom: number): boolean {
     return satisfies(this.space.structure, this.space.marking, this.conditions[atom]);
+  }
+
+  /** The marking's number in a graph of this system. */
+  stateIn(graph: LazyGraph, marking: Marking): number {
+    try {
+      this.system.initial = marking;
+      return graph.addStart();
+    } finally {
+      this.system.initial = this.space.initial;
+    }
   }
 
   conditionOf(proposition: Proposition): Condition {

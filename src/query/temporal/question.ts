@@ -9,6 +9,9 @@ import type { Attempt, Method } from "../portfolio/attempt.js";
 import { abstracted, type Abstraction } from "./atoms.js";
 import { ObservedNet } from "./observed-net.js";
 
+/** A search up to stuttering keeps all of its first steps, for a formula that counts no more than this many. */
+export const MOST_STEPS_COUNTED = 6;
+
 export interface TemporalOptions {
   /** False turns every reduction off. */
   readonly reduce?: boolean;

@@ -59,7 +59,7 @@ export class CtlSearch {
       bias.change();
       this.power = NESTING_POWERS[bias.random.below(NESTING_POWERS.length)];
       this.isGuided = bias.random.below(4) === 0;
-      this.isReduced = bias.random.below(2) === 0;
+      this.isReduced = bias.random.below(3) === 0;
       const truth = yield* this.value(formula, state, lengths.next().value * SHORTEST_ROUND);
       if (truth !== MAYBE) return truth === YES;
       yield;
