@@ -14,7 +14,8 @@ import { deadMarkingGoal, predicateGoal, reach, SHORTEST_WITHIN } from "../query
 import { faultsOfDeadEnd, finalTest } from "./dead-ends.js";
 import type { Decision } from "./decision.js";
 import { deadlockFreeEnds, properEnds, type Property } from "./properties.js";
-import { asReachability, claimOf } from "./reachability.js";
+import { asReachability } from "../logic/reachability.js";
+import { claimOf } from "./reachability.js";
 import { mustBeSafe } from "./soundness.js";
 
 export interface ForeignWitness {

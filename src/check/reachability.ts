@@ -1,36 +1,11 @@
 import { isPredicate, type Formula, type Predicate } from "../logic/formula.js";
+import { asReachability, under, type Reachability } from "../logic/reachability.js";
 import type { NetSpace } from "../query/net-space.js";
 import type { Answer } from "../query/portfolio/attempt.js";
 import { predicateGoal, QUICK_STATES, reach } from "../query/reach.js";
 import { decideAlwaysReachable } from "./always-reachable.js";
 import { searchProof, type Decision } from "./decision.js";
 import { fairnessOf, type FairnessOptions } from "./temporal/fairness.js";
-
-/** `EF predicate`, or its negation. */
-export interface Reachability {
-  readonly predicate: Predicate;
-  readonly isWanted: boolean;
-}
-
-function under(formula: Formula, ...operators: string[]): Formula | undefined {
-  let inner = formula;
-  for (const op of operators) {
-    if (inner.op !== op || !("operand" in inner)) return undefined;
-    inner = inner.operand;
-  }
-  return inner;
-}
-
-export function asReachability(formula: Formula): Reachability | undefined {
-  const negated = formula.op === "not" ? asReachability(formula.operand) : undefined;
-  if (negated !== undefined) return { ...negated, isWanted: !negated.isWanted };
-  const wanted = under(formula, "E", "F");
-  if (wanted !== undefined && isPredicate(wanted)) return { predicate: wanted, isWanted: true };
-  const invariant = under(formula, "A", "G") ?? under(formula, "G");
-  if (invariant !== undefined && isPredicate(invariant))
-    return { predicate: { op: "not", operand: invariant }, isWanted: false };
-  return undefined;
-}
 
 export function claimOf({ isWanted }: Reachability): string {
   return isWanted ? "the formula's condition is met" : "the formula is broken";

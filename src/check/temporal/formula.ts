@@ -9,11 +9,11 @@ import { placesRead } from "../../net/predicate.js";
 import { withoutCycles } from "../../query/cycles.js";
 import { NetSpace } from "../../query/net-space.js";
 import type { Answer } from "../../query/portfolio/attempt.js";
-import { Simplifier } from "../../query/portfolio/simplify.js";
-import { addTactics, askTemporal, type Logic } from "../../query/temporal/ask.js";
+import { addTactics, type Logic } from "../../query/temporal/ask.js";
 import { abstracted, type Abstraction } from "../../query/temporal/atoms.js";
 import { temporalAttempts } from "../../query/temporal/attempts.js";
 import { ctlTests, type Behaviour } from "../../query/temporal/behaviour.js";
+import { Formulas } from "../../query/temporal/formulas.js";
 import { ObservedNet } from "../../query/temporal/observed-net.js";
 import { attempting, type TemporalOptions } from "../../query/temporal/question.js";
 import { conditionTests, valueOnLasso } from "../../query/temporal/replay.js";
@@ -144,9 +144,7 @@ class FormulaCheck {
       logic === "ltl" && !isQuantified(this.formula) ? { op: "A", operand: this.formula } : this.formula;
     return race<Answer>(structure, budget, (portfolio, asker) => {
       if (!space.reduces) return addTactics(portfolio, temporalAttempts(structure, whole, logic, options), asker);
-      const simpler = new Simplifier(structure, budget).formula(whole);
-      if (simpler.op === "constant") asker.onAnswer({ value: simpler.value, methods: ["simplification"] });
-      else askTemporal(portfolio, simpler, logic, asker, undefined, options);
+      new Formulas(portfolio, logic, options).ask(whole, asker);
     });
   }
 

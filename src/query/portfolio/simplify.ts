@@ -1,6 +1,6 @@
 import type { Budget } from "../../core/budget.js";
 import { constant, joined, negated, type Condition } from "../../logic/condition.js";
-import type { Formula, Predicate } from "../../logic/formula.js";
+import type { Formula } from "../../logic/formula.js";
 import { toCondition } from "../../net/conditions.js";
 import { initialMarking, type Marking } from "../../net/net.js";
 import { satisfies } from "../../net/predicate.js";
@@ -35,12 +35,14 @@ export class Simplifier {
    * negation. It may be a constant.
    */
   formula(formula: Formula): Formula {
-    const holdsAtStart = (predicate: Predicate): boolean => satisfies(this.structure, this.initial, predicate);
-    const simpler = (whole: Formula, rewrite: (predicate: Predicate) => Condition): Formula =>
-      settledAtStart(withIdentities(whole, rewrite), holdsAtStart);
-    const plain = simpler(formula, (predicate) => toCondition(this.structure, predicate));
     this.effortLeft = EFFORT_A_FORMULA;
-    return simpler(plain, (predicate) => this.pruned(toCondition(this.structure, predicate)));
+    return this.plain(this.plain(formula), (condition) => this.pruned(condition));
+  }
+
+  /** The same without the state equation. */
+  plain(formula: Formula, rewrite = (condition: Condition): Condition => condition): Formula {
+    const rewritten = withIdentities(formula, (predicate) => rewrite(toCondition(this.structure, predicate)));
+    return settledAtStart(rewritten, (predicate) => satisfies(this.structure, this.initial, predicate));
   }
 
   /** An equivalent on all reachable markings, without the parts that the state equation shows never to change. */
