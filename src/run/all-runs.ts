@@ -1,6 +1,7 @@
 import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
 import { ColouredDependencies } from "../net/coloured/dependencies.js";
-import { Exploration, type Selector } from "../search/exploration.js";
+import { earliestFirst } from "../search/earliest-first.js";
+import { Exploration } from "../search/exploration.js";
 import { StubbornSets } from "../search/stubborn-sets.js";
 import { runFairly, terminalLoops } from "../search/terminal-loops.js";
 import { BYTES_A_TERM } from "./one-run.js";
@@ -26,13 +27,16 @@ export async function allRuns(simulation: Simulation, budget: Budget, reduces = 
   let sets: StubbornSets | undefined;
   const stubborn = (): StubbornSets =>
     (sets ??= new StubbornSets(new ColouredDependencies(system, false, simulation.controlDependencies?.()), [0]));
-  const select: Selector = (enabled, count) => (count === 1 || !reduces ? count : stubborn().smallest(enabled, count));
+  const select = earliestFirst(
+    (seed) => (enabled, count) => stubborn().containing(enabled, count, [seed]),
+    (enabled, count) => stubborn().smallest(enabled, count),
+  );
   let [states, spins] = [0, false];
   let cut: string | undefined;
   const ended = await withinBudget(async () => {
     const search = new Exploration(system, {
       budget,
-      select,
+      select: reduces ? select : undefined,
       keep: "graph",
       visit: (_, enabledCount) => {
         states++;

@@ -4,7 +4,8 @@ import type { NetDependencies } from "../../net/dependencies.js";
 import type { BpelStep } from "../../process/bpel/action.js";
 import type { ControlNet } from "../../process/bpel/control.js";
 import { BpelDependencies } from "../../process/bpel/dependencies.js";
-import { NetSpace } from "../../query/net-space.js";
+import { NetSpace, type Reduction } from "../../query/net-space.js";
+import { earliestFirst } from "../../search/earliest-first.js";
 
 /** A BPEL process with its data left open, prepared for searches. */
 export class BpelSpace extends NetSpace {
@@ -33,6 +34,11 @@ export class BpelSpace extends NetSpace {
       cluster.push(transition);
       return cluster;
     }));
+  }
+
+  override keepingEnds(postponed?: Uint8Array): Reduction {
+    const plain = super.keepingEnds(postponed);
+    return (seeds) => (seeds || postponed ? plain(seeds) : earliestFirst((seed) => plain([seed])!, plain()!));
   }
 
   protected override dependenciesFor(): NetDependencies {

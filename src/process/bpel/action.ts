@@ -80,6 +80,8 @@ export interface BpelStep {
   readonly exits?: boolean;
   /** It empties places only when nothing that uses them can run. */
   readonly tidies?: boolean;
+  /** It ends a flow, so nothing can mark the places that inhibit it while it has its inputs. */
+  readonly joins?: boolean;
   readonly mishap?: Mishap;
   /** The links for which it waits. */
   readonly awaits?: readonly Link[];

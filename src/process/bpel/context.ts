@@ -61,6 +61,15 @@ export interface Frame {
   readonly slots: Map<Declaration, Slot[]>;
 }
 
+/**
+ * A branch that raises a fault goes to its `end` too, and marks its flow as `broken`. The marking then does not tell
+ * which branches have failed, which would take a state for each set of them.
+ */
+export interface Branch {
+  readonly end: number;
+  readonly broken: () => number;
+}
+
 /** Where in the process the translation stands. */
 export interface Context {
   readonly region: Region;
@@ -68,6 +77,8 @@ export interface Context {
   readonly lane: Lane;
   /** A loop lies between here and the scope of `frame`. */
   readonly repeated: boolean;
+  /** The branch of a flow in which it lies, if that flow is in the same region. */
+  readonly branch?: Branch;
   /** Inside a handler: the frame whose scopes `compensate` means. */
   readonly compensates?: Frame;
   /** Inside a fault handler: the faults that it may be handling. */

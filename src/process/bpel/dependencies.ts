@@ -16,6 +16,8 @@ import type { BpelStep } from "./action.js";
  *   what a search with its graph keeps (`runFairly`), but a loop could put off the stop in a search without.
  */
 export class BpelDependencies extends NetDependencies {
+  private readonly joins: readonly boolean[];
+
   /** @param withValues Steps that write variables are not undone. */
   constructor(
     system: MarkingSystem,
@@ -25,11 +27,13 @@ export class BpelDependencies extends NetDependencies {
     super(system, false);
     const { net, rules } = system.structure;
     const steps = inscriptions.map(({ action }) => (action?.kind === "bpel" ? action : undefined));
+    this.joins = steps.map((step) => step?.joins === true);
     const emptied = rules.map(
       ({ changes }) => new Set(changes.flatMap(({ place, resets, tokens }) => (resets && tokens === 0 ? place : []))),
     );
     const arcs = net.arcs.filter(({ kind, place, transition }) => {
       const step = steps[transition];
+      if (kind === "inhibitor") return !step?.joins;
       return kind !== "reset" || (emptied[transition].has(place) && !step?.tidies && !step?.stops);
     });
     const plain = new NetDependencies(new MarkingSystem(compile({ ...net, arcs }), system.initial), false);
@@ -59,5 +63,11 @@ export class BpelDependencies extends NetDependencies {
           this.conflicts[transition].push(own);
       }
     });
+  }
+
+  /** The end of a flow blames its first unfinished branch. */
+  override blockers(transition: number, into: number[]): number {
+    const count = super.blockers(transition, into);
+    return this.joins[transition] ? Math.min(count, 1) : count;
   }
 }

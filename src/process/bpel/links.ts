@@ -38,16 +38,18 @@ export class Links {
     const firsts = branches.map((branch) => net.before(branch.origin));
     const lasts = branches.map((branch) => net.place(branch.origin, "has ended"));
     net.move({ origin, from: [from], to: firsts, clears: flowPlaces, tidies: true });
+    const unless: number[] = [];
+    const broken = (): number => (unless[0] ??= net.place(origin, "has a branch that failed"));
     branches.forEach((branch, index) =>
-      net.beside(firsts, index, () => net.activity(branch, firsts[index], lasts[index])),
+      net.beside(firsts, index, () =>
+        net.within({ branch: { end: lasts[index], broken } }, () => net.activity(branch, firsts[index], lasts[index])),
+      ),
     );
-    net.move({
-      origin: { ...origin, name: `end of ${displayName(origin)}` },
-      from: lasts,
-      to: [to],
-      clears: flowPlaces,
-      tidies: true,
-    });
+    const ends = { clears: flowPlaces, tidies: true, joins: true };
+    net.move({ origin: { ...origin, name: `end of ${displayName(origin)}` }, from: lasts, to: [to], unless, ...ends });
+    if (unless.length > 0 && net.context.branch) {
+      net.move({ origin, silent: true, from: [...lasts, ...unless], ...net.breakingOff([], []), ...ends });
+    }
     for (const link of links) {
       const { waiters, holders } = open.get(link)!;
       for (const waiter of waiters) for (const busy of holders) net.builder.arc("inhibitor", busy, waiter);

@@ -191,6 +191,15 @@ class ScopeTranslation {
     for (const carrier of raisedIn(net, body))
       cached(caught, handlerOf(carrier.fault, node.catches), () => []).push(carrier);
     for (const [handler, carriers] of caught) {
+      if (!handler && this.frame.compensable.length === 0) {
+        this.passOn(
+          carriers.map((carrier) => ({
+            ...carrier,
+            place: stop(net, body, origin, [carrier.place, this.running], true),
+          })),
+        );
+        continue;
+      }
       const activity: BpelActivity = handler?.body ?? {
         kind: "sequence",
         origin: { ...origin },
@@ -214,11 +223,17 @@ class ScopeTranslation {
       });
       const { last, failures } = this.handler(activity, first, { frame, handles });
       this.leave(last, handles);
-      for (const { fault, place, data } of failures) {
-        const ending = { origin, silent: true, from: [place], to: [this.dropped] };
-        net.raise(fault, { ...ending, unless: [this.state.doomed], rethrows: true }, data);
-        net.move({ ...ending, needs: [this.state.doomed] });
-      }
+      this.passOn(failures);
+    }
+  }
+
+  /** Raises faults in the scope around, unless that is being stopped. */
+  private passOn(failures: readonly Carrier[]): void {
+    const { net, origin, state } = this;
+    for (const { fault, place, data } of failures) {
+      const ending = { origin, silent: true, from: [place], to: [this.dropped] };
+      net.raise(fault, { ...ending, unless: [state.doomed], rethrows: true }, data);
+      net.move({ ...ending, needs: [state.doomed] });
     }
   }
 

@@ -210,8 +210,7 @@ export class BpelTranslation extends Translation<BpelOwn, BpelStep> {
         silent: false,
         choice: move.choice ?? move.from[0],
         fails: fault,
-        to: [],
-        sets: [place],
+        ...this.breakingOff([], [place]),
         writes: [data, ...(move.writes ?? [])],
       });
     }
@@ -225,9 +224,15 @@ export class BpelTranslation extends Translation<BpelOwn, BpelStep> {
       reads: value === undefined ? [] : [value],
       ...move,
       throws: fault,
-      sets: [place, ...(move.sets ?? [])],
+      ...this.breakingOff(move.to ?? [], [place, ...(move.sets ?? [])]),
       writes: [data, ...(move.writes ?? [])],
     });
+  }
+
+  /** Adds to the outputs of a step those by which the current branch of a flow breaks off. */
+  breakingOff(to: readonly number[], sets: readonly number[]): Pick<Move, "to" | "sets"> {
+    const { branch } = this.context;
+    return branch ? { to: [...to, branch.end], sets: [...sets, branch.broken()] } : { to, sets };
   }
 
   /** Where a fault goes that is raised here. */
@@ -245,7 +250,7 @@ export class BpelTranslation extends Translation<BpelOwn, BpelStep> {
   within(change: Partial<Context>, translate: () => void): void {
     const { context } = this;
     this.assignPlaces();
-    this.context = { ...context, ...change };
+    this.context = { ...context, ...(change.region && { branch: undefined }), ...change };
     translate();
     this.assignPlaces();
     this.context = context;
