@@ -6,6 +6,8 @@ export interface ErrorSite extends Location {
   readonly element?: string;
   /** Set when the fault lies in another file than the model, such as a trace or an import. */
   readonly file?: string;
+  /** The static rules of WS-BPEL that a process breaks, such as `SA00023`. */
+  readonly rules?: readonly string[];
 }
 
 /** The user's input or option is at fault. Tasks turn it into a result; any other exception is our bug. */
