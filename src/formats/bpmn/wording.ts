@@ -60,7 +60,9 @@ export function mentionFlow({ origin, source, target }: SequenceFlow): string {
   return `the flow from ${shortMention(source)} to ${shortMention(target)}`;
 }
 
-export function mentionMessage({ origin, source }: MessageFlow): string {
+export function mentionMessage({ origin, source, target }: MessageFlow): string {
+  const isOneOfSeveral = origin.name === undefined && source && target && source.messagesOut.length > 1;
+  if (isOneOfSeveral) return `the message from ${mention(source)} to ${mention(target)}`;
   const name = origin.name === undefined ? "" : ` ${quoted(origin.name)}`;
   return `the message${name}${source ? ` from ${mention(source)}` : ""}`;
 }

@@ -89,6 +89,7 @@ export class Branches {
     const flows = new Set([first]);
     const nodes = new Set<FlowNode>();
     const exits: SequenceFlow[] = [];
+    const longest = first.source.kind === "exclusive" ? LONGEST_EXCLUSIVE_BRANCH : LONGEST_BRANCH;
     for (const flow of flows) {
       const node = flow.target;
       const block = this.blocks.get(node);
@@ -98,7 +99,7 @@ export class Branches {
         continue;
       }
       if (nodes.has(node)) continue;
-      if (nodes.size > LONGEST_BRANCH || node === first.source) return undefined;
+      if (nodes.size > longest || node === first.source) return undefined;
       const parts = block ? [node, block.join] : [node, ...node.boundaries];
       if (parts.some(this.isKept) || !(block || parts.every(passesOneToken))) return undefined;
       for (const part of parts) nodes.add(part);
@@ -122,6 +123,7 @@ export class Branches {
 
 /** Nodes. It keeps the walks from all splits together linear in the model. */
 const LONGEST_BRANCH = 500;
+const LONGEST_EXCLUSIVE_BRANCH = 16;
 
 function passesOneToken(node: FlowNode): boolean {
   if (node.messagesIn.length + node.messagesOut.length > 0 || node.body || node.compensation) return false;
