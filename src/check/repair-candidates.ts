@@ -6,9 +6,9 @@ import { quotedPlaces, quotedTransitions } from "../net/names.js";
 import { holders, type NetRun } from "../net/net-run.js";
 import type { Structure } from "../net/structure.js";
 import { endPlaces } from "../net/workflow.js";
-import type { Edit, Repair } from "./repair-edits.js";
+import type { Edit } from "./repair-edits.js";
 
-export type Candidate = Omit<Repair, "sound">;
+export type Candidate = { readonly description: string; readonly edits: readonly Edit[] };
 
 /**
  * Small edits at the origin and the symptom of a fault in an ordinary net, likeliest first, none of them checked yet.

@@ -1,3 +1,4 @@
+import type { BpmnEdit } from "../formats/bpmn/edit.js";
 import type { Net } from "../net/net.js";
 
 /** One change to a net, by ids. An `input` arc leads from its place to its transition, an `output` arc back. */
@@ -16,7 +17,7 @@ export interface Repair {
   /** The whole model is sound after it. Otherwise some of the other findings remain. */
   readonly sound: boolean;
   /** The change itself, to be made in this order. */
-  readonly edits: readonly Edit[];
+  readonly edits: readonly (Edit | BpmnEdit)[];
 }
 
 /** The nodes keep their indices, so a removed place stays behind without arcs, and new ones come last. */

@@ -14,7 +14,7 @@ import { candidateRepairs } from "./repair-candidates.js";
 import { applyEdits, type Repair } from "./repair-edits.js";
 
 /** The most faults that a net may have, checks for it, states a check and repairs a finding. No clock, so results repeat. */
-const EFFORTS = {
+export const EFFORTS = {
   none: { faults: 0, checks: 0, states: 0, repairs: 0 },
   quick: { faults: 1, checks: 1, states: 1_000, repairs: 1 },
   full: { faults: Infinity, checks: 60, states: 20_000, repairs: 2 },

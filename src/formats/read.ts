@@ -30,7 +30,13 @@ export const FORMATS: readonly Format[] = [
     extensions: [".proc"],
     read: async (text, budget) => (await import("./proc/read.js")).readProc(text, budget),
   },
-  { name: "bpmn", title: "BPMN", extensions: [".bpmn", ".bpmn2"], roots: ["definitions"] },
+  {
+    name: "bpmn",
+    title: "BPMN",
+    extensions: [".bpmn", ".bpmn2"],
+    roots: ["definitions"],
+    read: async (text, budget) => (await import("./bpmn/read.js")).readBpmn(text, budget),
+  },
   {
     name: "bpel",
     title: "BPEL",

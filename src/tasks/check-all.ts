@@ -22,7 +22,9 @@ export async function* checkAll(
   options: CheckAllOptions = {},
 ): AsyncGenerator<CheckResult | BadInput> {
   const models = findModels(paths);
-  const { report, onModel } = options;
+  const { report, onModel, fix } = options;
+  if (fix !== undefined && models.length > 1)
+    return yield { model: fix, error: { message: "--fix writes one file, so it takes one model." } };
   if (report !== undefined && (models.length > 1 || !isPagePath(report))) {
     const { checkIntoFolder } = await import("./report-folder.js");
     return yield* checkIntoFolder(models, report, (model, page) => {

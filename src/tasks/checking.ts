@@ -24,6 +24,8 @@ export interface CheckOptions
   readonly fromSource?: boolean;
   /** How hard to look for checked repairs of an unsound net; `full` by default. */
   readonly repairs?: RepairEffort;
+  /** For BPMN: write the model with its checked repairs to this file. */
+  readonly fix?: string;
   /** False turns every reduction off. */
   readonly reduce?: boolean;
 }
@@ -76,7 +78,11 @@ function cutShort({ stoppedBy, message }: OutOfBudget, options: CheckOptions): E
   return { property, verdict: "unknown", stoppedBy, findings: [], notes: [message] };
 }
 
-function validate({ property, formula, repairs, high, weakFair, strongFair }: CheckOptions): void {
+function validate({ property, formula, repairs, high, weakFair, strongFair, fix }: CheckOptions): void {
+  if (fix !== undefined && !/\.(bpmn2?|xml)$/i.test(fix))
+    throw new InputError(`The repaired model "${fix}" must be a file whose name ends in .bpmn or .xml.`);
+  if (fix !== undefined && (formula !== undefined || (property ?? "soundness") !== "soundness"))
+    throw new InputError("--fix repairs soundness, so it goes with no other property and no formula.");
   if (high !== undefined && property !== "noninterference")
     throw new InputError("--high is for --property noninterference.");
   if ((weakFair || strongFair) && formula === undefined)

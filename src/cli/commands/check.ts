@@ -19,6 +19,7 @@ export function addCheck(program: Command): void {
   withCheckOptions(program.command("check"))
     .description("decide a property of each model, and explain what goes wrong")
     .argument("<model...>", "files or folders")
+    .option("--fix <file>", "write a BPMN model with its checked repairs to this file")
     .option("--watch", "check again whenever a model is saved")
     .action((paths: string[], options: Options) => (options.watch ? keepChecking : checkOnce)(paths, options));
 }

@@ -27,12 +27,23 @@ export function verdictWords({ property, formula, verdict }: CheckResult): strin
   return words[verdict === "holds" ? 0 : 1];
 }
 
+/** The four properties of a BPMN model, as one line. */
+export function propertiesText({ property, properties }: CheckResult): string[] {
+  if (properties === undefined || property !== "soundness") return [];
+  const answer = (value: boolean | null): string => (value === null ? "undecided" : value ? "yes" : "no");
+  const { safe, optionToComplete, properCompletion, noDeadActivities } = properties;
+  return [
+    `Safe: ${answer(safe)}. Option to complete: ${answer(optionToComplete)}. Proper completion: ${answer(properCompletion)}. No dead activities: ${answer(noDeadActivities)}.`,
+  ];
+}
+
 export function checkText(result: CheckResult, paint: Paint): string[] {
   const { model, verdict, findings, notes, proof } = result;
   const heading = `${printable(model)}: ${paint(verdict, verdict)}, ${printable(verdictWords(result))}`;
   const noted = notes.map((note) => paint("faint", `   Note: ${printable(note)}`));
-  if (findings.length === 0) return [heading, ...(proof ? [`   ${proof.message}`] : []), ...noted];
-  return [heading, ...findingsText(findings, paint), ...(noted.length > 0 ? ["", ...noted] : []), ""];
+  const top = [heading, ...propertiesText(result).map((line) => `   ${line}`)];
+  if (findings.length === 0) return [...top, ...(proof ? [`   ${proof.message}`] : []), ...noted];
+  return [...top, ...findingsText(findings, paint), ...(noted.length > 0 ? ["", ...noted] : []), ""];
 }
 
 /** One input's row in the summary of a folder. */

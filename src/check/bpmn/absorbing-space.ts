@@ -1,0 +1,124 @@
+import { cached, lists } from "../../core/arrays.js";
+import type { Structure } from "../../net/structure.js";
+import { NetSpace, type NetPlan, type NetSearch, type Reduction } from "../../query/net-space.js";
+import type { Selector } from "../../search/exploration.js";
+
+/** Zones to try in one state. */
+const MOST_TRIED = 4;
+
+/**
+ * A net space that stays reduced where one step can wipe out many others, as a terminate or a boundary event does.
+ *
+ * A reset *absorbs* a step if it empties every place that the step changes, and the step cannot disable it. The step
+ * followed by the reset then comes to the same as the reset alone. So take a set that is stubborn while some resets
+ * count as absent, and whose enabled members they all absorb: a run that starts with such a reset, before any member,
+ * is still possible after any member, and ends in the same marking. That loses no dead end, no peak and no step.
+ * It makes no progress along that run, so it is only for searches that keep their graph and repair ignoring.
+ */
+export class AbsorbingSpace extends NetSpace {
+  private known: Zones | undefined;
+  private keepsGraph = false;
+
+  override search(plan: NetPlan): NetSearch {
+    const { exploration, run } = super.search(plan);
+    return {
+      exploration,
+      run: (limit) => {
+        this.keepsGraph = plan.keep === "graph";
+        return run(limit);
+      },
+    };
+  }
+
+  override keepingEnds(postponed?: Uint8Array): Reduction {
+    return this.relaxed((late) => super.keepingEnds(late), postponed);
+  }
+
+  override keepingPeaks(postponed?: Uint8Array): Reduction {
+    return this.relaxed((late) => super.keepingPeaks(late), postponed);
+  }
+
+  private relaxed(strict: (postponed?: Uint8Array) => Reduction, postponed?: Uint8Array): Reduction {
+    const zones = (this.known ??= new Zones(this.structure));
+    if (zones.resets.length === 1) return strict(postponed);
+    const { system } = this;
+    const rest = new Int32Array(system.groups);
+    const best = new Int32Array(system.groups);
+    const none = new Uint8Array(system.groups);
+    const plans = new Map<number, { late: Uint8Array; select: Selector }>();
+    const selectIn = (zone: number, enabled: Int32Array, count: number): number => {
+      const { late, select } = cached(plans, zone, () => {
+        const flags = zones.outsiders(zone, postponed);
+        return { late: flags, select: strict(flags)()! };
+      });
+      const { forbidden } = system;
+      const absent = (system.forbidden = forbidden ?? none);
+      const hidden = zones.resets[zone].filter((reset) => !absent[reset]);
+      for (const reset of hidden) absent[reset] = 1;
+      let left = 0;
+      for (let index = 0; index < count; index++) if (!absent[enabled[index]]) rest[left++] = enabled[index];
+      const chosen = select(rest, left);
+      for (const reset of hidden) absent[reset] = 0;
+      system.forbidden = forbidden;
+      return rest.subarray(0, chosen).some((transition) => late[transition]) ? count : chosen;
+    };
+    return (seeds) => {
+      const select = strict(postponed)(seeds)!;
+      if (seeds !== undefined) return select;
+      return (enabled, count) => {
+        if (!this.keepsGraph || count === 1) return select(enabled, count);
+        const tried = [0];
+        let fewest = count;
+        for (let index = 0; index < count && fewest > 1 && tried.length <= MOST_TRIED; index++) {
+          const zone = zones.of[enabled[index]];
+          if (tried.includes(zone) || postponed?.[enabled[index]]) continue;
+          tried.push(zone);
+          const chosen = selectIn(zone, enabled, count);
+          if (chosen < fewest) best.set(rest.subarray(0, (fewest = chosen)));
+        }
+        const plain = fewest === 1 ? count : select(enabled, count);
+        if (plain <= fewest) return plain;
+        enabled.set(best.subarray(0, fewest));
+        return fewest;
+      };
+    };
+  }
+}
+
+/** Groups the transitions by the resets that absorb them. Zone 0 has none. */
+class Zones {
+  readonly of: Int32Array;
+  readonly resets: (readonly number[])[] = [[]];
+  /** Per transition, those that it absorbs. */
+  private readonly absorbed: number[][];
+
+  constructor({ rules, consumers }: Structure) {
+    this.of = new Int32Array(rules.length);
+    this.absorbed = lists(rules.length);
+    const absorbers = lists(rules.length);
+    rules.forEach(({ inputs, limits, changes }, reset) => {
+      if (!changes.some(({ resets }) => resets)) return;
+      const emptied = new Set(changes.filter(({ resets }) => resets).map(({ place }) => place));
+      for (const { place } of [...inputs, ...limits]) emptied.delete(place);
+      for (const step of new Set([...emptied].flatMap((place) => consumers[place]))) {
+        if (step === reset || !rules[step].changes.every(({ place }) => emptied.has(place))) continue;
+        this.absorbed[reset].push(step);
+        absorbers[step].push(reset);
+      }
+    });
+    const numbers = new Map([["", 0]]);
+    absorbers.forEach((resets, step) => {
+      if (resets.length > 0) this.of[step] = cached(numbers, resets.join(), () => this.resets.push(resets) - 1);
+    });
+  }
+
+  /** Flags the postponed transitions, and those that not every reset of the zone absorbs. */
+  outsiders(zone: number, postponed?: Uint8Array): Uint8Array {
+    const resets = this.resets[zone];
+    const flags = new Uint8Array(this.of.length).fill(1);
+    const counts = new Map<number, number>();
+    for (const step of resets.flatMap((reset) => this.absorbed[reset])) counts.set(step, (counts.get(step) ?? 0) + 1);
+    for (const [step, count] of counts) if (count === resets.length && !postponed?.[step]) flags[step] = 0;
+    return flags;
+  }
+}

@@ -1,0 +1,213 @@
+import { cached } from "../../core/arrays.js";
+import { OutOfBudget, withinBudget } from "../../core/budget.js";
+import type { Verdict } from "../../core/verdict.js";
+import type { Fault } from "../../explain/fault.js";
+import type { Definitions, FlowNode, MessageFlow, SequenceFlow } from "../../formats/bpmn/elements.js";
+import { translate, type TranslateOptions, type Translation } from "../../formats/bpmn/net/translate.js";
+import { findDeadTransitions } from "../dead-transitions.js";
+import type { BpmnProperties } from "../result.js";
+import { inquire, type Inquiry, type Means, type Question } from "./inquiry.js";
+import { entersTrap } from "./trapped.js";
+import { byWaitingNode } from "./waiting.js";
+
+export type Aim = "soundness" | "safe" | "deadlock" | "quasi-live";
+
+export interface VerifyOptions extends Means {
+  readonly aim: Aim;
+  /** States for the first search. */
+  readonly limit?: number;
+  /** Tells the elements that every run must be able to show. */
+  readonly isKept?: (element: FlowNode | SequenceFlow) => boolean;
+}
+
+export interface Verification {
+  readonly verdict: Verdict;
+  readonly properties: BpmnProperties;
+  /** The first has the net that decided the verdict. */
+  readonly inquiries: readonly Inquiry[];
+  readonly dead: readonly FlowNode[];
+  readonly inTransit: readonly MessageFlow[];
+  /** Why something is undecided. */
+  readonly stopped?: OutOfBudget;
+  readonly states: number;
+}
+
+/** States for each other property, once the model is known to be unsound. */
+const STATES_A_PROPERTY = 30_000;
+const STATES_FOR_A_DEAD_STEP = 2_000;
+
+/** Decides the four properties. One search settles them all unless it meets a fault; then each open one gets its own. */
+export function verify(definitions: Definitions, options: VerifyOptions): Promise<Verification> {
+  return new Verifier(definitions, options).verification();
+}
+
+export function propertyOf({ spots }: Translation, fault: Fault): keyof BpmnProperties {
+  if (fault.kind !== "lack-of-synchronization") return "optionToComplete";
+  return spots[fault.place].kind === "count" ? "properCompletion" : "safe";
+}
+
+class Verifier {
+  private readonly properties: Record<keyof BpmnProperties, boolean | null> = {
+    safe: null,
+    optionToComplete: null,
+    properCompletion: null,
+    noDeadActivities: null,
+  };
+  private readonly inquiries: Inquiry[] = [];
+  private readonly translations = new Map<string, Translation>();
+  private dead: FlowNode[] = [];
+  private stopped: OutOfBudget | undefined;
+
+  constructor(
+    private readonly definitions: Definitions,
+    private readonly options: VerifyOptions,
+  ) {}
+
+  async verification(): Promise<Verification> {
+    const { properties, inquiries } = this;
+    const { aim, limit = Infinity } = this.options;
+    const all = { single: ["flow", "count"], deadEnds: true, livelocks: true, limit } as const;
+    const asked = aim === "safe" ? { single: ["flow"] as const, limit } : all;
+    const first = await this.ask(this.translation("doubtful", true), asked);
+    if (first.isComplete) {
+      properties.safe ??= true;
+      if (asked === all) properties.optionToComplete ??= true;
+      if (asked === all) properties.properCompletion ??= true;
+    }
+    const outcome = await withinBudget(() => this.decideRest(first));
+    if (outcome instanceof OutOfBudget) this.stopped = outcome;
+
+    const shown = inquiries.map((inquiry) => ({
+      ...inquiry,
+      faults: inquiry.faults.filter((one) => isAimedAt(aim, inquiry, one)),
+    }));
+    const isStuck = shown.some(({ faults }) => faults.length > 0);
+    const isFree = properties.optionToComplete === true || (aim === "deadlock" && inquiries.at(-1)!.isComplete);
+    const answers = {
+      soundness: Object.values(properties),
+      safe: [properties.safe],
+      deadlock: [isStuck ? false : isFree || null],
+      "quasi-live": [properties.noDeadActivities],
+    }[aim];
+    const verdict = answers.includes(false) ? "violated" : answers.includes(null) ? "unknown" : "holds";
+    // A search that went on from merged tokens may have seen ends that the model does not have.
+    const sure = inquiries.filter(({ translation, faults }) =>
+      faults.every((one) => propertyOf(translation, one) === "optionToComplete"),
+    );
+    const left = sure.flatMap(({ space, translation }) =>
+      [...space.leftOver].map((place) => translation.spots[place].message!),
+    );
+    return {
+      verdict,
+      properties,
+      inquiries: shown,
+      dead: this.dead,
+      inTransit: [...new Set(left)],
+      stopped: answers.includes(null) ? (this.stopped ?? new OutOfBudget("bound")) : undefined,
+      states: inquiries.reduce((sum, { states }) => sum + states, 0),
+    };
+  }
+
+  private async decideRest(first: Inquiry): Promise<void> {
+    const { properties } = this;
+    const { aim } = this.options;
+    if (first.stopped && first.stopped.stoppedBy !== "bound") return;
+    const effort = STATES_A_PROPERTY + 4 * first.fired.length;
+    const limit = Math.min(this.options.limit ?? Infinity, aim === "soundness" ? effort : Infinity);
+    const decide = async (
+      property: keyof BpmnProperties,
+      counts: TranslateOptions["counts"],
+      question: Question,
+    ): Promise<void> => {
+      const inquiry = await this.ask(
+        this.translation(counts, property === "safe" || properties.safe === true),
+        question,
+      );
+      if (inquiry.isComplete) properties[property] ??= true;
+    };
+    const isOpen = (property: keyof BpmnProperties): boolean =>
+      properties[property] === null && (first.faults.length > 0 || aim !== "soundness");
+    if (aim === "safe") return;
+    if (aim === "deadlock") {
+      if (!first.isComplete) await this.ask(this.translation("none", false), { single: [], deadEnds: true, limit });
+      return;
+    }
+    if (aim === "soundness") {
+      if (isOpen("safe")) await decide("safe", "none", { single: ["flow"], limit });
+      if (isOpen("properCompletion")) await decide("properCompletion", "all", { single: ["count"], limit });
+      if (isOpen("optionToComplete"))
+        await decide("optionToComplete", "none", { single: [], deadEnds: true, livelocks: true, limit });
+      if (isOpen("optionToComplete") && entersTrap(this.inquiries.at(-1)!)) properties.optionToComplete = false;
+    }
+    await this.decideDeadActivities();
+  }
+
+  private async decideDeadActivities(): Promise<void> {
+    const { definitions, inquiries, properties } = this;
+    const handlers = new Map(
+      definitions.nodes.flatMap((node) => (node.isEventSubProcess ? [[node.body, node] as const] : [])),
+    );
+    const activityOf = (node?: FlowNode): string | undefined =>
+      (node?.kind === "start" ? handlers.get(node.container) : node)?.origin.id;
+    const alive = new Set<string | undefined>();
+    const noteFired = ({ steps, omitted }: Translation, fired: Uint8Array): void => {
+      steps.forEach(({ node, role }, step) => fired[step] && role === "run" && alive.add(activityOf(node)));
+      for (const [{ origin }, split] of omitted) if (alive.has(split.origin.id)) alive.add(origin.id);
+    };
+    const unseen = (): FlowNode[] =>
+      definitions.nodes.filter(
+        (node) => node.kind === "activity" && !alive.has(node.origin.id) && (node.body || !node.isEventSubProcess),
+      );
+    // Steps after a merge of tokens can fire with the tokens unmerged too, since only monotone nets are merged.
+    for (const { translation, fired } of inquiries) noteFired(translation, fired);
+    let undecided = new Set<string | undefined>();
+    if (unseen().length > 0 && !inquiries.some(({ firedAll }) => firedAll)) {
+      const question = { single: [], limit: 0 };
+      const { space, translation } = await inquire(
+        this.translation("none", properties.safe === true),
+        question,
+        this.options,
+      );
+      const wanted = new Set<string | undefined>(unseen().map(({ origin }) => origin.id));
+      for (const [{ origin }, split] of translation.omitted) if (wanted.has(origin.id)) wanted.add(split.origin.id);
+      const isWanted = translation.steps.map(({ node, role }) => role === "run" && wanted.has(activityOf(node)));
+      const fired = Uint8Array.from(isWanted, (flag) => Number(!flag));
+      const { dead, stopped } = await findDeadTransitions(space, fired, STATES_FOR_A_DEAD_STEP);
+      this.stopped ??= stopped;
+      noteFired(
+        translation,
+        fired.map((flag, step) => Number(flag && isWanted[step])),
+      );
+      const never = new Set(translation.tooWide.size === 0 ? dead : []);
+      undecided = new Set(
+        translation.steps.flatMap(({ node }, step) => (isWanted[step] && !never.has(step) ? [activityOf(node)] : [])),
+      );
+      for (const [{ origin }, split] of translation.omitted)
+        if (undecided.has(split.origin.id)) undecided.add(origin.id);
+    }
+    this.dead = unseen().filter(({ origin }) => !undecided.has(origin.id));
+    properties.noDeadActivities = this.dead.length > 0 ? false : unseen().length === 0 || null;
+  }
+
+  private async ask(translation: Translation, question: Question): Promise<Inquiry> {
+    const found = await inquire(translation, question, this.options);
+    const inquiry = { ...found, faults: byWaitingNode(found.space, found.faults) };
+    for (const fault of inquiry.faults) this.properties[propertyOf(translation, fault)] = false;
+    this.stopped ??= inquiry.stopped;
+    this.inquiries.push(inquiry);
+    return inquiry;
+  }
+
+  /** @param isLean Leave out what makes no difference while no flow holds two tokens. */
+  private translation(counts: TranslateOptions["counts"], isLean: boolean): Translation {
+    const { budget, reduce = true, isKept = () => false } = this.options;
+    const omitUnless = isLean && reduce ? isKept : undefined;
+    const options = { budget, omitUnless, counts: counts === "doubtful" && !reduce ? "all" : counts };
+    return cached(this.translations, `${counts} ${isLean}`, () => translate(this.definitions, options));
+  }
+}
+
+function isAimedAt(aim: Aim, { translation }: Inquiry, fault: Fault): boolean {
+  if (aim === "safe") return propertyOf(translation, fault) === "safe";
+  return aim === "soundness" || (aim === "deadlock" && fault.kind === "deadlock");
+}

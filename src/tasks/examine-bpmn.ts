@@ -1,0 +1,103 @@
+import { explainVerification, type BpmnExplained } from "../check/bpmn/findings.js";
+import type { Checked } from "../check/bpmn/repairs.js";
+import { verify, type Aim, type Verification } from "../check/bpmn/verify.js";
+import { EFFORTS } from "../check/repairs.js";
+import type { Budget } from "../core/budget.js";
+import { didYouMean, InputError } from "../core/errors.js";
+import type { Origin } from "../core/origin.js";
+import { listed } from "../core/wording.js";
+import type { Definitions } from "../formats/bpmn/elements.js";
+import type { Translation } from "../formats/bpmn/net/translate.js";
+import type { BpmnModel } from "../formats/bpmn/read.js";
+import { readings } from "../formats/bpmn/readings.js";
+import { mentionMessage } from "../formats/bpmn/wording.js";
+import type { CheckOptions, Examination, Examiner } from "./checking.js";
+
+const AIMS: readonly string[] = ["soundness", "safe", "deadlock", "quasi-live"] satisfies Aim[];
+
+/** Checks a BPMN model. A formula, or a property that only nets have, is put to its net by `examineNet`. */
+export async function examineBpmn(
+  model: BpmnModel,
+  options: CheckOptions,
+  budget: Budget,
+  examineNet: Examiner,
+): Promise<Examination> {
+  const aim = (options.property ?? "soundness") as Aim;
+  if (options.formula !== undefined || !AIMS.includes(aim)) return examineNet(model, options, budget);
+  const kept = keptIds(model.bpmn, options.keep ?? []);
+  const isKept = (element?: { origin: Origin }): boolean => element !== undefined && kept.has(element.origin.id);
+  const verification = await verify(model.bpmn, { aim, budget, reduce: options.reduce, isKept });
+  const keep = ({ steps, spots }: Translation): Set<number> =>
+    new Set(
+      steps.flatMap(({ node, to }, step) =>
+        isKept(node) || to.some((place) => isKept(spots[place].flow)) ? [step] : [],
+      ),
+    );
+  const found = await explainVerification(verification, { keep, full: options.full });
+  const checked = { model, verification };
+  const explained = aim === "soundness" ? await withRepairs(checked, found, options, budget) : found;
+  const fixed =
+    options.fix === undefined
+      ? undefined
+      : await (await import("./fix-bpmn.js")).fixBpmn(checked, options.fix, { budget });
+
+  const { verdict, properties, inquiries, inTransit, stopped, states } = verification;
+  const [{ translation }] = inquiries;
+  const { net } = translation;
+  const outcome = {
+    property: aim,
+    verdict,
+    ...(verdict === "unknown" && { stoppedBy: stopped!.stoppedBy }),
+    properties,
+    messagesInTransit: inTransit.map(({ origin }) => origin.id),
+    net: { places: net.places.length, transitions: net.transitions.length, arcs: net.arcs.length },
+    findings: explained.map(({ finding }) => finding),
+    ...(fixed?.fix && { fix: fixed.fix }),
+    notes: [...(fixed ? [fixed.note] : []), ...remarks(verification), ...readings(model, translation)],
+  };
+  return { outcome, states, net, explained };
+}
+
+async function withRepairs(
+  checked: Checked,
+  found: readonly BpmnExplained[],
+  { repairs: effortName = "full" }: CheckOptions,
+  budget: Budget,
+): Promise<readonly BpmnExplained[]> {
+  const faults = checked.verification.inquiries[0].faults.length;
+  if (faults === 0 || faults > EFFORTS[effortName].faults) return found;
+  const { Repairer } = await import("../check/bpmn/repairs.js");
+  const repairer = new Repairer(checked, { budget }, EFFORTS[effortName]);
+  const explained: BpmnExplained[] = [];
+  for (const one of found) {
+    const repairs = one.fault ? (await repairer.repairsOf(one.inquiry!, one.fault)).map(({ repair }) => repair) : [];
+    explained.push(repairs.length === 0 ? one : { ...one, finding: { ...one.finding, repairs } });
+  }
+  return explained;
+}
+
+function remarks({ verdict, stopped, inTransit, inquiries }: Verification): string[] {
+  const notes = stopped ? [`${verdict === "unknown" ? "" : "Not every property was decided. "}${stopped.message}`] : [];
+  if (inTransit.length > 0)
+    notes.push(
+      `A run can end without anyone receiving ${listed(inTransit.map(mentionMessage), "or")}. That breaks none of the four properties.`,
+    );
+  if (inquiries[0].mayHideFaults)
+    notes.push("The search for further faults was cut short. Mend these and check again.");
+  return notes;
+}
+
+function keptIds({ nodes }: Definitions, names: readonly string[]): Set<string> {
+  const origins =
+    names.length === 0 ? [] : nodes.flatMap((node) => [node, ...node.outgoing]).map(({ origin }) => origin);
+  const meant = names.flatMap((wanted) => {
+    const found = origins.filter(({ id, name }) => id === wanted || name === wanted);
+    if (found.length > 0) return found;
+    const hint = didYouMean(
+      wanted,
+      origins.flatMap(({ id, name }) => [id, name ?? id]),
+    );
+    throw new InputError(`There is no element "${wanted}" to keep.${hint}`, { element: wanted });
+  });
+  return new Set(meant.map(({ id }) => id));
+}
