@@ -130,7 +130,7 @@ class DistinctFaults {
   async refine(): Promise<void> {
     const { space } = this;
     for (const fault of [...this.all.values()].slice(0, MOST_FAULTS)) {
-      if (fault.kind !== "lack-of-synchronization") continue;
+      if (fault.kind !== "lack-of-synchronization" || fault.path.length > STATES_FOR_A_WITNESS / 2) continue;
       const path = await reach(space, predicateGoal(space, atLeast(fault.place, 2)), STATES_FOR_A_WITNESS);
       if (Array.isArray(path)) this.addOverfill(path, fault.place);
     }

@@ -27,6 +27,7 @@ export class StubbornSets {
   private best: number[] = [];
   private readonly disabled: number[] = [];
   private readonly blockers: number[] = [];
+  private walk: BlockerWalk | undefined;
 
   /**
    * @param first Groups enabled at the start; they only guide the order of seeds.
@@ -175,38 +176,81 @@ export class StubbornSets {
    */
   private othersStayDisabled(): boolean {
     if (this.disabled.length === 0) return true;
-    const missing = new Map<number, number>(this.disabled.map((group) => [group, 0]));
-    const blocked = new Map<number, number[]>();
-    const unblocks = new Map<number, number[]>();
+    const { closure, blockers, dependencies } = this;
+    const walk = (this.walk ??= new BlockerWalk(this.rank.length, dependencies.sets.length));
+    const { missing, groupSeenIn, setSeenIn } = walk;
+    const waiting = [...this.disabled];
     const firing: number[] = [];
-    for (const group of missing.keys()) {
-      const count = this.dependencies.blockers(group, this.blockers);
-      missing.set(group, count);
-      for (let index = 0; index < count; index++) {
-        const set = this.blockers[index];
-        if (blocked.get(set)?.push(group) !== undefined) continue;
-        blocked.set(set, [group]);
-        for (const other of this.dependencies.sets[set]) {
-          const isEnabled = this.enabledIn[other] === this.state;
-          if (this.isSettled(other) && (isEnabled || !missing.has(other))) continue;
-          if (unblocks.get(other)?.push(set) !== undefined) continue;
-          unblocks.set(other, [set]);
-          if (isEnabled) firing.push(other);
-          else if (!missing.has(other)) missing.set(other, 0);
+    walk.links.length = 0;
+    for (const group of waiting) walk.meetGroup(group, closure);
+    for (let next = 0; next < waiting.length; next++) {
+      const group = waiting[next];
+      const count = (missing[group] = dependencies.blockers(group, blockers));
+      // A group that needs a member to fire first is settled, whatever else it needs.
+      let index = 0;
+      while (index < count && this.includedIn[blockers[index]] !== closure) index++;
+      for (index = index < count ? count : 0; index < count; index++) {
+        const set = blockers[index];
+        const isNew = setSeenIn[set] !== closure;
+        if (isNew) walk.meetSet(set, closure);
+        walk.link(walk.blocked, set, group);
+        const others = dependencies.sets[set];
+        for (let entry = 0; isNew && entry < others.length; entry++) {
+          const other = others[entry];
+          if (groupSeenIn[other] !== closure) {
+            if (this.isSettled(other)) continue;
+            walk.meetGroup(other, closure);
+            (this.enabledIn[other] === this.state ? firing : waiting).push(other);
+          }
+          walk.link(walk.unblocks, other, set);
         }
       }
     }
+    const { links, blocked, unblocks } = walk;
     for (const group of firing) {
-      if (this.memberOf[group] === this.closure) return false;
-      for (const set of unblocks.get(group)!) {
-        for (const waiting of blocked.get(set) ?? []) {
-          missing.set(waiting, missing.get(waiting)! - 1);
-          if (missing.get(waiting) === 0) firing.push(waiting);
-        }
-        blocked.delete(set);
+      if (this.memberOf[group] === closure) return false;
+      for (let at = unblocks[group]; at >= 0; at = links[at + 1]) {
+        for (let to = blocked[links[at]]; to >= 0; to = links[to + 1])
+          if (--missing[links[to]] === 0) firing.push(links[to]);
+        blocked[links[at]] = -1;
       }
     }
     return true;
+  }
+}
+
+/** The scratch space of `othersStayDisabled`. With maps in its place, that walk took 80% of a check of 5,000 nodes. */
+class BlockerWalk {
+  readonly groupSeenIn: Float64Array;
+  readonly setSeenIn: Float64Array;
+  /** Per group, how many of its blocker sets have not fired. */
+  readonly missing: Int32Array;
+  /** Heads of lists in `links`: per set the groups that it blocks, and per group the sets that it is in. */
+  readonly blocked: Int32Array;
+  readonly unblocks: Int32Array;
+  /** Pairs of an item and the index of the next pair, or -1. */
+  readonly links: number[] = [];
+
+  constructor(groups: number, sets: number) {
+    this.groupSeenIn = new Float64Array(groups);
+    this.setSeenIn = new Float64Array(sets);
+    this.missing = new Int32Array(groups);
+    this.blocked = new Int32Array(sets);
+    this.unblocks = new Int32Array(groups);
+  }
+
+  meetGroup(group: number, stamp: number): void {
+    this.groupSeenIn[group] = stamp;
+    this.unblocks[group] = -1;
+  }
+
+  meetSet(set: number, stamp: number): void {
+    this.setSeenIn[set] = stamp;
+    this.blocked[set] = -1;
+  }
+
+  link(heads: Int32Array, owner: number, item: number): void {
+    heads[owner] = this.links.push(item, heads[owner]) - 2;
   }
 }
 
