@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { build, type BuildOptions } from "esbuild";
 import { compileGrammars } from "./grammars.js";
-import { bundlePageAssets } from "./page-assets.js";
+import { assetsBeside, bundlePageAssets } from "./page-assets.js";
 
 /** What an ordinary command loads. The other packages load on demand. */
 const BUNDLED = ["commander", "encoding-sniffer", "fastest-levenshtein", "saxes"];
@@ -12,7 +12,14 @@ const WORKERS = { "mcc-worker": "src/tasks/mcc-worker.ts" };
 const WARM_UP = ["nets/order.pnml", "nets/claim.pnml", "nets/order-repaired.pnml"];
 
 const { dependencies, version } = JSON.parse(readFileSync("package.json", "utf8"));
-const shared: BuildOptions = { bundle: true, splitting: true, format: "esm", platform: "node", target: "node20" };
+const shared: BuildOptions = {
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  plugins: [assetsBeside("dist/lib")],
+};
 
 rmSync("dist", { recursive: true, force: true });
 compileGrammars();

@@ -1,6 +1,7 @@
-import { readdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { build } from "esbuild";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build, type Plugin } from "esbuild";
 
 const ROOT = "src/report/html";
 
@@ -10,13 +11,32 @@ export default asset;
 
 /**
  * Bundles each `name.client.ts` and each `name.css` of the reports into a module whose default export is an `Asset`:
- * `name.client.generated.js` and `name.generated.js`. Being modules, they go wherever the code that imports them goes.
+ * `name.client.generated.js` and `name.generated.js`.
  */
 export async function bundlePageAssets(): Promise<void> {
   const files = readdirSync(ROOT, { recursive: true, encoding: "utf8" }).filter((file) =>
     /\.(client\.ts|css)$/.test(file),
   );
   await Promise.all(files.map((file) => bundle(join(ROOT, file))));
+}
+
+/** Moves each asset out of the bundle in `folder` to a file beside it, so that a start without a report reads none. */
+export function assetsBeside(folder: string): Plugin {
+  return {
+    name: "page-assets",
+    setup(bundler) {
+      bundler.onLoad({ filter: /report.html.*\.generated\.js$/ }, async ({ path }) => {
+        const { kind, code } = (await import(pathToFileURL(path).href)).default;
+        const file = `page/${relative(ROOT, path).replace(/\W+/g, "-")}.txt`;
+        mkdirSync(join(folder, "page"), { recursive: true });
+        writeFileSync(join(folder, file), code);
+        return {
+          contents: `import { readFileSync } from "node:fs";
+            export default { kind: "${kind}", code: readFileSync(new URL("${file}", import.meta.url), "utf8") };`,
+        };
+      });
+    },
+  };
 }
 
 async function bundle(path: string): Promise<void> {

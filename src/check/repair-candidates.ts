@@ -1,4 +1,4 @@
-import { indicesWhere, unique } from "../core/arrays.js";
+import { cached, indicesWhere, unique } from "../core/arrays.js";
 import { pastOf } from "../core/run.js";
 import type { Fault } from "../explain/fault.js";
 import { sparePlaces, waitOf, type Site } from "../explain/locate.js";
@@ -15,8 +15,12 @@ export type Candidate = { readonly description: string; readonly edits: readonly
  * None makes a new source or end, which would change what counts as complete.
  */
 export function* candidateRepairs(structure: Structure, fault: Fault, run: NetRun, site: Site): Generator<Candidate> {
-  for (const candidate of new Editor(structure, run, site).candidates(fault)) if (candidate) yield candidate;
+  for (const candidate of new Editor(structure, run, site).candidates(fault))
+    if (candidate && candidate.edits.length <= 4 * MOST_ARCS) yield candidate;
 }
+
+/** A gateway with more arcs is not turned into another kind, since that would be no small edit. */
+const MOST_ARCS = 60;
 
 class Editor {
   constructor(
@@ -61,7 +65,13 @@ class Editor {
 
   /** A join that waits for all its inputs becomes one step for each group of them. */
   private joinToMerge(join: number, groups: readonly (readonly number[])[], applies: boolean): Candidate | undefined {
-    if (!applies || groups.length < 2 || groups.some((group) => group.length === 0)) return undefined;
+    if (
+      !applies ||
+      groups.length < 2 ||
+      this.inputs(join).length > MOST_ARCS ||
+      groups.some((group) => group.length === 0)
+    )
+      return undefined;
     const edits = groups
       .slice(1)
       .flatMap((group, index) => [
@@ -110,7 +120,12 @@ class Editor {
   private choiceToFork(decision: number): Candidate | undefined {
     const inputs = this.inputs(decision);
     const rivals = unique(inputs.flatMap((place) => this.structure.consumers[place]));
-    if (rivals.length < 2 || rivals.some((rival) => String(this.inputs(rival)) !== String(inputs))) return undefined;
+    if (
+      rivals.length < 2 ||
+      rivals.length > MOST_ARCS ||
+      rivals.some((rival) => String(this.inputs(rival)) !== String(inputs))
+    )
+      return undefined;
     const fork = this.freshId(decision, 0);
     const branches = rivals.flatMap((rival): Edit[] => {
       const place = this.freshId(rival, 1);
@@ -129,7 +144,7 @@ class Editor {
 
   /** The steps each get an output of their own, and a new join feeds the places that they shared. */
   private mergeToJoin(place: number, steps: readonly number[]): Candidate | undefined {
-    if (steps.length < 2) return undefined;
+    if (steps.length < 2 || steps.length > MOST_ARCS) return undefined;
     const shared = this.outputs(steps[0]).filter((output) =>
       steps.every((step) => this.outputs(step).includes(output)),
     );
@@ -155,6 +170,7 @@ class Editor {
     if (site.origin === undefined || site.anchors.length < 2) return undefined;
     const fork = run.events[site.origin].action;
     const outputs = this.outputs(fork);
+    if (outputs.length > MOST_ARCS) return undefined;
     const [first, second] = [site.anchors[0], site.anchors.at(-1)!].map((anchor) => {
       const past = pastOf(run, [anchor]);
       const delivered = (place: number): number | undefined =>
@@ -216,8 +232,9 @@ class Editor {
 
   /** Places that the same steps mark belong to one branch. */
   private bySupplier(places: readonly number[]): number[][] {
-    const suppliers = (place: number): string => String(this.structure.producers[place]);
-    return unique(places.map(suppliers)).map((key) => places.filter((place) => suppliers(place) === key));
+    const branches = new Map<string, number[]>();
+    for (const place of places) cached(branches, String(this.structure.producers[place]), () => []).push(place);
+    return [...branches.values()];
   }
 
   private newStep(id: string, inputs: readonly number[], outputs: readonly number[]): Edit[] {

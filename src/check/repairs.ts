@@ -23,8 +23,8 @@ export const EFFORTS = {
 export type RepairEffort = keyof typeof EFFORTS;
 export const REPAIR_EFFORTS = Object.keys(EFFORTS) as RepairEffort[];
 
-/** Nodes and arcs times checks. A check costs as much as reading the net, so a huge one gets fewer. */
-const MOST_WORK = 300_000;
+/** Nodes and arcs times checks. A check may take as long as the first did, so a huge net gets one or none. */
+const MOST_WORK = 40_000;
 
 /** Adds checked repairs to the findings of an unsound net, as far as the effort and the budget reach. */
 export async function withRepairs(

@@ -25,10 +25,12 @@ export async function reportCheck(
   { report, full }: { readonly report: string; readonly full?: boolean },
   budget: Budget,
 ): Promise<CheckResult> {
+  const brief = full ? result : { ...result, findings: result.findings.map(withoutRun) };
+  if (result.stoppedBy === "signal") return { ...brief, report: undefined };
   const slice = budget.slice(SECONDS_FOR_PICTURES);
   const view = examined && (await (examined.view?.(result, slice) ?? netView(examined.net, examined.explained, slice)));
-  if (result.stoppedBy !== "signal") await writeOutput(report, checkPage(result, view));
-  return full ? result : { ...result, findings: result.findings.map(withoutRun) };
+  await writeOutput(report, checkPage(result, view));
+  return brief;
 }
 
 function withoutRun(finding: Finding): Finding {

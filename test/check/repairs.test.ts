@@ -62,6 +62,16 @@ test("of two faults each has its repair, and a quick look tries neither", async 
   expect((await findingsOf(net, "quick")).map(({ repairs }) => repairs)).toEqual([undefined, undefined]);
 });
 
+test("a join of a thousand branches is given an arc, and is not rebuilt", async () => {
+  const branches = Array.from({ length: 1_000 }, (_, index) => index);
+  const places = (name: string) => branches.map((index) => name + index).join(" ");
+  const steps = branches.map((index) => `t${index}: a${index} -> b${index}`);
+  const net = netOf({ s: 1 }, `fork: s -> ${places("a")}`, ...steps, "skip: a7 -> out", `join: ${places("b")} -> end`);
+  const { repairs } = (await findingsOf(net))[0];
+  expect(repairs![0].edits).toEqual([{ action: "add-arc", kind: "output", place: "b7", transition: "skip" }]);
+  expect(Math.max(...repairs!.map(({ edits }) => edits.length))).toBeLessThan(20);
+});
+
 test("a translated net gets no repairs, since its arcs are not the user's", async () => {
   const net = netOf({ s: 1 }, "l: s -> a", "r: s -> b", "j: a b -> end");
   const places = net.places.map((place) => ({ ...place, origin: { id: "gateway" } }));

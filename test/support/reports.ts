@@ -6,7 +6,7 @@ import { check } from "../../src/tasks/check.js";
 import type { CheckOptions } from "../../src/tasks/checking.js";
 import { scratchFolder } from "./cli.js";
 
-function pnmlOf(net: Net): string {
+export function pnmlOf(net: Net): string {
   return writePnml({ net, notes: [] }).content;
 }
 

@@ -13,7 +13,7 @@ export type StepKey = (step: NamedStep, event: number) => string;
 
 /** From the essential path to the whole witness, undoing the reductions one by one. */
 const UNFOLDING = STAGES.toReversed();
-const STAGE_TITLES = ["essential", "with all decisions", "with obvious steps", "with unrelated steps"];
+const STAGE_TITLES = ["essential", "+ decisions", "+ obvious", "+ unrelated"];
 const MOST_LISTED = 200;
 
 /** A finding in words, with its steps marked and its essential path beside the model. Views add what they know. */

@@ -37,9 +37,9 @@ export async function orderPane({ title, nodes, stages = [] }: Order, budget: Bu
     return markup`<button data-stage="${stage}"${state}><b>${grouped(count(stage))}</b> ${stages[stage]}</button>`;
   });
   const controls = markup`<div class="stages scripted" role="group" aria-label="Unfold the path">${buttons}</div>`;
-  const hint = markup`<small>${grouped(nodes.length)} steps in all<span class="scripted">; unfold below</span></small>`;
-  if (deepest === 0) return pane(title, markup`<div class="order">${picture}${controls}</div>`, hint);
+  if (deepest === 0) return pane(title, markup`<div class="order">${picture}${controls}</div>`);
   const { default: unfolding } = await import("./client/unfold.client.generated.js");
+  const hint = markup`<small>${grouped(nodes.length)} steps in all<span class="scripted">; unfold below</span></small>`;
   const data = embedded(upTo(nodes, deepest));
   return pane(title, markup`<div class="order unfolds">${picture}${controls}${data}</div>`, hint).needing(unfolding);
 }

@@ -4,6 +4,8 @@ import { expect, test } from "vitest";
 import { diagnose } from "../../../src/tasks/diagnose.js";
 import { browserTest, clickThrough, expectAccessible, namesOf, openPage, shown } from "../../support/browser.js";
 import { scratchFolder, whynet } from "../../support/cli.js";
+import { netOf } from "../../support/nets.js";
+import { pnmlOf } from "../../support/reports.js";
 
 const SAMPLE = ["nets/sample-test.proc", "nets/sample-test.jsonl"] as const;
 const ORDERS = ["nets/order-fulfilment.proc", "nets/order-fulfilment.csv"] as const;
@@ -45,6 +47,16 @@ browserTest("a log shows the blame, and leads to each case", async () => {
   await page.getByRole("link", { name: "A-1008" }).click();
   expect(await shown(page, "h2").allTextContents()).toContain("Where it leaves the process");
   await expectAccessible(page);
+});
+
+browserTest("a process that is a net is drawn as one", async () => {
+  const report = join(scratchFolder(), "case.html");
+  const model = { name: "net.pnml", content: pnmlOf(netOf({ a: 1 }, "first: a -> b", "second: b -> c")) };
+  const log = ["first", "second"].map((activity, id) => JSON.stringify({ id: `e${id}`, activity })).join("\n");
+  await diagnose(model, { name: "log.jsonl", content: log }, { report });
+  const page = await openPage(report);
+  await page.locator(".line", { hasText: "second" }).click();
+  expect(await namesOf(page, ".net .selected")).toEqual(["second"]);
 });
 
 browserTest("odd values of a log stay text", async () => {

@@ -57,6 +57,8 @@ function mark(picture: Element, highlights: readonly Highlight[]): void {
     const badge = element.querySelector(".badge");
     if (badge instanceof SVGElement) {
       if (word !== "" || badge.hasChildNodes()) badge.innerHTML = badgeShape(word).text;
+      // The last node is drawn on top, and no other may hide a badge.
+      if (word !== "" && element.parentElement!.matches(".net")) element.parentElement!.append(element);
       setAttribute(element, "tabindex", word === "" ? undefined : 0);
       setAttribute(element, "role", word === "" ? undefined : "button");
     } else if (badge !== null) badge.textContent = word;

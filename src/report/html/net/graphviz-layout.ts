@@ -21,11 +21,15 @@ interface Placed {
 }
 
 const LINE_LENGTH = 30;
+/** Keeps the badges of boxes side by side apart. */
+const LEAST_BOX_WIDTH = 80;
 const POINTS_AN_INCH = 72;
 
 /** Lays an excerpt out from the top down. Graphviz is given sizes only, and no text of the user's. */
 export async function graphvizLayout(net: Net, { nodes, links }: Excerpt, budget: Budget): Promise<Layout | undefined> {
-  const shapes = nodes.map((node) => shapeOf(net, node, LINE_LENGTH));
+  const shapes = nodes
+    .map((node) => shapeOf(net, node, LINE_LENGTH))
+    .map((shape) => (shape.isPlace ? shape : { ...shape, width: Math.max(shape.width, LEAST_BOX_WIDTH) }));
   const hasTwin = twinTest(links);
   const end = (node: number, side: string): string =>
     node < net.places.length ? `${node}:circle:${side}` : String(node);

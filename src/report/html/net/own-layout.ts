@@ -1,3 +1,4 @@
+import { cached } from "../../../core/arrays.js";
 import type { Point } from "../../../core/origin.js";
 import type { Net } from "../../../net/net.js";
 import { coordinates, LINE_HEIGHT, nodeOf, PLACE_SIZE, shapeOf, twinTest } from "./geometry.js";
@@ -18,14 +19,14 @@ const NEIGHBOURS = 40;
 export function ownLayout(net: Net, { nodes, links }: Excerpt): Layout | undefined {
   const positions = nodes.flatMap((node) => nodeOf(net, node).origin.position ?? []);
   const distinct = new Set(positions.map(({ x, y }) => `${x},${y}`)).size;
-  if (nodes.length === 0 || positions.length < nodes.length || distinct < ROOMY_SHARE * nodes.length) return undefined;
+  if (nodes.length === 0 || positions.length < nodes.length || distinct < nodes.length / 2) return undefined;
   const shapes = nodes.map((node): Shape => {
     const shape = shapeOf(net, node, LINE_LENGTH);
     return shape.isPlace ? { ...shape, label: "below" } : shape;
   });
   const factor = stretch(positions, shapes);
   const scaled = ({ x, y }: Point): Point => ({ x: (x - positions[0].x) * factor, y: (y - positions[0].y) * factor });
-  const placed = shapes.map((shape, index) => ({ ...shape, ...scaled(positions[index]) }));
+  const placed = fannedOut(shapes.map((shape, index) => ({ ...shape, ...scaled(positions[index]) })));
   const placedAt = new Map(nodes.map((node, index) => [node, placed[index]]));
   const hasTwin = twinTest(links);
   const bends = links.map(({ from, to, arc }) => {
@@ -34,6 +35,16 @@ export function ownLayout(net: Net, { nodes, links }: Excerpt): Layout | undefin
   });
   const routes = links.map(({ from, to }, index) => routeOf(placedAt.get(from)!, bends[index], placedAt.get(to)!));
   return { nodes: placed, routes, bends: bends.flat() };
+}
+
+/** Nodes on one point, such as the branches of a WoPeD operator, are stacked so that none hides another's mark. */
+function fannedOut(nodes: readonly (Shape & Point)[]): (Shape & Point)[] {
+  const heaps = new Map<string, (Shape & Point)[]>();
+  for (const node of nodes) cached(heaps, `${node.x},${node.y}`, () => []).push(node);
+  return nodes.map((node) => {
+    const heap = heaps.get(`${node.x},${node.y}`)!;
+    return { ...node, y: node.y + (heap.indexOf(node) - (heap.length - 1) / 2) * node.height };
+  });
 }
 
 /** The factor by which the drawing must grow or may shrink. */

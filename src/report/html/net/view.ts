@@ -20,8 +20,8 @@ import { contextNodes, nodeMarks, replayOf, tokensOf } from "./witness.js";
 /** A net with more nodes cannot be read at a glance, so each finding gets a close-up. */
 const MOST_AT_A_GLANCE = 24;
 const MOST_AT_A_GLANCE_AS_DRAWN = 60;
-/** Steps of all witnesses together that a page replays. */
-const MOST_REPLAYED = 30_000;
+/** Steps of all witnesses together that a page replays and traces on the model. */
+const MOST_REPLAYED = 10_000;
 
 type NetScene = Scene & Look;
 
@@ -78,7 +78,8 @@ class Director {
     const replay = isReplayed
       ? replayOf(structure, fault.path, explained.finding.loop)
       : { initial: tokensOf(structure, run.marking), steps: [] };
-    return { ...scene, ...look, closeUp, replay };
+    const kept = isReplayed ? highlights : highlights.filter(({ mark }) => mark !== "visited");
+    return { ...scene, ...look, highlights: kept, closeUp, replay };
   }
 
   private async ofDeadSteps(findings: readonly Finding[]): Promise<NetScene> {
