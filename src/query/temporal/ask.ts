@@ -13,13 +13,14 @@ export function addTactics<Result>(
   tactics: readonly Tactic<Result>[],
   asker: Asker<Result>,
   key?: number,
+  claim = 1,
 ): void {
   // Together they have the claim of one job.
   const total = tactics.reduce((sum, { share = 1 }) => sum + share, 0);
   for (const tactic of tactics) {
     scheduler.add({
       ...tactic,
-      share: (tactic.share ?? 1) / total,
+      share: ((tactic.share ?? 1) * claim) / total,
       key,
       isWanted: () => asker.isOpen(),
       onResult: (answer: Result) => asker.onAnswer(answer),

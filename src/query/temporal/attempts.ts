@@ -6,7 +6,10 @@ import { firingGoals, HomeTactics } from "./home.js";
 import { LtlTactics } from "./ltl-tactics.js";
 import type { TemporalOptions } from "./question.js";
 
-/** The tactics for a formula of one logic. They are meant to take turns, and the first answer stands. */
+/**
+ * The tactics for a formula of one logic. They are meant to take turns, and the first answer stands.
+ * The first of them is a search that always ends on a bounded net.
+ */
 export function temporalAttempts(
   structure: Structure,
   formula: Formula,

@@ -35,6 +35,7 @@ export function ctlTests(model: ObservedNet, table: CtlTable, formulas: readonly
     if (isSpent) return MAYBE;
     try {
       search ??= new CtlSearch(model, new LazyGraph(model.system, model.space.budget), table);
+      search.isReduced = true;
       const state = model.stateIn(search.graph, marking);
       const effort = search.work < EFFORT_OF_TESTS ? EFFORT_A_MARKING : 0;
       return completed(search.value(formula, state, effort), model.space.budget);

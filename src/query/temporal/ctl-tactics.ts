@@ -33,7 +33,7 @@ export class CtlTactics {
     return [
       { start: (budget) => attempting(this.search(budget)) },
       { start: (budget) => attempting(this.search(budget, new Bias(1))) },
-      { delay: DELAY_MS, start: (budget) => attempting(this.searchUpToStuttering(budget)) },
+      { delay: DELAY_MS, start: (budget) => attempting(this.searchReduced(budget)) },
       { start: (budget) => this.searchEnds(budget) },
     ];
   }
@@ -41,21 +41,24 @@ export class CtlTactics {
   /** Without a bias, each subformula is settled before the next is looked at. */
   *search(budget: Budget, bias?: Bias): Steps<Answer> {
     const { question, root } = this.prepare(budget);
-    const graph = new LazyGraph(question.model.system, budget);
+    const graph = this.options.explored?.graph ?? new LazyGraph(question.model.system, budget);
     const search = new CtlSearch(question.model, graph, this.table, bias);
     const value = yield* counting(search.decide(root), graph, this.options);
     return { value, methods: [...question.methods, bias === undefined ? "search" : "walk"] };
   }
 
-  /** In a graph that takes steps which no atom notices at once, where that loses no branch. */
-  *searchUpToStuttering(budget: Budget): Steps<Answer | undefined> {
+  /** With stubborn sets towards each goal and, if the formula allows, in a graph that takes unnoticed steps at once. */
+  *searchReduced(budget: Budget): Steps<Answer | undefined> {
     const { question, root } = this.prepare(budget);
     const { model } = question;
     const fromDepth = stepsCountedBy(root);
-    if (!model.space.reduces || fromDepth > MOST_STEPS_COUNTED) return undefined;
-    const graph = new LazyGraph(model.system, budget, { select: model.unnoticed("ctl"), fromDepth });
+    if (!model.space.reduces) return undefined;
+    const reduction = fromDepth > MOST_STEPS_COUNTED ? undefined : { select: model.unnoticed("ctl"), fromDepth };
+    const graph = new LazyGraph(model.system, budget, reduction);
     yield* graph.prepare();
-    const value = yield* counting(new CtlSearch(model, graph, this.table).decide(root), graph, this.options);
+    const search = new CtlSearch(model, graph, this.table);
+    search.isReduced = true;
+    const value = yield* counting(search.decide(root), graph, this.options);
     return { value, methods: [...question.methods, "search", "stubborn-sets"] };
   }
 
@@ -87,7 +90,7 @@ export class CtlTactics {
     const { structure, formula } = this;
     const { reduce = true } = this.options;
     const keeps = mentions(abstracted(structure, formula).formula, "X") ? "steps" : "ctl";
-    const question = new Question(structure, formula, reduce ? keeps : undefined, budget, reduce);
+    const question = new Question(structure, formula, reduce ? keeps : undefined, budget, this.options);
     return (this.prepared = { question, root: this.table.of(question.abstraction.formula) });
   }
 }

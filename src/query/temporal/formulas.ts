@@ -7,10 +7,13 @@ import { addTactics, askTemporal, type Logic } from "./ask.js";
 import { temporalAttempts } from "./attempts.js";
 import { assuming, Claims, lemmasOf, type Lemma } from "./lemmas.js";
 import type { TemporalOptions } from "./question.js";
+import { SmallGraph } from "./small-graph.js";
 
-/** Lemmas are tried only for a formula that outlasts these milliseconds, and each search for one gets this share. */
+/** Lemmas are tried only for a formula that outlasts these milliseconds, and each gets this share. */
 const LEMMA_DELAY_MS = 25;
 const LEMMA_SHARE = 0.3;
+/** A search in a small graph is sure to end soon. */
+const SURE_SHARE = 10;
 
 /**
  * Puts formulas to a portfolio: each is simplified and split, and a part about reachability is treated as such.
@@ -19,6 +22,7 @@ const LEMMA_SHARE = 0.3;
 export class Formulas {
   private readonly simplifier: Simplifier;
   private readonly claims: Claims;
+  private readonly smallGraph: SmallGraph;
 
   constructor(
     private readonly portfolio: Portfolio,
@@ -27,12 +31,9 @@ export class Formulas {
   ) {
     const { structure, scheduler } = portfolio;
     this.simplifier = new Simplifier(structure, scheduler.budget);
+    this.smallGraph = new SmallGraph(portfolio);
     this.claims = new Claims(portfolio, (claim, asker, key) => {
-      const tactics = temporalAttempts(structure, claim, "ctl", options).map((tactic) => ({
-        ...tactic,
-        share: LEMMA_SHARE,
-      }));
-      addTactics(portfolio, tactics, asker, key);
+      addTactics(portfolio, temporalAttempts(structure, claim, "ctl", options), asker, key, LEMMA_SHARE);
     });
   }
 
@@ -70,6 +71,14 @@ export class Formulas {
     let isReplaced = false;
     const current: Asker = { isOpen: () => !isReplaced && asker.isOpen(), onAnswer: asker.onAnswer };
     askTemporal(this.portfolio, formula, this.logic, current, key, this.options);
+    this.smallGraph.use(current, (explored) => {
+      const [search] = temporalAttempts(this.portfolio.structure, formula, this.logic, {
+        ...this.options,
+        reduce: false,
+        explored,
+      });
+      addTactics(this.portfolio, [search], current, key, SURE_SHARE);
+    });
     const waiting = (lemma: Lemma): Asker => ({
       isOpen: current.isOpen,
       onAnswer: ({ value, methods }) => {

@@ -43,7 +43,7 @@ export class LtlTactics {
   /** The whole product, with stubborn sets where the automaton waits. */
   *search(budget: Budget): Steps<Answer | undefined> {
     const { reader } = this.prepare(budget);
-    const graph = new LazyGraph(reader.model.system, budget);
+    const graph = this.options.explored?.graph ?? new LazyGraph(reader.model.system, budget);
     const search = new LtlSearch(reader, graph, { fairness: this.options.fairness, isReduced: this.reduces });
     const found = yield* counting(search.find(), graph, this.options);
     return this.answer(found, this.reduces ? ["search", "stubborn-sets"] : ["search"]);
@@ -80,7 +80,10 @@ export class LtlTactics {
     if (this.prepared !== undefined) return this.prepared;
     const { structure, formula, reduces } = this;
     const keeps = mentions(abstracted(structure, formula).formula, "X") ? "steps" : "ltl";
-    const question = new Question(structure, formula, reduces ? keeps : undefined, budget, reduces);
+    const question = new Question(structure, formula, reduces ? keeps : undefined, budget, {
+      ...this.options,
+      reduce: reduces,
+    });
     const { sought, proves } = asRunQuestion(question.abstraction.formula)!;
     const automaton = toBuchi(sought, budget);
     return (this.prepared = { question, automaton, reader: new Reader(question.model, automaton), proves });

@@ -4,12 +4,12 @@ import type { Proposition } from "../../logic/temporal.js";
 import { toCondition } from "../../net/conditions.js";
 import type { MarkingSystem } from "../../net/marking-system.js";
 import type { Marking } from "../../net/net.js";
-import { satisfies } from "../../net/predicate.js";
 import type { Selector } from "../../search/exploration.js";
 import type { LazyGraph } from "../../search/temporal/lazy-graph.js";
 import type { ObservedSystem } from "../../search/temporal/observed-system.js";
 import type { NetSpace } from "../net-space.js";
 import { comparisonsOf, concrete, movers } from "./atoms.js";
+import { sparseTest } from "./sparse-test.js";
 
 /** A selector may fail to reduce this often in a row before it is tried in fewer and fewer states. */
 const PATIENCE = 32;
@@ -19,6 +19,7 @@ const LONGEST_REST = 64;
 export class ObservedNet implements ObservedSystem {
   readonly system: MarkingSystem;
   readonly atoms: number;
+  private readonly tests: (() => boolean)[];
 
   constructor(
     readonly space: NetSpace,
@@ -26,10 +27,11 @@ export class ObservedNet implements ObservedSystem {
   ) {
     this.system = space.system;
     this.atoms = conditions.length;
+    this.tests = conditions.map((condition) => sparseTest(this.system, condition));
   }
 
   holds(atom: number): boolean {
-    return satisfies(this.space.structure, this.space.marking, this.conditions[atom]);
+    return this.tests[atom]();
   }
 
   /** The marking's number in a graph of this system. */
@@ -53,7 +55,8 @@ export class ObservedNet implements ObservedSystem {
     if (!space.reduces || (condition.op === "constant" && condition.value)) return undefined;
     const risky = movers(space.structure.rules, comparisonsOf(this.conditionOf(hold)), (gain) => gain > 0);
     const select = this.avoiding(risky, space.towards(condition)()!);
-    return (enabled, count) => (satisfies(space.structure, space.marking, condition) ? count : select(enabled, count));
+    const isMet = sparseTest(this.system, condition);
+    return (enabled, count) => (isMet() ? count : select(enabled, count));
   }
 
   distanceTo(goal: Proposition): () => number {

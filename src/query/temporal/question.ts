@@ -3,6 +3,7 @@ import type { Formula } from "../../logic/formula.js";
 import { reduceNet, type Keeps, type Reduced } from "../../net/reductions/reduce.js";
 import type { Structure } from "../../net/structure.js";
 import type { Fairness } from "../../search/temporal/fair-cycle.js";
+import type { LazyGraph } from "../../search/temporal/lazy-graph.js";
 import type { Steps } from "../../search/temporal/observed-system.js";
 import { NetSpace } from "../net-space.js";
 import type { Attempt, Method } from "../portfolio/attempt.js";
@@ -12,7 +13,15 @@ import { ObservedNet } from "./observed-net.js";
 /** A search up to stuttering keeps all of its first steps, for a formula that counts no more than this many. */
 export const MOST_STEPS_COUNTED = 6;
 
+/** A net's whole graph, made by its space's system. */
+export interface Explored {
+  readonly space: NetSpace;
+  readonly graph: LazyGraph;
+}
+
 export interface TemporalOptions {
+  /** The plain search uses this graph. Reductions must be off. */
+  readonly explored?: Explored;
   /** False turns every reduction off. */
   readonly reduce?: boolean;
   /** For LTL, with transitions as labels. */
@@ -29,10 +38,16 @@ export class Question {
   /** What every answer on this net rests on. */
   readonly methods: readonly Method[];
 
-  constructor(structure: Structure, formula: Formula, keeps: Keeps | undefined, budget: Budget, reduce = true) {
+  constructor(
+    structure: Structure,
+    formula: Formula,
+    keeps: Keeps | undefined,
+    budget: Budget,
+    { reduce, explored }: TemporalOptions,
+  ) {
     this.reduced = keeps && reduceNet(structure, formula, keeps, budget);
     const { net } = this.reduced ?? structure;
-    const space = new NetSpace(net, budget, reduce);
+    const space = explored?.space ?? new NetSpace(net, budget, reduce);
     this.abstraction = abstracted(space.structure, this.reduced?.formula ?? formula);
     this.model = new ObservedNet(space, this.abstraction.atoms);
     const isSmaller =

@@ -36,7 +36,8 @@ export class CtlSearch {
   private round = 1;
   private power = 1;
   private isGuided = false;
-  private isReduced = true;
+  /** Whether to use the model's reduction on the way to a goal. Its steps are not remembered. */
+  isReduced = false;
   private turnEnds = 0;
   private glances = 0;
 
@@ -220,11 +221,11 @@ export class CtlSearch {
   }
 
   private courseOf({ id, hold, goal, isWeak }: Until): Course {
-    const { select, distance } = (this.courses[id] ??= {
-      select: isWeak || hold.cost > 0 ? undefined : this.model.towards?.(necessary(goal), necessary(hold)),
-      distance: goal === this.table.false ? undefined : this.model.distanceTo?.(necessary(goal)),
+    const { model, isReduced, isGuided } = this;
+    return (this.courses[id * 4 + Number(isReduced) * 2 + Number(isGuided)] ??= {
+      select: isReduced && !isWeak && hold.cost === 0 ? model.towards?.(necessary(goal), necessary(hold)) : undefined,
+      distance: isGuided && goal !== this.table.false ? model.distanceTo?.(necessary(goal)) : undefined,
     });
-    return { select: this.isReduced ? select : undefined, distance: this.isGuided ? distance : undefined };
   }
 
   private startTurn(): void {
