@@ -4,9 +4,8 @@ import { earliestFirst } from "../search/earliest-first.js";
 import { Exploration } from "../search/exploration.js";
 import { StubbornSets } from "../search/stubborn-sets.js";
 import { runFairly, terminalLoops } from "../search/terminal-loops.js";
-import { BYTES_A_TERM } from "./one-run.js";
 import type { StepOutcome } from "./result.js";
-import type { Simulation } from "./simulation.js";
+import { termMeter, type Simulation } from "./simulation.js";
 
 export interface AllRuns {
   readonly outcomes: (readonly StepOutcome[])[];
@@ -19,6 +18,7 @@ export interface AllRuns {
 /** The distinct outcomes of all schedules. Stubborn sets leave out orders that cannot matter. */
 export async function allRuns(simulation: Simulation, budget: Budget, reduces = true): Promise<AllRuns> {
   const { system, terms } = simulation;
+  const termBytes = termMeter(terms);
   const outcomes = new Map<string, readonly StepOutcome[]>();
   const record = (): void => {
     const outcome = simulation.outcome();
@@ -40,7 +40,7 @@ export async function allRuns(simulation: Simulation, budget: Budget, reduces = 
       keep: "graph",
       visit: (_, enabledCount) => {
         states++;
-        budget.afford(terms.size * BYTES_A_TERM);
+        budget.afford(termBytes());
         if (simulation.isSettled()) return (record(), "skip");
         if (enabledCount === 0) record();
         if (enabledCount === 0) cut ??= simulation.cutShort();

@@ -5,11 +5,10 @@ import { projected } from "../explain/projection.js";
 import type { Binding } from "../net/coloured/coloured-net.js";
 import { colouredRunOf } from "../net/coloured/coloured-run.js";
 import type { StepOutcome } from "./result.js";
-import type { Narration, Simulation } from "./simulation.js";
+import { termMeter, type Narration, type Simulation } from "./simulation.js";
 
-/** What a step and a term take, with the events made of them. */
+/** What a step takes, with the events made of it. */
 const BYTES_A_STEP = 900;
-export const BYTES_A_TERM = 400;
 /** Steps that are kept of a run that the budget ends. */
 const STEPS_KEPT = 5_000;
 
@@ -18,6 +17,7 @@ export interface OneRun {
   readonly run: Run;
   readonly narrations: readonly Narration[];
   readonly outcome: readonly StepOutcome[];
+  readonly remarks: readonly string[];
   readonly steps: number;
   readonly stopped?: OutOfBudget;
 }
@@ -25,6 +25,7 @@ export interface OneRun {
 /** Runs one fair schedule: branches go in the order of the text, and a step that has fired waits for those that have not. */
 export async function oneRun(simulation: Simulation, budget: Budget): Promise<OneRun> {
   const { system, terms } = simulation;
+  const termBytes = termMeter(terms);
   const path: number[] = [];
   const acts: Binding[] = [];
   const stopped = await withinBudget(async () => {
@@ -39,7 +40,7 @@ export async function oneRun(simulation: Simulation, budget: Budget): Promise<On
       if (path.at(-1) === system.environment)
         acts.push(system.net.inscriptions.at(-1)!.writes.map((each) => system.values[each]));
       if (budget.check()) await budget.breathe(path.length);
-      budget.afford(path.length * BYTES_A_STEP + terms.size * BYTES_A_TERM);
+      budget.afford(path.length * BYTES_A_STEP + termBytes());
       const count = system.enabled(enabled);
       if (count === 0) break;
       for (let index = 1; index < count; index++)
@@ -52,9 +53,11 @@ export async function oneRun(simulation: Simulation, budget: Budget): Promise<On
     return reason === undefined ? undefined : new OutOfBudget("bound", reason);
   });
   const outcome = simulation.outcome();
+  const remarks = (!stopped && simulation.remarks?.()) || [];
   return {
     ...narrate(simulation, stopped ? path.slice(0, STEPS_KEPT) : path, acts),
     outcome,
+    remarks,
     steps: path.length,
     stopped,
   };

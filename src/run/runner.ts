@@ -50,6 +50,7 @@ export async function runSimulation(
       ...(stopped ? [stopped.message] : []),
       ...(one.stopped ? ["The events are only the beginning of the run."] : []),
       ...(all?.spins ? ["A schedule loops for ever without letting time pass."] : []),
+      ...one.remarks,
       ...simulation.notes,
     ],
     run: one.run,

@@ -59,6 +59,8 @@ export interface Simulation {
   rank(transition: number): number;
   /** Gives a function that is called with each event of one run, in order. */
   narrator(): (event: ColouredEvent, index: number) => Narration;
+  /** What there is to say of a run that has ended in the current state. */
+  remarks?(): string[];
   /** What was assumed so far. */
   readonly notes: ReadonlySet<string>;
 }
@@ -68,3 +70,17 @@ export class Outgrown extends Error {}
 
 /** Times that the clock may advance with no step of the scenario between. */
 export const MOST_ADVANCES = 10_000;
+
+const BYTES_A_TERM = 400;
+
+/** Gives a function that estimates the memory of a growing table of terms, long texts included. */
+export function termMeter(terms: Terms): () => number {
+  let [counted, bytes] = [0, 0];
+  return () => {
+    for (; counted < terms.size; counted++) {
+      const value = terms.valueOf(counted);
+      bytes += BYTES_A_TERM + (typeof value === "string" ? 2 * value.length : 0);
+    }
+    return bytes;
+  };
+}

@@ -39,6 +39,7 @@ const SIGNATURES = new Map(
     "namespace-uri": "f",
   }),
 );
+const TYPED_IN_XPATH_2 = /^(date|time|dateTime|duration|int|integer|long|unsignedInt)$/;
 const REVERSE_AXES = /^(ancestor|preceding)/;
 const BPEL_FUNCTION = /\b(getVariableData|getVariableProperty|doXslTransform)\s*\(/;
 
@@ -100,18 +101,23 @@ export class Evaluation implements XPathHost<Node> {
     if (opaque) throw unsupported(this.xpath, "This expression is opaque, so the process cannot be run past it.");
     if (text === "") throw raised("subLanguageExecutionFault");
     const usesBpel = BPEL_FUNCTION.test(text);
-    if (syntax && (!modern || usesBpel || syntax.kind === "variable"))
+    const isPlainPath = syntax?.kind === "variable" || (syntax?.kind === "path" && !/[[(]/.test(text));
+    if (syntax && (!modern || usesBpel || isPlainPath))
       return evaluate(syntax, this, context && { node: context, position: 1, size: 1 });
     if (usesBpel && modern)
       throw unsupported(this.xpath, "BPEL's functions are supported only in the syntax of XPath 1.0.");
     const variables = new Map<string, unknown>();
+    const casts = new Set<string>();
     for (const [, name] of text.matchAll(/"[^"]*"|'[^']*'|\$([\p{L}\d_.-]+)/gu)) {
       const value = name && this.xpath.variables.has(name.split(".")[0]) ? this.variable(name, false) : undefined;
-      if (value !== undefined) variables.set(name, typeof value === "object" ? value[0] : value);
+      if (value === undefined) continue;
+      variables.set(name, typeof value === "object" ? value[0] : value);
+      const builtIn = modern && typeof value !== "object" ? this.builtInOf(name) : undefined;
+      if (builtIn && TYPED_IN_XPATH_2.test(builtIn)) casts.add(`let $${name} := xs:${builtIn}($${name}) return `);
     }
     const now = `xs:dateTime("${new Date(this.setting.now).toISOString()}")`;
     const timed = text.replace(/(?:fn:)?current-(dateTime|date|time)\(\s*\)/g, `xs:$1(${now})`);
-    return this.library(timed, context, Object.fromEntries(variables));
+    return this.library(`${[...casts].join("")}(${timed}\n)`, context, Object.fromEntries(variables));
   }
 
   string(): string {
@@ -200,18 +206,26 @@ export class Evaluation implements XPathHost<Node> {
 
   /** A variable of a simple type is a string, number or Boolean, unless its node is needed. */
   private variable(name: string, asNode: boolean): Result {
-    const [, own, part = ""] = /^([^.]*)(?:\.(.*))?$/.exec(name)!;
-    const declaration = this.declaration(own);
-    const element = this.part(
-      declaration,
-      part || (declaration.type.parts?.length === 1 ? declaration.type.parts[0].name : ""),
-    );
+    const [declaration, part] = this.reference(name);
+    const element = this.part(declaration, part);
+    const builtIn = asNode || this.writes.includes(declaration) ? undefined : this.builtInOf(name);
+    return builtIn === undefined ? [element] : this.setting.schemas.scalar(textOf(element), builtIn);
+  }
+
+  /** The built-in type behind a variable or part of a simple type. */
+  private builtInOf(name: string): string | undefined {
     const { schemas } = this.setting;
+    const [declaration, part] = this.reference(name);
     const type = schemas.named(typingOf(declaration.type, part).type);
-    const isSimple = schemas.builtIn(type) !== undefined && (typeof type === "string" || type!.name === "simpleType");
-    return isSimple && !asNode && !this.writes.includes(declaration)
-      ? schemas.scalar(textOf(element), type)
-      : [element];
+    return typeof type === "object" && type.name !== "simpleType" ? undefined : schemas.builtIn(type);
+  }
+
+  /** What `variable` or `variable.part` names. A message of one part stands for that part. */
+  private reference(name: string): [Declaration, string] {
+    const [own, ...rest] = name.split(".");
+    const declaration = this.declaration(own);
+    const { parts } = declaration.type;
+    return [declaration, rest.join(".") || (parts?.length === 1 ? parts[0].name : "")];
   }
 
   private declaration(name: string): Declaration {
@@ -290,6 +304,9 @@ export class Evaluation implements XPathHost<Node> {
     try {
       items = evaluateModern(text, context ?? null, variables, this.xpath.namespaceOf);
     } catch (error) {
+      if (this.xpath.modern && String(error).includes("XPST0003")) {
+        throw unsupported(this.xpath, "This expression is not XPath. What XQuery adds to it is not supported.");
+      }
       const unknown = /XPST0017: Function (?:Q\{.*?\})?(\S+)/.exec(String(error));
       throw unknown
         ? unsupported(this.xpath, `The function "${unknown[1]}" is not supported with these arguments.`)

@@ -49,10 +49,10 @@ export function messageOf(schemas: Schemas, value: Value | undefined, type: Data
     else fill(schemas, part, content, schemas.typeOf(typingOf(type, name)));
     parts.set(name, part);
   };
-  const only = (): string => {
+  const only = (given?: string): string => {
     if (names === undefined || names.length === 1) return names?.[0] ?? "";
     if (names.length === 0) throw new Misfit("is given, but the message has no parts.");
-    const [unknown] = isRecord(value) ? Object.keys(value).filter((key) => !names.includes(key)) : [];
+    const [unknown] = isRecord(value) ? Object.keys(value).filter((key) => !names.includes(key)) : [given];
     const complaint = unknown === undefined ? "must be an object" : `has "${unknown}"`;
     throw new Misfit(
       `${complaint}; the parts of the message are ${listed(names.map(quoted))}.${didYouMean(unknown ?? "", names)}`,
@@ -75,7 +75,8 @@ export function messageOf(schemas: Schemas, value: Value | undefined, type: Data
   }
   for (const given of body?.children ?? []) {
     const part = type.parts?.find(({ element }) => element === nameOf(given));
-    const name = part?.name ?? (names === undefined || names.includes(given.localName) ? given.localName : only());
+    const name =
+      part?.name ?? (names === undefined || names.includes(given.localName) ? given.localName : only(given.localName));
     const inner = given.firstElementChild;
     put(name, !part && inner && nameOf(inner) === typingOf(type, name).element ? inner : given);
   }

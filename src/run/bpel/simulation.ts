@@ -1,7 +1,8 @@
-import { cached } from "../../core/arrays.js";
+import { cached, unique } from "../../core/arrays.js";
 import type { Budget } from "../../core/budget.js";
 import { didYouMean, InputError } from "../../core/errors.js";
-import { grouped } from "../../core/wording.js";
+import { displayName } from "../../core/origin.js";
+import { grouped, listed, quoted } from "../../core/wording.js";
 import type { BpelModel } from "../../formats/bpel/model.js";
 import { NIL, Terms, type Term } from "../../logic/term.js";
 import { BLOCKED, PASSES, type Binding, type Semantics } from "../../net/coloured/coloured-net.js";
@@ -105,6 +106,19 @@ export class BpelSimulation implements Simulation, Semantics, Stage {
     return advances < MOST_ADVANCES
       ? undefined
       : `Timers have rung ${grouped(MOST_ADVANCES)} times in a row, and the run was ended there.`;
+  }
+
+  remarks(): string[] {
+    const { values, control } = this.system;
+    const { inbox } = this.environment.worldOf(values[this.environment.variable]);
+    const steps = inbox.flatMap(([step, started]) => (started < 0 ? String(step + 1) : []));
+    const inlets = this.net.instances.flatMap((instance) => instance.inlets);
+    const waiting = inlets.filter(({ place }) => control.marking[place] > 0).map(({ inbound }) => inbound.origin);
+    const names = unique(waiting.map((origin) => `${quoted(displayName(origin))} (line ${origin.line})`));
+    return [
+      ...(steps.length > 0 ? [`No instance took the message of step ${listed(steps)}.`] : []),
+      ...(names.length > 0 ? [`At the end, ${listed(names)} still waited for a message.`] : []),
+    ];
   }
 
   /** A fault stops its scope at once. */

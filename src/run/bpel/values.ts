@@ -1,5 +1,7 @@
 import { Document, parseXmlDocument, serializeToWellFormedString, type Attr, type Element, type Node } from "slimdom";
 import { cached } from "../../core/arrays.js";
+import { OutOfBudget } from "../../core/budget.js";
+import { grouped } from "../../core/wording.js";
 import { localName, namespaceIn, qname, type QName } from "../../formats/bpel/names.js";
 import type { DataType, Declaration } from "../../process/bpel/tree.js";
 import { raised } from "./fault.js";
@@ -11,21 +13,32 @@ export type Typing = Pick<DataType, "element" | "type">;
 
 export const [ELEMENT, ATTRIBUTE, DOCUMENT] = [1, 2, 9];
 
-/** Parsed values that are remembered. */
-const MOST_CACHED = 10_000;
+/** Characters of one value, and of the parsed values that are remembered. */
+const LONGEST_VALUE = 10_000_000;
+const MOST_CACHED = 2_000_000;
 const parsed = new Map<string, Element>();
+let cachedLength = 0;
 
 /** Equal values have equal texts. */
 export function encode(parts: Parts): string {
   const names = [...parts.keys()].sort();
-  return JSON.stringify(names.map((name) => [name, serializeToWellFormedString(parts.get(name)!)]));
+  const text = JSON.stringify(names.map((name) => [name, serializeToWellFormedString(parts.get(name)!)]));
+  if (text.length <= LONGEST_VALUE) return text;
+  throw new OutOfBudget("bound", `A value has grown to over ${grouped(LONGEST_VALUE)} characters.`);
 }
 
 /** The elements are shared, and must not be changed. */
 export function decode(text: string | undefined): Parts {
-  if (parsed.size > MOST_CACHED) parsed.clear();
+  if (cachedLength > MOST_CACHED) {
+    parsed.clear();
+    cachedLength = 0;
+  }
+  const parse = (xml: string): Element => {
+    cachedLength += xml.length;
+    return elementOf(xml);
+  };
   const entries = JSON.parse(text ?? "[]") as [string, string][];
-  return new Map(entries.map(([name, xml]) => [name, cached(parsed, xml, () => elementOf(xml))]));
+  return new Map(entries.map(([name, xml]) => [name, cached(parsed, xml, () => parse(xml))]));
 }
 
 export function elementOf(xml: string): Element {
