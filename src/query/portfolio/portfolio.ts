@@ -24,7 +24,7 @@ const WALKS = { share: 1 };
 const EQUATION = { share: 1, delay: 5 };
 const FOCUS = { share: 0.05, delay: 25 };
 const SEARCH = { share: 1, delay: 60, key: 1 };
-const DIAGRAMS = { share: 0.8, delay: 20, orders: 2 };
+const DIAGRAMS = { share: 0.8, delay: 20, orders: 4 };
 /** So many goals at a time get a net of their own. */
 const MOST_IN_FOCUS = 24;
 /** A disjunction of up to this many parts is asked part by part, since each lets more of the net go. */

@@ -9,9 +9,8 @@ interface Step extends Readonly<Effect> {
   readonly operation: number;
 }
 
-/** In place of a set to stay within: there is none; or there is none, and only one step is to be made. */
+/** In place of a set to stay within that holds everything. */
 const ANYWHERE = -1;
-const ONE_STEP = -2;
 
 /** The work on one node: its child for each value, and the values whose children have grown. */
 class Workbench {
@@ -47,8 +46,8 @@ class Workbench {
 
 /**
  * The steps of a net, forwards or backwards, on sets of markings. Closures are found by saturation (Ciardo, Lüttgen and
- * Siminiceanu; within a set, Zhao and Ciardo): a node is closed under all transitions that reach no higher than its
- * level before anything above sees it.
+ * Siminiceanu; within a set, Zhao and Ciardo): a node's children are closed before the transitions of its own level fire.
+ * What a firing yields is closed only together with what was there. Closing it alone took 20 to 200 times the work.
  */
 export class Relation {
   /** Per level, the transitions that reach no higher; and those of them that each value allows. */
@@ -87,12 +86,26 @@ export class Relation {
     const { forest } = this;
     const known = forest.recall(this.closing, set, within);
     if (known >= 0) return known;
-    const base = forest.top;
+    const level = forest.level(set);
+    const bench = this.benches[level];
+    bench.clear();
     for (let edge = forest.firstEdge(set), end = forest.endOfEdges(set); edge < end; edge += 2) {
-      const value = forest.pool[edge];
-      forest.push(value, this.closure(forest.pool[edge + 1], this.below(within, value)));
+      bench.set(forest.pool[edge], forest.pool[edge + 1]);
     }
-    return forest.remember(this.closing, set, within, this.saturate(forest.level(set), base, within));
+    for (let index = 0; index < bench.waiting.length; index++) {
+      const value = bench.waiting[index];
+      const closed = (bench.children[value] = this.closure(bench.children[value], this.below(within, value)));
+      bench.isWaiting[value] = 0;
+      const steps = this.allowedAt(level, value);
+      for (let at = 0; at < steps.length; at++) {
+        const target = value + steps[at].change;
+        const child = this.fire(closed, this.below(within, target), steps[at].next);
+        if (child !== EMPTY) this.merge(bench, checkValue(target), child);
+      }
+    }
+    const result = this.finish(level, bench);
+    if (result !== set) forest.remember(this.closing, result, within, result);
+    return forest.remember(this.closing, set, within, result);
   }
 
   /** All that one step leads to from `set`, as far as it lies in `within`. */
@@ -109,9 +122,7 @@ export class Relation {
       const child = forest.pool[edge + 1];
       this.merge(bench, value, this.image(child, forest.child(within, value)));
       for (const { change, next } of this.allowedAt(level, value)) {
-        const room = forest.child(within, value + change);
-        if (room !== EMPTY)
-          this.merge(bench, value + change, forest.intersection(this.fire(child, ONE_STEP, next), room));
+        this.merge(bench, value + change, this.fire(child, forest.child(within, value + change), next));
       }
     }
     return forest.remember(this.stepping, set, within, this.finish(level, bench));
@@ -121,11 +132,11 @@ export class Relation {
     return within < 0 ? within : this.forest.child(within, value);
   }
 
-  /** Applies the rest of a transition and, unless `within` is `ONE_STEP`, closes the result. */
+  /** Applies the rest of a transition. */
   private fire(set: number, within: number, step: Step | undefined): number {
     const { forest } = this;
     if (within === EMPTY) return EMPTY;
-    if (step === undefined) return within < 0 ? set : this.closure(forest.intersection(set, within), within);
+    if (step === undefined) return within < 0 ? set : forest.intersection(set, within);
     const known = forest.recall(step.operation, set, within);
     if (known >= 0) return known;
     const level = forest.level(set);
@@ -144,29 +155,7 @@ export class Relation {
       if (child !== EMPTY && within === ANYWHERE) checkValue(value);
       forest.push(value, child);
     }
-    const result = within === ONE_STEP ? forest.make(level, base) : this.saturate(level, base, within);
-    return forest.remember(step.operation, set, within, result);
-  }
-
-  /** Makes a node of the pushed edges, whose children are closed, after closing it under the level's transitions. */
-  private saturate(level: number, base: number, within: number): number {
-    const { forest } = this;
-    if (this.steps[level].length === 0 || forest.top === base) return forest.make(level, base);
-    const bench = this.benches[level];
-    bench.clear();
-    for (let index = base; index < forest.top; index += 2) bench.set(forest.pushed(index), forest.pushed(index + 1));
-    forest.top = base;
-    for (let index = 0; index < bench.waiting.length; index++) {
-      const value = bench.waiting[index];
-      bench.isWaiting[value] = 0;
-      const steps = this.allowedAt(level, value);
-      for (let at = 0; at < steps.length; at++) {
-        const target = value + steps[at].change;
-        const child = this.fire(bench.children[value], this.below(within, target), steps[at].next);
-        if (child !== EMPTY) this.merge(bench, checkValue(target), child);
-      }
-    }
-    return this.finish(level, bench);
+    return forest.remember(step.operation, set, within, forest.make(level, base));
   }
 
   private merge(bench: Workbench, value: number, child: number): void {
