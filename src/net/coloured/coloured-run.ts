@@ -49,7 +49,7 @@ export function colouredRunOf(system: ColouredSystem, path: readonly number[]): 
       written,
       writers,
     };
-    for (const variable of reads) readers[variable].push(event);
+    for (const variable of reads) if (!net.variables[variable].unordered) readers[variable].push(event);
     writes.forEach((variable, index) => {
       values[variable] = written[index];
       if (net.variables[variable].unordered) return;

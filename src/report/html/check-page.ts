@@ -35,4 +35,8 @@ export function verdictSummary(result: CheckResult): string {
 const NOUNS = new Map<string, [singular: string, plural?: string]>([
   ["lack of synchronisation", ["lack of synchronisation", "lacks of synchronisation"]],
   ["unbounded", ["pile-up of tokens", "pile-ups of tokens"]],
+  ["missing reply", ["missing reply", "missing replies"]],
+  ["reply without a request", ["reply without a request", "replies without a request"]],
+  ["conflicting receives", ["conflict of receives", "conflicts of receives"]],
+  ["conflicting requests", ["conflict of requests", "conflicts of requests"]],
 ]);
