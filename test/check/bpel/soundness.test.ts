@@ -28,9 +28,10 @@ const maybe = (activity: string, condition = "$in.n = 1") =>
 const summary = async (process: any) =>
   (await findingsOf(process)).map(({ kind, elements }) => `${kind} ${elements[0]}`);
 const twoWays = (one: string, other: string) =>
-  `<flow>${links("x", "y")}<empty><sources><source linkName="x"><transitionCondition>${one}</transitionCondition></source>
+  `<flow>${links("x", "y", "z")}<empty><sources><source linkName="x"><transitionCondition>${one}</transitionCondition></source>
    <source linkName="y"><transitionCondition>${other}</transitionCondition></source></sources></empty>
-   <empty name="J"><targets><target linkName="x"/><target linkName="y"/></targets></empty></flow>`;
+   <empty suppressJoinFailure="yes">${target("y")}${source("z")}</empty>
+   <empty name="J"><targets><target linkName="x"/><target linkName="z"/></targets></empty></flow>`;
 
 test.each<[string, string, string[]]>([
   ["a sound process", sequence(catching("<empty/>", risk("R")), tell("A"), tell("B")), []],
