@@ -1,0 +1,93 @@
+import { lists } from "../core/arrays.js";
+import type { Budget } from "../core/budget.js";
+import { graphOf, strongComponents } from "../core/components.js";
+import type { Structure } from "../net/structure.js";
+import type { Selector } from "../search/exploration.js";
+import { StubbornSets } from "../search/stubborn-sets.js";
+import type { Communication } from "./communication.js";
+import type { Composition } from "./composition.js";
+import { CompositionDependencies, type Keeping } from "./dependencies.js";
+import type { Meaning } from "./meaning.js";
+import { Queues } from "./queues.js";
+import { CompositionSystem } from "./system.js";
+
+/** All that a search of a composition depends on. */
+export interface Setting {
+  readonly composition: Composition;
+  readonly communication: Communication;
+  readonly meaning: Meaning;
+  readonly budget: Budget;
+  /** False turns partial-order reduction off. */
+  readonly reduces?: boolean;
+  /** Counts the states of all searches. */
+  readonly tally: { states: number };
+}
+
+/** A composition under one communication model and one meaning of its data, ready for searches. */
+export class Space {
+  readonly system: CompositionSystem;
+  readonly queues: Queues;
+  readonly structure: Structure;
+  /** Flags the transitions that lie on a cycle of the net. */
+  readonly repeating: Uint8Array;
+
+  /** @param durations Seconds that the clocks must be able to tell. */
+  constructor(
+    readonly setting: Setting,
+    durations?: readonly number[],
+  ) {
+    this.queues = new Queues(setting.composition, setting.communication, setting.meaning);
+    this.system = new CompositionSystem(setting.composition, this.queues, durations);
+    this.structure = this.system.coloured.control.structure;
+    this.repeating = onCycles(this.structure);
+  }
+
+  get hasCycles(): boolean {
+    return this.repeating.includes(1);
+  }
+
+  /** Throws `OutOfBudget` unless the tables of terms and zones fit. */
+  affordTables(): void {
+    this.setting.budget.afford(2 * (this.setting.meaning.terms.bytes + this.system.clocks.bytes));
+  }
+
+  /**
+   * Makes selectors of stubborn sets, which hold the `seeds` if any are given. A set with a step that is flagged as
+   * `visible` is given up for all steps.
+   */
+  selectors(keeping: Keeping, visible?: Uint8Array): (seeds?: readonly number[]) => Selector | undefined {
+    const { system, setting } = this;
+    if (setting.reduces === false) return () => undefined;
+    const sets = new StubbornSets(new CompositionDependencies(setting.composition, system, keeping), []);
+    const postponed = Uint8Array.from(setting.composition.duties, ({ delay }, at) => visible?.[at] || Number(!!delay));
+    const avoids = postponed.includes(1);
+    const all = new Int32Array(system.groups);
+    return (seeds) => (enabled, count) => {
+      for (let index = 0; index < count; index++) all[index] = enabled[index];
+      const chosen = seeds
+        ? sets.containing(enabled, count, seeds)
+        : sets.smallest(enabled, count, avoids ? postponed : undefined);
+      let holdsTime = false;
+      let isSeen = false;
+      for (let index = 0; index < chosen; index++) {
+        holdsTime ||= system.holdsTime(enabled[index]);
+        isSeen ||= visible?.[enabled[index]] === 1;
+      }
+      if (holdsTime && !isSeen) return chosen;
+      for (let index = 0; index < count; index++) enabled[index] = all[index];
+      return count;
+    };
+  }
+}
+
+function onCycles({ rules, consumers }: Structure): Uint8Array {
+  const next = lists(rules.length + consumers.length);
+  rules.forEach(({ inputs, outputs }, transition) => {
+    for (const { place } of inputs) next[rules.length + place].push(transition);
+    for (const { place } of outputs) next[transition].push(rules.length + place);
+  });
+  const { of } = strongComponents(graphOf(next), next.keys());
+  return Uint8Array.from(rules, ({ inputs }, transition) =>
+    Number(inputs.length === 0 || next[transition].some((place) => of[place] === of[transition])),
+  );
+}

@@ -1,0 +1,115 @@
+import { Successors, type TransitionSystem } from "../core/transition-system.js";
+import { ColouredSystem } from "../net/coloured/coloured-system.js";
+import type { Marking } from "../net/net.js";
+import type { Composition } from "./composition.js";
+import type { Queues } from "./queues.js";
+import { Clocks } from "./time/clocks.js";
+import { canRing, isDue, type Zone } from "./time/zone.js";
+
+/**
+ * The coloured net under its clocks. A state is the number of a zone, then the net's state. Steps are urgent: a timer
+ * can ring later than now only if nothing else can happen. Labels are those of `ColouredSystem`.
+ */
+export class CompositionSystem implements TransitionSystem {
+  readonly groups: number;
+  readonly coloured: ColouredSystem;
+  readonly clocks: Clocks;
+  /** The current state's zone. */
+  zone = 0;
+  /** While set, timers ring only at once, and time goes by in `tick`s. */
+  isTicking = false;
+  /** After `enabled`: the timers that run, and whether a step that takes no time can happen. */
+  running: number[] = [];
+  isUrgent = false;
+
+  private opened: Zone | undefined;
+  private readonly inner = new Successors();
+
+  constructor(
+    composition: Composition,
+    readonly queues: Queues,
+    durations?: readonly number[],
+  ) {
+    this.coloured = new ColouredSystem(queues.net, queues);
+    this.groups = this.coloured.groups;
+    this.clocks = new Clocks(composition, this.coloured.control.structure, durations);
+  }
+
+  get marking(): Marking {
+    return this.coloured.control.marking;
+  }
+
+  get values(): Int32Array {
+    return this.coloured.values;
+  }
+
+  transitionOf(label: number): number {
+    return label % this.groups;
+  }
+
+  start(out: Successors): void {
+    this.inner.count = 0;
+    this.coloured.start(this.inner);
+    this.add(0, 0, out);
+  }
+
+  enter(words: Int32Array, offset: number, length: number): void {
+    this.zone = words[offset];
+    this.coloured.enter(words, offset + 1, length - 1);
+  }
+
+  enabled(into: Int32Array): number {
+    const { clocks } = this;
+    const candidates = this.coloured.enabled(into);
+    this.isUrgent = candidates > 0;
+    if (!clocks.isTimed) return candidates;
+    const running: number[] = (this.running = []);
+    let count = 0;
+    for (let index = 0; index < candidates; index++) {
+      if (clocks.spanOf(into[index]) === undefined) into[count++] = into[index];
+      else running.push(into[index]);
+    }
+    this.isUrgent = count > 0;
+    running.sort((a, b) => a - b);
+    const zone = (this.opened = running.length === 0 ? undefined : clocks.opened(clocks.zone(this.zone), running));
+    for (const timer of running) if (canRing(zone!, timer, this.isUrgent || this.isTicking)) into[count++] = timer;
+    return count;
+  }
+
+  /** After `enabled`: whether this enabled transition keeps time from going by. */
+  holdsTime(transition: number): boolean {
+    return this.clocks.spanOf(transition) === undefined || isDue(this.opened!, transition);
+  }
+
+  /** After `enabled`: whether a unit of time can go by. */
+  canTick(): boolean {
+    return !this.isUrgent && !this.running.some((timer) => this.holdsTime(timer));
+  }
+
+  /** After `enabled`: the zone that a transition, or the clocks' tick, leads to. */
+  zoneAfter(step: number): number {
+    const { clocks } = this;
+    if (!clocks.isTimed) return 0;
+    const before = clocks.zone(this.zone);
+    const after = clocks.after(before, this.running, step, this.isUrgent || this.isTicking);
+    return after === before ? this.zone : clocks.numberOf(after);
+  }
+
+  fire(transitions: Int32Array, count: number, out: Successors): void {
+    const { inner } = this;
+    inner.count = 0;
+    this.coloured.fire(transitions, count, inner);
+    for (let index = 0; index < inner.count; index++) {
+      this.add(index, this.zoneAfter(this.transitionOf(inner.labels[index])), out);
+    }
+  }
+
+  private add(index: number, zone: number, out: Successors): void {
+    const { words: own, starts, labels } = this.inner;
+    let end = out.open(1 + starts[index + 1] - starts[index]);
+    const { words } = out;
+    words[end++] = zone;
+    for (let word = starts[index]; word < starts[index + 1]; word++) words[end++] = own[word];
+    out.close(labels[index], end);
+  }
+}

@@ -1,0 +1,90 @@
+import { indicesWhere, lists } from "../../core/arrays.js";
+import { greatestCommonDivisor } from "../../core/integers.js";
+import type { Structure } from "../../net/structure.js";
+import type { Composition, Span } from "../composition.js";
+import { NO_TIMERS, rung, STOPWATCH, without, withTimers, type Zone } from "./zone.js";
+
+const BYTES_A_ZONE = 600;
+
+/**
+ * The timers of a composition: each transition with a delay is one. Times count in the largest unit that divides all
+ * durations, and zones are numbered so that a state can hold one as a word. A timer that has just started is not in
+ * the state's zone: it joins when time may first go by.
+ */
+export class Clocks {
+  /** The timer of the step that lets one unit pass. */
+  readonly tick: number;
+  readonly isTimed: boolean;
+  /** Milliseconds. */
+  private readonly unit: number;
+  private readonly spans: (Span | undefined)[];
+  /** Per transition, the timers from which it takes a token. */
+  private readonly stopping: number[][];
+  private readonly zones: Zone[] = [NO_TIMERS];
+  private readonly numbers = new Map([["|0", 0]]);
+
+  /** @param durations Seconds that the unit must divide as well. */
+  constructor({ duties }: Composition, { rules }: Structure, durations: readonly number[] = []) {
+    const timers = indicesWhere(duties, ({ delay }) => delay !== undefined);
+    const all = [...durations, ...timers.flatMap((timer) => [duties[timer].delay!.least, duties[timer].delay!.most])];
+    this.unit = all.filter(Number.isFinite).reduce((unit, seconds) => greatestCommonDivisor(unit, Math.round(seconds * 1000)), 0) || 1000;
+    this.tick = duties.length;
+    this.isTimed = timers.length > 0;
+    this.spans = duties.map(({ delay }) => delay && { least: this.units(delay.least), most: this.units(delay.most) });
+    this.spans.push({ least: 1, most: 1 });
+    const waitingAt = lists(rules.reduce((most, { inputs }) => Math.max(most, ...inputs.map((a) => a.place + 1)), 0));
+    for (const timer of timers) for (const { place } of rules[timer].inputs) waitingAt[place].push(timer);
+    this.stopping = rules.map(({ changes }) =>
+      changes.flatMap(({ place, tokens, resets }) => (resets || tokens < 0 ? (waitingAt[place] ?? []) : [])),
+    );
+    this.stopping.push([]);
+  }
+
+  get bytes(): number {
+    return this.zones.length * BYTES_A_ZONE;
+  }
+
+  units(seconds: number): number {
+    return Math.round(seconds * 1000) / this.unit;
+  }
+
+  seconds(units: number): number {
+    return (units * this.unit) / 1000;
+  }
+
+  /** In units. Undefined for a step that takes no time. */
+  spanOf(step: number): Span | undefined {
+    return this.spans[step];
+  }
+
+  stops(step: number, timer: number): boolean {
+    return step === timer || this.stopping[step].includes(timer);
+  }
+
+  zone(number: number): Zone {
+    return this.zones[number];
+  }
+
+  numberOf(zone: Zone): number {
+    const key = `${zone.timers.join()}|${zone.bounds.join()}`;
+    let number = this.numbers.get(key);
+    if (number === undefined) this.numbers.set(key, (number = this.zones.push(zone) - 1));
+    return number;
+  }
+
+  /** The zone with all `running` timers, which must be in rising order, and with its stopwatch. */
+  opened(zone: Zone, running: readonly number[]): Zone {
+    const timers = zone.timers[0] === STOPWATCH ? [STOPWATCH, ...running] : running;
+    return withTimers(zone, timers, (timer) => this.spans[timer]!);
+  }
+
+  /** The zone after a step. `atOnce` says that no time may go by before a timer rings. */
+  after(zone: Zone, running: readonly number[], step: number, atOnce: boolean): Zone {
+    const isTick = step === this.tick;
+    const passed =
+      this.spans[step] === undefined
+        ? zone
+        : rung(this.opened(zone, isTick ? [...running, step] : running), step, atOnce && !isTick);
+    return without(passed, (timer) => this.stopping[step].includes(timer));
+  }
+}
