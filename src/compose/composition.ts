@@ -1,3 +1,4 @@
+import type { FindingKind } from "../check/finding.js";
 import type { Location, Origin } from "../core/origin.js";
 import { ColouredNetBuilder } from "../net/coloured/builder.js";
 import type { ColouredNet } from "../net/coloured/coloured-net.js";
@@ -14,8 +15,12 @@ export interface Party {
   readonly variables: ReadonlyMap<string, number>;
   /** What to add to the number of a variable in its own net. */
   readonly firstVariable: number;
-  /** Whether it may stay as it is for ever: it has ended, or is a service between two requests. */
-  isFinished(marking: Marking): boolean;
+  /** While one of these is marked it has work to do. Else it has ended, or is a service between two requests. */
+  readonly busy: readonly number[];
+}
+
+export function isFinished({ busy }: Party, marking: Marking): boolean {
+  return busy.every((place) => marking[place] === 0);
 }
 
 /** A kind of message between two parties. */
@@ -42,7 +47,7 @@ export interface Duty<Address = number> {
   /** The name by which properties know the step. */
   readonly marks?: string;
   /** It stands for a fault of its party, worded as what the party does: `ends with the fault "x"`. */
-  readonly fails?: string;
+  readonly fails?: { readonly kind: FindingKind; readonly words: string };
 }
 
 export interface Warning extends Location {
@@ -85,7 +90,7 @@ export interface Part {
   readonly file?: string;
   readonly net: ColouredNet<unknown>;
   readonly duties: readonly Duty<Address>[];
-  isFinished(tokens: (place: number) => number): boolean;
+  readonly busy: readonly number[];
 }
 
 /** Puts the parts side by side. Ids get the party's name in front if two parts share one. */
@@ -102,7 +107,7 @@ export function joinParts(parts: readonly Part[]): Pick<Composition, "net" | "pa
   const idsClash = new Set(ids).size < ids.length;
   const duties: Composition["duties"][number][] = [];
   const racing = new Set<number>();
-  const parties = parts.map(({ name, file, net, duties: own, isFinished }, party): Party => {
+  const parties = parts.map(({ name, file, net, duties: own, busy }, party): Party => {
     const [firstPlace, firstVariable] = [builder.places.length, builder.variables.length];
     const firstTransition = builder.transitions.length;
     const placed = (origin: Origin): Origin =>
@@ -134,7 +139,7 @@ export function joinParts(parts: readonly Part[]): Pick<Composition, "net" | "pa
       places,
       variables,
       firstVariable,
-      isFinished: (marking) => isFinished((place) => marking[firstPlace + place]),
+      busy: busy.map((place) => firstPlace + place),
     };
   });
   return { net: builder.build("composition", [], racing), parties, messages, duties };

@@ -72,7 +72,8 @@ export class CompositionDependencies implements Dependencies {
     const { queues, coloured, clocks, marking, values } = this.system;
     const span = clocks.spanOf(transition);
     // No time goes by while the set waits, so a timer that cannot ring now will not.
-    if (span !== undefined && (span.least > 0 || this.system.running.includes(transition))) return one(this.nothing, into);
+    if (span !== undefined && (span.least > 0 || this.system.running.includes(transition)))
+      return one(this.nothing, into);
     const used = queues.usedBy[transition];
     if (used < 0 || !isEnabled(coloured.control.structure.rules[transition], marking)) {
       return this.coloured.blockers(transition, into);

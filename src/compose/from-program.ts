@@ -1,3 +1,4 @@
+import { indicesWhere } from "../core/arrays.js";
 import { didYouMean, InputError, type ErrorSite } from "../core/errors.js";
 import type { Action } from "../process/action.js";
 import type { Name } from "../process/expression.js";
@@ -37,9 +38,9 @@ export function compositionOf(program: Program, fileOf?: (process: Process) => s
     const file = fileOf?.(process);
     return inFile(file, (): Part => {
       const net = translateProcess(process);
-      const end = net.skeleton.finalMarkings[0].indexOf(1);
+      const busy = indicesWhere(net.skeleton.finalMarkings[0], (tokens) => tokens === 0);
       const duties = net.inscriptions.map(({ action }) => dutyOf(action));
-      return { name: process.name, file, net, duties, isFinished: (tokens) => tokens(end) > 0 };
+      return { name: process.name, file, net, duties, busy };
     });
   });
   const composition: Composition = { language: "proc", ...joinParts(parts), program, notes: [] };

@@ -60,7 +60,9 @@ export class KnownValues implements Meaning {
     const evaluators = [compileExpression(expression, (name) => read.push(variableOf(name)) - 1)];
     const symbols = read.map((variable) => terms.symbol(`?${variable}`));
     return (values) => {
-      const operands = read.map((variable, index) => (values[variable] === unknown ? symbols[index] : values[variable]));
+      const operands = read.map((variable, index) =>
+        values[variable] === unknown ? symbols[index] : values[variable],
+      );
       const [value] = evaluateAll(evaluators, operands, terms);
       return terms.isConcrete(value) ? value : unknown;
     };
@@ -82,7 +84,9 @@ export class KnownValues implements Meaning {
         const evaluate = compile(action.value);
         return (values) => {
           const value = widened(evaluate(values));
-          return [{ written: writes.length === 1 ? [value] : writes.map((_, at) => terms.argsOf(value)[at] ?? unknown) }];
+          return [
+            { written: writes.length === 1 ? [value] : writes.map((_, at) => terms.argsOf(value)[at] ?? unknown) },
+          ];
         };
       }
       case "send": {

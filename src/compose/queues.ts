@@ -56,6 +56,11 @@ export class Queues implements Semantics {
     return this.terms.argsOf(values[this.first + queue]);
   }
 
+  /** The length of the longest queue. */
+  longest(values: Int32Array): number {
+    return this.communication.queues.reduce((most, _, at) => Math.max(most, this.lettersIn(at, values).length), 0);
+  }
+
   messageOf(letter: Term): number {
     return this.terms.valueOf(this.terms.argsOf(letter)[0]) as number;
   }

@@ -19,6 +19,8 @@ export interface Setting {
   readonly budget: Budget;
   /** False turns partial-order reduction off. */
   readonly reduces?: boolean;
+  /** Set if queues can grow without end: a search for a property then gives up the runs with longer ones. */
+  readonly longestQueue?: number;
   /** Counts the states of all searches. */
   readonly tally: { states: number };
 }

@@ -27,7 +27,10 @@ export class Clocks {
   constructor({ duties }: Composition, { rules }: Structure, durations: readonly number[] = []) {
     const timers = indicesWhere(duties, ({ delay }) => delay !== undefined);
     const all = [...durations, ...timers.flatMap((timer) => [duties[timer].delay!.least, duties[timer].delay!.most])];
-    this.unit = all.filter(Number.isFinite).reduce((unit, seconds) => greatestCommonDivisor(unit, Math.round(seconds * 1000)), 0) || 1000;
+    this.unit =
+      all
+        .filter(Number.isFinite)
+        .reduce((unit, seconds) => greatestCommonDivisor(unit, Math.round(seconds * 1000)), 0) || 1000;
     this.tick = duties.length;
     this.isTimed = timers.length > 0;
     this.spans = duties.map(({ delay }) => delay && { least: this.units(delay.least), most: this.units(delay.most) });

@@ -54,7 +54,9 @@ export function rung(zone: Zone, timer: number, atOnce: boolean): Zone {
   const { bounds } = zone;
   const own = zone.timers.indexOf(timer) + 1;
   const later = deadlines(zone, atOnce);
-  const fromOwn = bounds[own].map((_, column) => later.reduce((low, row) => Math.min(low, bounds[row][column]), Infinity));
+  const fromOwn = bounds[own].map((_, column) =>
+    later.reduce((low, row) => Math.min(low, bounds[row][column]), Infinity),
+  );
   const timers = zone.timers.filter((other) => other !== timer);
   const rows = [own, ...timers.map((other) => zone.timers.indexOf(other) + 1)];
   return {
