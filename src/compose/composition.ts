@@ -1,4 +1,4 @@
-import type { FindingKind } from "../check/finding.js";
+import type { FaultKind } from "./fault-kind.js";
 import type { Location, Origin } from "../core/origin.js";
 import { ColouredNetBuilder } from "../net/coloured/builder.js";
 import type { ColouredNet } from "../net/coloured/coloured-net.js";
@@ -47,7 +47,7 @@ export interface Duty<Address = number> {
   /** The name by which properties know the step. */
   readonly marks?: string;
   /** It stands for a fault of its party, worded as what the party does: `ends with the fault "x"`. */
-  readonly fails?: { readonly kind: FindingKind; readonly words: string };
+  readonly fails?: { readonly kind: FaultKind; readonly words: string };
 }
 
 export interface Warning extends Location {

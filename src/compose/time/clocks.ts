@@ -15,6 +15,8 @@ export class Clocks {
   /** The timer of the step that lets one unit pass. */
   readonly tick: number;
   readonly isTimed: boolean;
+  /** The search is for a property that names a time. */
+  readonly countsTime: boolean;
   /** Milliseconds. */
   private readonly unit: number;
   private readonly spans: (Span | undefined)[];
@@ -32,6 +34,7 @@ export class Clocks {
         .filter(Number.isFinite)
         .reduce((unit, seconds) => greatestCommonDivisor(unit, Math.round(seconds * 1000)), 0) || 1000;
     this.tick = duties.length;
+    this.countsTime = durations.length > 0;
     this.isTimed = timers.length > 0;
     this.spans = duties.map(({ delay }) => delay && { least: this.units(delay.least), most: this.units(delay.most) });
     this.spans.push({ least: 1, most: 1 });

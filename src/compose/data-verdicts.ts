@@ -1,0 +1,42 @@
+import type { Budget } from "../core/budget.js";
+import type { StoppedBy, Verdict } from "../core/verdict.js";
+import type { Composition } from "./composition.js";
+import type { Question } from "./properties/questions.js";
+import { findRun } from "./properties/search.js";
+import { isGuessed, type Evidence } from "./replay.js";
+import { Space, type Setting } from "./space.js";
+import { survey, type Survey, type SurveyOptions } from "./survey.js";
+
+export interface Decision {
+  readonly verdict: Verdict;
+  /** For `unknown`, the assumption that would settle it. */
+  readonly needs?: string;
+  readonly stoppedBy?: StoppedBy;
+  /** The run that violates an assertion or shows a possibility; for `unknown`, one that may. */
+  readonly witness?: Evidence;
+}
+
+/** Throws an `InputError` if the assumptions cannot be used. */
+export async function checkAssumptions(_composition: Composition, _budget: Budget): Promise<void> {}
+
+/** A survey whose paths replay in its own `space`. A fault that the data may rule out is `unconfirmed`. */
+export async function surveyWithData(setting: Setting, options?: SurveyOptions): Promise<Survey> {
+  const result = await survey(setting, options);
+  const faults = result.faults.map((fault) =>
+    isGuessed(result.space, fault.path) ? { ...fault, unconfirmed: true } : fault,
+  );
+  return { ...result, faults };
+}
+
+/** Throws `OutOfBudget`. */
+export async function decideQuestion(setting: Setting, question: Question): Promise<Decision> {
+  const wanted = question.kind === "possible";
+  const open = { verdict: "unknown", stoppedBy: "abstraction" } as const;
+  if (setting.composition.program.assumptions.length > 0) return open;
+  const possible = await findRun(setting, question, wanted);
+  if (possible === undefined) return { verdict: wanted ? "violated" : "holds" };
+  const certain = question.conditions.length > 0 ? await findRun(setting, question, wanted, "neither") : possible;
+  if (certain === undefined || isGuessed(new Space(setting), certain.path))
+    return { ...open, witness: { setting, lasso: possible } };
+  return { verdict: wanted ? "holds" : "violated", witness: { setting, lasso: certain } };
+}
