@@ -4,10 +4,12 @@ import { readProcess } from "./activities.js";
 import { readDocuments } from "./documents.js";
 import type { BpelModel } from "./model.js";
 import { Reading } from "./reading.js";
+import { checkStaticRules } from "./rules/index.js";
 
 /** A BPEL process with the files that it imports. Its `net` is one instance with the data left open. */
 export async function readBpel(text: string, file: string, budget: Budget): Promise<BpelModel> {
   const documents = await readDocuments(text, file, budget);
+  const tolerated = checkStaticRules(documents, budget);
   const reading = new Reading(documents);
   const bpel = readProcess(reading);
   let known: ControlNet | undefined;
@@ -15,7 +17,7 @@ export async function readBpel(text: string, file: string, budget: Budget): Prom
   return {
     bpel,
     documents,
-    notes: [...documents.notes, ...reading.notes],
+    notes: [...documents.notes, ...tolerated, ...reading.notes],
     get control() {
       return control();
     },

@@ -118,7 +118,7 @@ export function requireAlias(
   inspection.report(
     21,
     at,
-    `The property "${localName(property!)}" has no alias for ${describeTyping(typing)} in the files that the process imports.`,
+    `The property "${localName(property!)}" has no usable alias for ${describeTyping(typing)} in the files that the process imports.`,
   );
   return false;
 }

@@ -1,6 +1,6 @@
 import { cached } from "../../../core/arrays.js";
 import type { XmlElement } from "../../xml/element.js";
-import type { Operation, PortType } from "../definitions.js";
+import type { Operation, PortType, PropertyAlias } from "../definitions.js";
 import { localName, nameAttribute, qname, XSD, type QName } from "../names.js";
 import { given, type Inspection, SCOPES } from "./inspection.js";
 
@@ -43,7 +43,9 @@ export class Resolver {
 
   constructor(private readonly inspection: Inspection) {
     const { definitions, importedFiles } = inspection;
-    const direct = definitions.aliases.filter(({ file }) => importedFiles.has(file));
+    const fits = ({ messageType = "", part }: PropertyAlias): boolean =>
+      definitions.messages.get(messageType)?.parts.some(({ name }) => name === part) ?? true;
+    const direct = definitions.aliases.filter((alias) => importedFiles.has(alias.file) && fits(alias));
     this.aliases = new Set(direct.map((alias) => aliasKey(alias.name, alias)));
   }
 
