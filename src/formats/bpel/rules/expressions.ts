@@ -184,7 +184,7 @@ class ExpressionCheck {
           `The join condition names "${part.name}", which is no link into this activity.${hint}`,
         );
       } else if (!isBoolean(part))
-        inspection.report(73, at, "A join condition is made of links and Boolean operators only.");
+        inspection.tolerate(73, at, "A join condition is made of links and Boolean operators only.");
     }
   }
 
