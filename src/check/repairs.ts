@@ -13,11 +13,15 @@ import { decideProperty } from "./properties.js";
 import { candidateRepairs } from "./repair-candidates.js";
 import { applyEdits, type Repair } from "./repair-edits.js";
 
-/** The most faults that a net may have, checks for it, states a check and repairs a finding. No clock, so results repeat. */
+/**
+ * The most faults that a net may have, checks for it, states a check and in all, and repairs a finding.
+ * No clock, so results repeat.
+ */
 export const EFFORTS = {
-  none: { faults: 0, checks: 0, states: 0, repairs: 0 },
-  quick: { faults: 1, checks: 1, states: 1_000, repairs: 1 },
-  full: { faults: Infinity, checks: 60, states: 20_000, repairs: 2 },
+  none: { faults: 0, checks: 0, states: 0, statesInAll: 0, repairs: 0 },
+  quick: { faults: 1, checks: 1, states: 1_000, statesInAll: 1_000, repairs: 1 },
+  normal: { faults: Infinity, checks: 12, states: 1_000, statesInAll: 600, repairs: 2 },
+  full: { faults: Infinity, checks: 60, states: 20_000, statesInAll: Infinity, repairs: 2 },
 };
 
 export type RepairEffort = keyof typeof EFFORTS;
@@ -31,7 +35,7 @@ export async function withRepairs(
   space: NetSpace,
   decision: Decision,
   explained: readonly Explained[],
-  effortName: RepairEffort = "full",
+  effortName: RepairEffort = "normal",
 ): Promise<readonly Explained[]> {
   const { net, structure, budget } = space;
   const effort = EFFORTS[effortName];
@@ -46,6 +50,7 @@ export async function withRepairs(
     effort.checks,
     Math.floor(MOST_WORK / (net.places.length + net.transitions.length + net.arcs.length)),
   );
+  let statesLeft = effort.statesInAll;
 
   const repairsOf = async (fault: Fault): Promise<Repair[]> => {
     const repairs: Repair[] = [];
@@ -55,7 +60,9 @@ export async function withRepairs(
       const after = await withinBudget(() => decideProperty(edited, "soundness"));
       if (!(after instanceof OutOfBudget) && removes(fault, decision, after))
         repairs.push({ description, sound: after.verdict === "holds", edits });
-      if (--checksLeft === 0 || repairs.filter(({ sound }) => sound).length === effort.repairs) break;
+      statesLeft -= edited.states;
+      checksLeft = statesLeft > 0 ? checksLeft - 1 : 0;
+      if (checksLeft === 0 || repairs.filter(({ sound }) => sound).length === effort.repairs) break;
     }
     return repairs.sort((left, right) => Number(right.sound) - Number(left.sound)).slice(0, effort.repairs);
   };

@@ -16,7 +16,7 @@ export function withCheckOptions(command: Command): Command {
       "--report <path>",
       "write a page to this .html file, or for several models an index and pages to this folder",
     )
-    .option("--repairs <effort>", "none, quick or full (default: quick for over 20 models without a report, else full)")
+    .option("--repairs <effort>", "none, quick, normal or full (default: full in a report, quick for over 20 models)")
     .option("--keep <name...>", "show these transitions or places in the essential paths")
     .option("--full", "show the whole witness too")
     .option("--from-source", "start a net saved without tokens from its source places")

@@ -6,7 +6,7 @@ import { isPagePath } from "./report-target.js";
 import type { BadInput } from "./task.js";
 
 /** Above this many models, repairs are sought only briefly unless a report or more effort is asked for. */
-const MOST_REPAIRED_IN_FULL = 20;
+const MANY_MODELS = 20;
 
 export interface CheckAllOptions extends CheckOptions {
   /** Called before each model. */
@@ -32,7 +32,7 @@ export async function* checkAll(
       return check(model, { ...options, report: page });
     });
   }
-  const repairs = options.repairs ?? (models.length > MOST_REPAIRED_IN_FULL ? "quick" : "full");
+  const repairs = options.repairs ?? (models.length > MANY_MODELS ? "quick" : undefined);
   for (const model of models) {
     onModel?.(model);
     yield await check(model, { ...options, repairs });

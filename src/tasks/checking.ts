@@ -22,7 +22,7 @@ export interface CheckOptions
   readonly full?: boolean;
   /** Start a net saved without tokens from its source places. Soundness always does. */
   readonly fromSource?: boolean;
-  /** How hard to look for checked repairs of an unsound net; `full` by default. */
+  /** How hard to look for checked repairs of an unsound net: `normal` by default, `full` in a report. */
   readonly repairs?: RepairEffort;
   /** For BPMN: write the model with its checked repairs to this file. */
   readonly fix?: string;
@@ -51,7 +51,7 @@ export function checkWith(examine: Examiner, source: Source, options: CheckOptio
     const examination = await withinBudget(async () =>
       examine(
         await loadModel(source, options, budget),
-        report === undefined ? options : { ...options, full: true },
+        report === undefined ? options : { ...options, full: true, repairs: options.repairs ?? "full" },
         budget,
       ),
     );
