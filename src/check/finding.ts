@@ -9,6 +9,8 @@ export type FindingKind =
   | "unbounded"
   | "dead-transition"
   | "interference"
+  | "orphan-message"
+  | "unbounded-queue"
   | "uncaught-fault"
   | "missing-reply"
   | "missing-request"

@@ -17,6 +17,8 @@ export const KIND_TITLES: Record<FindingKind, string> = {
   "missing-request": "Reply without a request",
   "conflicting-receive": "Conflicting receives",
   "conflicting-request": "Conflicting requests",
+  "orphan-message": "Orphan message",
+  "unbounded-queue": "Unbounded queue",
   goal: "Witness",
 };
 
