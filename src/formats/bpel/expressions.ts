@@ -3,6 +3,7 @@ import { OPAQUE, type Condition, type Declaration, type Link, type XPath } from 
 import { constantOf, partsOf, type XPathSyntax } from "../../process/bpel/xpath.js";
 import type { Expression } from "../../process/expression.js";
 import { namespaceOf, type XmlElement } from "../xml/element.js";
+import { xpathVersion } from "./languages.js";
 import { refusal } from "./names.js";
 import type { Reading } from "./reading.js";
 import { parseXPath } from "./xpath-syntax.js";
@@ -145,7 +146,7 @@ function quotedArgument(part: XPathSyntax, name: RegExp): string | undefined {
 function isModern({ documents }: Reading, at: XmlElement): boolean {
   const attribute = at.name === "query" ? "queryLanguage" : "expressionLanguage";
   const language = at.attributes[attribute] ?? documents.process.attributes[attribute];
-  if (language === undefined || /xpath1\.0|REC-xpath-1999|\/TR\/xpath\/?$/i.test(language)) return false;
-  if (/xpath-?[23]|xquery/i.test(language)) return true;
+  const version = xpathVersion(language);
+  if (version) return version === "modern";
   throw refusal(at, `The expression language "${language}" is not supported; XPath 1.0 and 2.0 are.`);
 }
