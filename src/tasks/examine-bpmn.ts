@@ -55,7 +55,9 @@ export async function examineBpmn(
     ...(fixed?.fix && { fix: fixed.fix }),
     notes: [...(fixed ? [fixed.note] : []), ...remarks(verification), ...readings(model, translation)],
   };
-  return { outcome, states, net, explained };
+  const view: Examination["view"] = async (result, slice) =>
+    (await import("../report/html/bpmn/view.js")).bpmnView(model, explained, result, slice);
+  return { outcome, states, net, explained, view };
 }
 
 async function withRepairs(

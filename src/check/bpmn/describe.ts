@@ -106,8 +106,9 @@ export class Describer {
       return { message: `${capitalised(mention(spot.node!))} is reached twice: ${cause}`, elements: ids(spot, fork) };
     const next = spot.flow?.target ?? spot.node!;
     const effect = next.kind === "activity" ? "can run twice" : "is reached twice";
+    const namesNext = spot.flow && mentionFlow(spot.flow).endsWith(shortMention(next));
     const subject = spot.flow
-      ? `Two tokens can lie on ${mentionFlow(spot.flow)}, so ${next.origin.name && next.incoming.length === 1 && !spot.flow.origin.name ? "it" : shortMention(next)}`
+      ? `Two tokens can lie on ${mentionFlow(spot.flow)}, ${namesNext ? "which then" : `so ${shortMention(next)}`}`
       : capitalised(mention(next));
     const echoes = [];
     for (

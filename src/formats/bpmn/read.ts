@@ -20,12 +20,7 @@ export class BpmnModel implements Model {
   ) {}
 
   get translation(): Translation {
-    this.made ??= translate(this.bpmn, { budget: this.budget });
-    const [wide] = this.made.tooWide;
-    if (!wide) return this.made;
-    const { id, line, column } = wide.origin;
-    const message = `${capitalised(mention(wide))} combines more than ${WIDEST_CHOICE} flows or listeners, which are too many to write out as a net.`;
-    throw new InputError(message, { line, column, element: id });
+    return (this.made ??= whole(translate(this.bpmn, { budget: this.budget })));
   }
 
   get net(): Net {
@@ -39,4 +34,13 @@ export class BpmnModel implements Model {
 
 export async function readBpmn(text: string, budget: Budget): Promise<BpmnModel> {
   return new BpmnModel(text, await parseBpmn(text, budget), budget);
+}
+
+/** Refuses a translation that lacks some steps. */
+export function whole(translation: Translation): Translation {
+  const [wide] = translation.tooWide;
+  if (!wide) return translation;
+  const { id, line, column } = wide.origin;
+  const message = `${capitalised(mention(wide))} combines more than ${WIDEST_CHOICE} flows or listeners, which are too many to write out as a net.`;
+  throw new InputError(message, { line, column, element: id });
 }

@@ -21,14 +21,35 @@ export function nounOf(node: FlowNode): string {
   return [trigger, position, "event"].filter(Boolean).join(" ");
 }
 
-/** A node without a name is known by a neighbour that has one, on the side where it has fewer. Else by its id. */
+/** Nodes that are searched for a name on each side. */
+const NEIGHBOURHOOD = 6;
+
+/**
+ * A node without a name is known by a neighbour that has one, on the side where it has fewer flows. Its id is added
+ * if that neighbour lies further off, or has another such node on the same side.
+ */
 function bearing(node: FlowNode, quote: (name: string) => string): string {
-  const before = node.incoming.map(({ source }) => ["after", source] as const);
-  const after = node.outgoing.map(({ target }) => ["before", target] as const);
-  const sides = before.length > after.length && after.length > 0 ? [...after, ...before] : [...before, ...after];
-  const near = node.host ? [["on", node.host] as const, ...sides] : sides;
-  const [word, neighbour] = near.find(([, { origin }]) => origin.name !== undefined) ?? [];
-  return neighbour ? `${word} ${quote(neighbour.origin.name!)}` : quote(node.origin.id);
+  const before = (one: FlowNode): FlowNode[] => (one.host ? [one.host] : one.incoming.map(({ source }) => source));
+  const after = (one: FlowNode): FlowNode[] => one.outgoing.map(({ target }) => target);
+  const sides = [
+    { word: node.host ? "on" : "after", next: before, back: node.host ? (one: FlowNode) => one.boundaries : after },
+    { word: "before", next: after, back: before },
+  ];
+  if (node.incoming.length > node.outgoing.length) sides.reverse();
+  const isNamed = ({ origin }: FlowNode): boolean => origin.name !== undefined;
+  for (const { word, next, back } of sides) {
+    const neighbour = next(node).find(isNamed);
+    const isAlike = (other: FlowNode): boolean => other !== node && !isNamed(other) && nounOf(other) === nounOf(node);
+    if (neighbour && !back(neighbour).some(isAlike)) return `${word} ${quote(neighbour.origin.name!)}`;
+  }
+  for (const { word, next } of sides) {
+    const near = new Set([node]);
+    for (const one of near) {
+      if (isNamed(one)) return `${quote(node.origin.id)} ${word} ${quote(one.origin.name!)}`;
+      if (near.size <= NEIGHBOURHOOD) for (const further of next(one).slice(0, NEIGHBOURHOOD)) near.add(further);
+    }
+  }
+  return quote(node.origin.id);
 }
 
 /** A node as a row of a table or a label in a picture. */

@@ -1,0 +1,10 @@
+import { expect } from "vitest";
+import { check } from "../../src/tasks/check.js";
+import type { CheckOptions } from "../../src/tasks/checking.js";
+import { bpmnOf } from "./bpmn-sketch.js";
+
+export async function checkSketch(text: string, options: CheckOptions = {}): Promise<any> {
+  const result: any = await check({ name: "model.bpmn", content: bpmnOf(text) }, { timeout: 20, ...options });
+  expect(result.error).toBeUndefined();
+  return result;
+}
