@@ -6,7 +6,7 @@ import { ColouredNetBuilder } from "../net/coloured/builder.js";
 import type { Net } from "../net/net.js";
 import { compile, type Rule, type Structure } from "../net/structure.js";
 import { completionOf, markSources } from "../net/workflow.js";
-import type { Action } from "../process/action.js";
+import { E, type Action } from "../process/action.js";
 import type { Expression } from "../process/expression.js";
 import { START, Subject, type Traits } from "./subject.js";
 
@@ -16,8 +16,9 @@ const NO_DATA: TransitionData = { reads: [], writes: [] };
  * A net as a process. A transition that writes variables is a service of those that it reads; any other is a trusted
  * check. A choice whose transitions look at variables is a decision on them, and the environment makes the others.
  * The variables that nothing writes are the inputs.
+ * @param failing Transitions that are failed guards, such as a thrown error.
  */
-export function subjectOfNet(given: Net, data?: NetData): Subject {
+export function subjectOfNet(given: Net, data?: NetData, failing?: ReadonlySet<number>): Subject {
   const net = markSources(given);
   const structure = compile(net);
   const dataOf = (transition: number): TransitionData => data?.transitions[transition] ?? NO_DATA;
@@ -35,6 +36,10 @@ export function subjectOfNet(given: Net, data?: NetData): Subject {
   const services = new Map<string, Traits>();
   const clusters = conflictClusters(structure);
   net.transitions.forEach(({ origin, silent }, transition) => {
+    if (failing?.has(transition)) {
+      const action: Action = { kind: "guard", condition: { kind: "literal", value: false }, outcome: true };
+      return void builder.transition({ origin, action, from: [], to: [], writes: [E] });
+    }
     const { reads, writes } = accesses[transition];
     const service = displayName(origin);
     const hasTwin = clusters[transition].some(
