@@ -42,6 +42,9 @@ export class Simplex {
   private readonly reasons: number[] = [];
   /** Triples of an entry, its earlier bound and its earlier reason. */
   private readonly trail: number[] = [];
+  /** Room in which a row is built before it is copied back, which spares the collector. */
+  private readonly mergedVariables: number[] = [];
+  private readonly mergedFactors: number[] = [];
   private passes = 0;
   private pivots = 0;
 
@@ -62,7 +65,14 @@ export class Simplex {
   addSum(sum: readonly Summand[], lower = -Infinity): number {
     const basic = this.addVariable(lower, Infinity);
     const variables = sum.map(({ place }) => place);
-    const row = { basic, divisor: 1, variables, factors: sum.map(({ factor }) => factor), total: 0, seenIn: 0 };
+    const row = {
+      basic,
+      divisor: 1,
+      variables: [...variables],
+      factors: sum.map(({ factor }) => factor),
+      total: 0,
+      seenIn: 0,
+    };
     for (const variable of variables) this.enlist(row, variable);
     for (const variable of variables) if (this.rowOf[variable]) this.substitute(row, this.rowOf[variable]);
     this.evaluate(row);
@@ -181,30 +191,37 @@ export class Simplex {
   private substitute(row: Row, definition: Row): void {
     const { variables: own, factors: ownFactors } = row;
     const { variables: added, factors: addedFactors, divisor: scale, basic } = definition;
+    const { mergedVariables, mergedFactors, columnSizes } = this;
     const weight = ownFactors[firstAtOrAbove(own, basic)];
-    const variables: number[] = [];
-    const factors: number[] = [];
     const divisor = exact(row.divisor * scale);
     let common = divisor;
+    let length = 0;
+    let largest = 0;
     for (let left = 0, right = 0; left < own.length || right < added.length;) {
       const isOwn = right === added.length || (left < own.length && own[left] <= added[right]);
       const variable = isOwn ? own[left] : added[right];
-      let factor = isOwn ? exact(ownFactors[left++] * scale) : 0;
-      if (right < added.length && added[right] === variable) factor += exact(addedFactors[right++] * weight);
+      const ownPart = isOwn ? ownFactors[left++] * scale : 0;
+      const addedPart = right < added.length && added[right] === variable ? addedFactors[right++] * weight : 0;
+      const size = Math.abs(ownPart) + Math.abs(addedPart);
+      if (size > largest) largest = size;
+      const factor = ownPart + addedPart;
       if (variable === basic || factor === 0) {
-        this.columnSizes[variable]--;
+        columnSizes[variable]--;
         continue;
       }
       if (!isOwn) this.enlist(row, variable);
-      variables.push(variable);
-      factors.push(exact(factor));
+      mergedVariables[length] = variable;
+      mergedFactors[length++] = factor;
       if (common > 1) common = greatestCommonDivisor(factor, common);
     }
-    if (common > 1) for (let index = 0; index < factors.length; index++) factors[index] /= common;
-    row.variables = variables;
-    row.factors = factors;
-    row.divisor = divisor / common;
+    exact(largest);
     this.work += 4 * (own.length + added.length);
+    for (let index = 0; index < length; index++) {
+      own[index] = mergedVariables[index];
+      ownFactors[index] = common > 1 ? mergedFactors[index] / common : mergedFactors[index];
+    }
+    if (own.length > length) own.length = ownFactors.length = length;
+    row.divisor = divisor / common;
   }
 
   private evaluate(row: Row): void {
@@ -237,7 +254,7 @@ export class Simplex {
   /** The rows that name the variable, each once. */
   private column(variable: number): Row[] {
     const pass = ++this.passes;
-    this.work += 4 * this.columns[variable].length;
+    this.work += 20 * this.columns[variable].length;
     return (this.columns[variable] = this.columns[variable].filter((row) => {
       if (row.seenIn === pass) return false;
       row.seenIn = pass;

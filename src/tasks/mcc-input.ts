@@ -5,6 +5,7 @@ import { readProperties } from "../formats/mcc/read.js";
 import type { ReadOptions } from "../formats/model.js";
 import { FIGURES, FORMULA_EXAMINATIONS, type ExaminationName } from "../mcc/examinations.js";
 import type { Paper } from "../mcc/examine.js";
+import type { Net } from "../net/net.js";
 import { loadModel, loadText } from "./input.js";
 
 /** The model and the questions in a folder of the contest. */
@@ -15,6 +16,11 @@ export async function loadPaper(
   budget: Budget,
 ): Promise<Paper> {
   const { net } = await from(join(folder, "model.pnml"), (file) => loadModel(file, options, budget));
+  return paperFor(net, folder, examination, budget);
+}
+
+/** The questions in the folder about its net. */
+export async function paperFor(net: Net, folder: string, examination: ExaminationName, budget: Budget): Promise<Paper> {
   if (!FORMULA_EXAMINATIONS.some((name) => name === examination)) return { examination, net };
   const properties = await from(join(folder, `${examination}.xml`), (file) =>
     readProperties(loadText(file), net, budget, file),

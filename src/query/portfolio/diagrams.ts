@@ -19,7 +19,7 @@ export interface DiagramPlan {
 /** More askers than this add nothing to the claim. */
 const MOST_CLAIMANTS = 16;
 /** The claim of work on a finished diagram, which seldom fails. */
-const READING_SHARE = 2;
+const READING_SHARE = 4;
 
 /** The decision diagram of a net's reachable markings, built while anyone waits for it. */
 export class Diagrams {

@@ -1,5 +1,5 @@
 import { indicesWhere } from "../../core/arrays.js";
-import { holdAtMost, joined, type Condition } from "../../logic/condition.js";
+import { constant, holdAtMost, joined, mapComparisons, type Condition } from "../../logic/condition.js";
 import { concurrencyOf } from "../../net/concurrency.js";
 import type { Structure } from "../../net/structure.js";
 
@@ -32,4 +32,21 @@ export function brokenExclusion(structure: Structure, tokens: Float64Array): Con
       return holdAtMost(extend(clique, places.keys()), 1);
   }
   return undefined;
+}
+
+/** The condition without the comparisons that cannot change, since their places hold one token at most, or none. */
+export function withinSafeBounds(structure: Structure, condition: Condition): Condition {
+  const concurrency = concurrencyOf(structure);
+  if (concurrency === undefined) return condition;
+  return mapComparisons(condition, (comparison) => {
+    let least = 0;
+    let most = 0;
+    for (const { place, factor } of comparison.sum) {
+      const tokens = concurrency.mayMeet(place, place) ? Infinity : Number(concurrency.mayBeMarked(place));
+      if (factor > 0) most += factor * tokens;
+      else least += factor * tokens;
+    }
+    // Sums of one sign round monotonically, so beside a bound that is exact these tests are too.
+    return most <= comparison.bound || least > comparison.bound ? constant(most <= comparison.bound) : comparison;
+  });
 }

@@ -5,13 +5,16 @@ import { toCondition } from "../../net/conditions.js";
 import { initialMarking, type Marking } from "../../net/net.js";
 import { satisfies } from "../../net/predicate.js";
 import type { Structure } from "../../net/structure.js";
+import { withinSafeBounds } from "./exclusion.js";
 import { StateEquation } from "./state-equation.js";
 import { settledAtStart, withIdentities } from "../../logic/identities.js";
 import { sampleMarkings } from "./walker.js";
 
 /** Turns of the state equation, of about a millisecond each, for one question and for one formula. */
-const EFFORT_A_QUESTION = 8;
-const EFFORT_A_FORMULA = 40;
+const EFFORT_A_QUESTION = 5;
+const EFFORT_A_FORMULA = 10;
+/** A question that pays is charged this part of its effort. */
+const SUCCESS_DISCOUNT = 0.2;
 /** What a question costs that needs less than a turn. */
 const LEAST_EFFORT = 0.25;
 
@@ -36,7 +39,7 @@ export class Simplifier {
    */
   formula(formula: Formula): Formula {
     this.effortLeft = EFFORT_A_FORMULA;
-    return this.plain(this.plain(formula), (condition) => this.pruned(condition));
+    return this.plain(this.plain(formula), (condition) => this.pruned(withinSafeBounds(this.structure, condition)));
   }
 
   /** The same without the state equation. */
@@ -48,7 +51,7 @@ export class Simplifier {
   /** An equivalent on all reachable markings, without the parts that the state equation shows never to change. */
   condition(condition: Condition): Condition {
     this.effortLeft = EFFORT_A_FORMULA;
-    return this.pruned(condition);
+    return this.pruned(withinSafeBounds(this.structure, condition));
   }
 
   private pruned(condition: Condition): Condition {
@@ -59,7 +62,8 @@ export class Simplifier {
     if (this.samples.every((marking) => satisfies(structure, marking, condition) === value)) {
       const before = this.equation.turns;
       const isConstant = this.equation.excludes(value ? negated(condition) : condition, EFFORT_A_QUESTION);
-      this.effortLeft -= LEAST_EFFORT + this.equation.turns - before;
+      const effort = LEAST_EFFORT + this.equation.turns - before;
+      this.effortLeft -= isConstant ? effort * SUCCESS_DISCOUNT : effort;
       if (isConstant) return constant(value);
     }
     if (condition.op === "atMost") return condition;
