@@ -1,4 +1,4 @@
-import type { Explanation } from "../explain/explanation.js";
+import type { Explanation, Values } from "../explain/explanation.js";
 import type { Repair } from "./repair-edits.js";
 
 export type FindingKind =
@@ -28,6 +28,9 @@ export interface Finding {
   readonly witness?: readonly string[];
   /** In a coloured net, each step of the witness with its binding, by its id in the unfolding. */
   readonly bindings?: readonly string[];
+  /** In a data net, the values that each step of the witness writes, and all values at its end. */
+  readonly written?: readonly Values[];
+  readonly values?: Values;
   /** For an infinite witness, the index at which its cycle starts. */
   readonly loop?: number;
   /** Where the witness ends, without the empty places. */

@@ -57,7 +57,7 @@ async function findingOf(space: NetSpace, fault: Fault, options: FindingOptions)
   };
 }
 
-function tokensById(net: Net, marking: Marking): Record<string, number> {
+export function tokensById(net: Net, marking: Marking): Record<string, number> {
   const tokens = new Map<string, number>();
   net.places.forEach(
     ({ origin: { id } }, place) => marking[place] > 0 && tokens.set(id, (tokens.get(id) ?? 0) + marking[place]),
@@ -65,7 +65,7 @@ function tokensById(net: Net, marking: Marking): Record<string, number> {
   return Object.fromEntries(tokens);
 }
 
-function compareSimplicity(left: Finding, right: Finding): number {
+export function compareSimplicity(left: Finding, right: Finding): number {
   const [a, b] = [left, right].map(({ explanation, witness }) => {
     const { steps, forced } = explanation!;
     return [Number(!forced), steps.filter(({ role }) => role === "cause").length, witness!.length, steps.length];

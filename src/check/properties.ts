@@ -58,7 +58,7 @@ export function deadlockFreeEnds(structure: Structure): Completion | undefined {
   return hasResources ? completion : { by: "ends", ends };
 }
 
-function requiredCompletion(structure: Structure): Completion {
+export function requiredCompletion(structure: Structure): Completion {
   if (structure.net.finalMarkings.length > 0 || endPlaces(structure).length > 0) return completionOf(structure);
   // With no end at all, the net is unsound, and its faults show where it stops or cycles instead.
   return { by: "ends", ends: new Set() };

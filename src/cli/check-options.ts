@@ -20,6 +20,7 @@ export function withCheckOptions(command: Command): Command {
     .option("--keep <name...>", "show these transitions or places in the essential paths")
     .option("--full", "show the whole witness too")
     .option("--from-source", "start a net saved without tokens from its source places")
+    .option("--ignore-data", "let every guard and condition go either way")
     .option("--no-reduce", "search without any reduction");
   return withCommonOptions(command).addHelpText(
     "after",

@@ -1,6 +1,6 @@
 import { cached, indicesWhere, unique } from "../core/arrays.js";
 import { OutOfBudget, withinBudget } from "../core/budget.js";
-import { pastOf } from "../core/run.js";
+import { pastOf, type Run } from "../core/run.js";
 import { transitionName } from "../net/names.js";
 import type { NetRun } from "../net/net-run.js";
 import { fire } from "../net/structure.js";
@@ -64,7 +64,7 @@ export async function explainFault(
 }
 
 /** The last anchor; but if decisive steps come after it, the fault shows only when those have run their course. */
-function symptomOf(run: NetRun, anchors: readonly number[], decisive: readonly number[]): number[] {
+export function symptomOf(run: Run, anchors: readonly number[], decisive: readonly number[]): number[] {
   if (run.events.length === 0) return [];
   const last = anchors.reduce((latest, event) => Math.max(latest, event), -1);
   const isOvertaken =

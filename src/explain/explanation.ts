@@ -2,11 +2,16 @@
 export const ROLES = ["cause", "origin", "symptom", "milestone"] as const;
 export type Role = (typeof ROLES)[number];
 
+/** By variable. A number that a double cannot hold is text, such as `1/3`. */
+export type Values = Readonly<Record<string, boolean | number | string>>;
+
 export interface NamedStep {
   /** The id in the user's file. */
   readonly transition: string;
   /** Given where people know the step by something else than its id. */
   readonly name?: string;
+  /** The values that it writes, as far as they matter. */
+  readonly values?: Values;
   /** Its direct predecessors, by index in the same list. */
   readonly after: readonly number[];
 }

@@ -10,6 +10,9 @@ export interface Model {
   readonly data?: NetData;
 }
 
+/** How the note starts that says that `net` leaves the guards out. */
+export const DATA_IGNORED = "Data is ignored";
+
 export interface NetData {
   readonly variables: readonly DataVariable[];
   /** By transition index. */

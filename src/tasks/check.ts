@@ -17,6 +17,8 @@ const examine: Examiner = async (model, options, budget) => {
     return (await import("./examine-bpmn.js")).examineBpmn(model as BpmnModel, options, budget, examineNet);
   if (options.fix !== undefined) throw new InputError("--fix is for BPMN models only.");
   if (isBpel(model)) return (await import("./examine-bpel.js")).examineBpel(model, options, budget);
+  if (!options.ignoreData && model.data?.transitions.some(({ guard }) => guard !== undefined))
+    return (await import("./examine-data-net.js")).examineDataNet(model, options, budget);
   return examineNet(model, options, budget);
 };
 

@@ -26,6 +26,8 @@ export interface CheckOptions
   readonly repairs?: RepairEffort;
   /** For BPMN: write the model with its checked repairs to this file. */
   readonly fix?: string;
+  /** Let every guard and condition go either way. */
+  readonly ignoreData?: boolean;
   /** False turns every reduction off. */
   readonly reduce?: boolean;
 }

@@ -12,23 +12,34 @@ function annexes(net: XmlElement, name: string): XmlElement[] {
   return [net, net.parent, ...children(net, "page")].flatMap((holder) => children(holder, name));
 }
 
+/** The places that a `<marking>` gives tokens, with their counts. */
+function tokensIn(marking: XmlElement, { nodes }: DraftNet, role: string): [DraftNode, number][] {
+  return children(marking, "place").flatMap((entry): [DraftNode, number][] => {
+    const id = requiredAttribute(entry, "idref");
+    const place = nodes.get(id);
+    const count = parseCount(labelText(entry) ?? "1");
+    if (typeof count === "string") throw errorAt(entry, `The ${role} marking of "${id}" ${count}`);
+    if (count === 0) return [];
+    if (place?.kind === "place") return [[representative(place), count]];
+    throw errorAt(entry, `The ${role} marking names "${id}", which is no place.${didYouMean(id, nodes.keys())}`);
+  });
+}
+
+/** Some data nets list their first tokens after the page, as they do the final ones. */
+export function markInitially(net: DraftNet): void {
+  const marking = child(annexes(net.element, "initialmarkings")[0], "marking");
+  for (const [place, count] of marking ? tokensIn(marking, net, "initial") : []) place.tokens = count;
+}
+
 /** The declared final markings. Tools write an empty one to say that there is none. */
-export function finalMarkings({ element, nodes }: DraftNet, places: number): Marking[] {
+export function finalMarkings(net: DraftNet, places: number): Marking[] {
+  const { element, nodes } = net;
   const markings = annexes(element, "finalmarkings")
     .flatMap((list) => children(list, "marking"))
     .filter((declared) => declared.children.length > 0)
     .map((declared) => {
       const marking = new Float64Array(places);
-      for (const entry of children(declared, "place")) {
-        const id = requiredAttribute(entry, "idref");
-        const place = nodes.get(id);
-        const count = parseCount(labelText(entry) ?? "1");
-        if (typeof count === "string") throw errorAt(entry, `The final marking of "${id}" ${count}`);
-        if (place?.kind === "place") marking[representative(place).index] = count;
-        else if (count > 0) {
-          throw errorAt(entry, `The final marking names "${id}", which is no place.${didYouMean(id, nodes.keys())}`);
-        }
-      }
+      for (const [place, count] of tokensIn(declared, net, "final")) marking[place.index] = count;
       return marking;
     })
     .filter((marking) => marking.some((tokens) => tokens > 0));

@@ -56,6 +56,8 @@ export interface DraftNet {
 
 /** What the elements reveal about the file as a whole. */
 export class Dialect {
+  /** An arc's name is its weight, as in `.pnmlx` files. */
+  namedWeights = false;
   /** From the corner of a node, which some editors save, to its centre. */
   toCentre: Point | undefined;
   /** PIPE names the colour of every token, even in a net that has only one. */

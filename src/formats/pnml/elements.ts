@@ -85,6 +85,7 @@ export function readNode(element: XmlElement, kind: DraftNode["kind"], dialect: 
 export function readPlace(element: XmlElement, dialect: Dialect): DraftNode {
   const place = readNode(element, "place", dialect);
   place.tokens = countIn(element, "initialMarking", dialect) ?? 0;
+  if (child(element, "initialMarking")?.attributes.tokens !== undefined) dialect.namedWeights = true;
   const { invariant, positionX } = element.attributes;
   if (invariant !== undefined && !invariant.includes("inf")) dialect.timed = true;
   if (positionX !== undefined) dialect.toCentre = PIPE_AND_TAPAAL_CENTRE;
@@ -157,10 +158,13 @@ export function readArcs(element: XmlElement, dialect: Dialect, into: DraftArc[]
   const interval = inscription !== undefined && /^[[(]/.test(inscription);
   if (interval && !/^\[0, ?inf\)/.test(inscription)) dialect.timed = true;
   const kind = arcKind(element);
+  const isNamed =
+    dialect.namedWeights && !child(element, "inscription") && /^\d+$/.test(labelOf(element, "name") ?? "");
+  const label = isNamed ? "name" : "inscription";
   const weight =
     kind === "reset"
       ? 1
-      : (countIn(element, "weight", dialect, 1) ?? (interval ? 1 : (countIn(element, "inscription", dialect, 1) ?? 1)));
+      : (countIn(element, "weight", dialect, 1) ?? (interval ? 1 : (countIn(element, label, dialect, 1) ?? 1)));
   const arc: DraftArc = {
     id,
     line: element.line,

@@ -2,10 +2,10 @@ import type { Budget } from "../../core/budget.js";
 import { didYouMean, InputError } from "../../core/errors.js";
 import { counted, listed, quoted } from "../../core/wording.js";
 import { BYTES_PER_NET_PART } from "../count.js";
-import type { Model, NetData, ReadOptions } from "../model.js";
+import { DATA_IGNORED, type Model, type NetData, type ReadOptions } from "../model.js";
 import { child, errorAt, requiredAttribute, type XmlElement } from "../xml/element.js";
 import { readXml } from "../xml/reader.js";
-import { finalMarkings, netData } from "./annexes.js";
+import { finalMarkings, markInitially, netData } from "./annexes.js";
 import { assemble } from "./assemble.js";
 import { Dialect, type DraftNet, type DraftNode } from "./draft.js";
 import { readArcs, readNode, readPlace, readTransition } from "./elements.js";
@@ -34,6 +34,7 @@ export async function readPnml(text: string, budget: Budget, options: ReadOption
     parts.add(net);
   }
   arrangePages([...parts], dialect.toCentre);
+  markInitially(tops[0]);
   const assembly = assemble([...parts], dialect);
   const { places, transitions, arcs, drafts } = assembly;
   const name = labelOf(tops[0].element, "name");
@@ -150,7 +151,7 @@ function notesOn(dialect: Dialect, data: NetData | undefined): string[] {
   const notes: string[] = [];
   const guards = data?.transitions.filter(({ guard }) => guard !== undefined).length ?? 0;
   if (guards > 0)
-    notes.push(`Data is ignored, and with it ${counted(guards, "guard")}: only tokens decide what can happen.`);
+    notes.push(`${DATA_IGNORED}, and with it ${counted(guards, "guard")}: only tokens decide what can happen.`);
   if (dialect.timed) notes.push("Time is ignored: whatever is enabled may happen.");
   if (dialect.priorities.size > 1) notes.push("Priorities are ignored: whatever is enabled may happen.");
   if (dialect.game) notes.push("The players of the game are ignored: any transition may happen.");

@@ -11,6 +11,7 @@ export const METHODS = {
   "structural-reduction": ["STRUCTURAL_REDUCTION", "structural reduction"],
   walk: ["RANDOM_WALK", "a random walk"],
   search: ["EXPLICIT", "a search of the markings"],
+  "symbolic-states": ["SMT", "a search of the markings with all the values that the guards allow"],
   "stubborn-sets": ["STUBBORN_SETS", "stubborn sets"],
   "decision-diagrams": ["DECISION_DIAGRAMS", "a decision diagram of all reachable markings"],
 } as const satisfies Record<string, readonly [string, string]>;

@@ -33,7 +33,8 @@ const STAGE_WORDS: Record<Stage, string> = {
 const MOST_COMPARED = 200;
 
 export function stepName(step: NamedStep): string {
-  return step.name ?? step.transition;
+  const values = Object.entries(step.values ?? {}).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
+  return `${step.name ?? step.transition}${values.length > 0 ? ` (${values.join(", ")})` : ""}`;
 }
 
 export function causesOf({ explanation }: Finding): EssentialStep[] {

@@ -1,0 +1,75 @@
+import { OutOfBudget, withinBudget, type Budget } from "../../core/budget.js";
+import type { Verdict } from "../../core/verdict.js";
+import type { ExplainOptions } from "../../explain/explain-fault.js";
+import type { Guards } from "../../formats/guards/read.js";
+import { quotedTransitions } from "../../net/names.js";
+import type { Structure } from "../../net/structure.js";
+import type { NetSpace } from "../../query/net-space.js";
+import { Formulas } from "../../solver/smt-formulas.js";
+import { withSolver } from "../../solver/smt.js";
+import { compareSimplicity, type Explained } from "../findings.js";
+import { deadlockFreeEnds, requiredCompletion } from "../properties.js";
+import { dataFinding, guardText } from "./findings.js";
+import { Regions } from "./regions.js";
+import { surveyData } from "./survey.js";
+
+const CONCERNS = {
+  soundness: (structure: Structure) => {
+    const completion = requiredCompletion(structure);
+    const overfills = completion.by === "ends";
+    return { completion, deadEnds: true, livelocks: true, overfills, pumps: !overfills };
+  },
+  deadlock: (structure: Structure) => ({ completion: deadlockFreeEnds(structure), deadEnds: true }),
+  safe: () => ({ overfills: true }),
+  bounded: () => ({ pumps: true }),
+  "quasi-live": () => ({ untilAllFired: true }),
+};
+
+export type DataProperty = keyof typeof CONCERNS;
+export const DATA_PROPERTIES = Object.keys(CONCERNS) as DataProperty[];
+
+export interface DataDecision {
+  readonly verdict: Verdict;
+  readonly explained: readonly Explained[];
+  readonly states: number;
+  /** Why the search is not complete. */
+  readonly gap?: OutOfBudget;
+}
+
+/** The share of the time for the search, so that what it has found can still be explained. */
+const SEARCH_SHARE = 0.7;
+
+/** Decides a property over all values that the guards allow. */
+export function decideWithData(
+  space: NetSpace,
+  { variables, guards }: Guards,
+  property: DataProperty,
+  options: ExplainOptions,
+): Promise<DataDecision> {
+  const { structure, budget } = space;
+  const searching: Budget = budget.slice(budget.secondsLeft * SEARCH_SHARE);
+  return withSolver(budget, async (solver) => {
+    const net = { structure, guards, regions: new Regions(variables, new Formulas(solver)), budget };
+    const survey = await surveyData({ ...net, budget: searching }, space, CONCERNS[property](structure));
+    let { gap } = survey;
+    const explained: Explained[] = [];
+    for (const found of survey.faults) {
+      const finding = await withinBudget(() => dataFinding(net, space, found, options));
+      if (finding instanceof OutOfBudget) gap ??= finding;
+      else explained.push({ finding, fault: found.fault });
+    }
+    explained.sort((left, right) => compareSimplicity(left.finding, right.finding));
+    const nodes = [...survey.graph.nodes.values()];
+    for (const step of property === "soundness" || property === "quasi-live" ? (survey.dead ?? []) : []) {
+      const hasTokens = nodes.some(({ candidates }) => candidates.includes(step));
+      const reason = hasTokens ? `: whenever its tokens are there, no values satisfy ${guardText(net, step)}` : "";
+      const message = `${quotedTransitions(structure, [step])} can never happen${reason}`;
+      explained.push({
+        finding: { kind: "dead-transition", message, elements: [structure.net.transitions[step].origin.id] },
+      });
+    }
+    if (property === "quasi-live" && survey.dead) gap = undefined;
+    const verdict = explained.length > 0 ? "violated" : gap ? "unknown" : "holds";
+    return { verdict, explained, states: survey.graph.states.length, gap };
+  });
+}

@@ -1,0 +1,228 @@
+import { indicesWhere } from "../../core/arrays.js";
+import { OutOfBudget, withinBudget } from "../../core/budget.js";
+import type { Fault } from "../../explain/fault.js";
+import type { Marking } from "../../net/net.js";
+import { coveredFinal } from "../../net/workflow.js";
+import type { NetSpace } from "../../query/net-space.js";
+import * as smt from "../../solver/smt-term.js";
+import { faultsOfDeadEnd, finalTest } from "../dead-ends.js";
+import type { Concerns } from "../survey.js";
+import type { Region } from "./regions.js";
+import { pathTo, SymbolicGraph, type DataNet, type Node, type SymbolicState } from "./symbolic-graph.js";
+import { valuedRun, type Aim, type ValuedRun } from "./valued-run.js";
+
+/** A fault with the values that bring it about. */
+export interface DataFault {
+  readonly fault: Fault;
+  readonly run: ValuedRun;
+  /** In a deadlock, the transitions that have their tokens, and that only their guards stop. */
+  readonly stopped?: readonly number[];
+  /** The valuations of a marking that show this fault. Missing if no single state shows it. */
+  readonly shownIn?: (node: Node) => Promise<Region> | Region;
+}
+
+export interface DataSurvey {
+  readonly faults: readonly DataFault[];
+  /** Undefined unless every state was seen, or every transition has fired. */
+  readonly dead?: readonly number[];
+  /** Why there may be further faults. */
+  readonly gap?: OutOfBudget;
+  readonly graph: SymbolicGraph;
+}
+
+/** Once the verdict is settled, further faults get this many more states, and questions to the solver. */
+const STATES_FOR_MORE = 20_000;
+const QUESTIONS_FOR_MORE = 1_500;
+/** A livelock's witness looks this many steps for a round that also repeats its values. */
+const STEPS_FOR_A_ROUND = 40;
+
+/** Looks for the faults of a data net. With `untilAllFired`, it ends once no transition can be dead. */
+export async function surveyData(
+  net: DataNet,
+  space: NetSpace,
+  concerns: Concerns & { readonly untilAllFired?: boolean },
+): Promise<DataSurvey> {
+  const surveyor = new Surveyor(net, space, concerns);
+  const { graph } = surveyor;
+  const size = net.guards.length;
+  const ended = await withinBudget(() =>
+    graph.explore(async (state) =>
+      concerns.untilAllFired && graph.fired.size === size ? "stop" : surveyor.visit(state),
+    ),
+  );
+  let gap = ended ?? graph.gap;
+  const isWhole = gap === undefined && !surveyor.hasSkipped;
+  if (isWhole && concerns.livelocks) gap = (await withinBudget(() => surveyor.findLivelocks())) ?? undefined;
+  const dead =
+    isWhole || graph.fired.size === size ? indicesWhere(net.guards, (_, at) => !graph.fired.has(at)) : undefined;
+  return { faults: [...surveyor.faults.values()], dead, gap: gap ?? undefined, graph };
+}
+
+class Surveyor {
+  readonly graph: SymbolicGraph;
+  readonly faults = new Map<string, DataFault>();
+  /** A state that shows a fault, and beyond which there may be no end of states, was not expanded. */
+  hasSkipped = false;
+
+  private readonly isFinal: (marking: Marking) => boolean;
+  private allowance = { states: Infinity, questions: Infinity };
+
+  constructor(
+    private readonly net: DataNet,
+    private readonly space: NetSpace,
+    private readonly concerns: Concerns,
+  ) {
+    this.graph = new SymbolicGraph(net);
+    this.isFinal = finalTest(concerns.completion);
+  }
+
+  async visit(state: SymbolicState): Promise<"expand" | "skip"> {
+    const { completion, overfills, deadEnds, livelocks } = this.concerns;
+    const { marking } = state.node;
+    const { states, questions } = this.allowance;
+    if (this.graph.states.length > states || this.net.regions.formulas.questions > questions)
+      throw new OutOfBudget("bound");
+    const place = overfills ? marking.findIndex((tokens) => tokens > 1) : -1;
+    if (place >= 0) {
+      const fault = { kind: "lack-of-synchronization", path: pathTo(state), place } as const;
+      await this.record(`twice ${place}`, { fault, shownIn: (node) => smt.truth(node.marking[place] > 1) });
+    }
+    if (place >= 0 || (await this.isPump(state))) {
+      this.hasSkipped = true;
+      return "skip";
+    }
+    const final = livelocks && completion ? coveredFinal(completion, marking) : undefined;
+    if (final) {
+      const shownIn = (node: Node): Region => smt.truth(coveredFinal(completion!, node.marking) === final);
+      await this.record(`covers ${final}`, {
+        fault: { kind: "improper-completion", path: pathTo(state), final },
+        shownIn,
+      });
+    }
+    if (deadEnds && !this.isFinal(marking)) await this.inspectEnd(state);
+    return "expand";
+  }
+
+  /** The states that can neither finish nor stop go round for ever. */
+  async findLivelocks(): Promise<void> {
+    const { graph, net } = this;
+    const { completion } = this.concerns;
+    const canEnd = await graph.leadingTo(async (node) =>
+      this.isFinal(node.marking) || coveredFinal(completion!, node.marking)
+        ? smt.TRUE
+        : net.regions.of(smt.not(await graph.live(node))),
+    );
+    const explained = new Set<Node>();
+    for (const state of graph.states) {
+      const { node, region } = state;
+      if (explained.has(node) || !(await net.regions.exceeds(region, canEnd.get(node)!))) continue;
+      const later = new Set([node]);
+      for (const at of later) for (const next of at.successors.values()) later.add(next);
+      for (const at of later) explained.add(at);
+      const entry = (await valuedRun(net, pathTo(state), { into: smt.not(canEnd.get(node)!) }))!;
+      const { run, loop } = await this.walkedRound(entry, node);
+      const key = `round ${[...new Set(run.path.slice(loop))].sort((a, b) => a - b)}`;
+      const shownIn = (at: Node): Region =>
+        at.successors.has(run.path[loop]) && canEnd.has(this.twinOf(at))
+          ? net.regions.of(smt.not(canEnd.get(this.twinOf(at))!))
+          : smt.FALSE;
+      if (!this.faults.has(key))
+        this.faults.set(key, { fault: { kind: "livelock", path: run.path, loop }, run, shownIn });
+    }
+  }
+
+  /** The node of this graph for one of a graph with fewer runs. */
+  private twinOf({ marking }: Node): Node {
+    return this.graph.nodes.get(marking.join())!;
+  }
+
+  /** Goes on from a state without a way out until it comes round, taking the steps that have waited longest. */
+  private async walkedRound(entry: ValuedRun, start: Node): Promise<{ run: ValuedRun; loop: number }> {
+    const [path, valuations] = [[...entry.path], [...entry.valuations]];
+    const nodes = [start];
+    for (;;) {
+      const [node, from] = [nodes.at(-1)!, valuations.at(-1)!];
+      const walked = path.slice(entry.path.length);
+      const turns = [...node.successors.keys()].sort((a, b) => walked.lastIndexOf(a) - walked.lastIndexOf(b));
+      for (const transition of turns) {
+        const step =
+          (await valuedRun(this.net, [transition], { from, repeatsFrom: 0 })) ??
+          (await valuedRun(this.net, [transition], { from }));
+        if (step === undefined) continue;
+        path.push(transition);
+        valuations.push(step.valuations[1]);
+        nodes.push(node.successors.get(transition)!);
+        break;
+      }
+      if (path.length === entry.path.length + walked.length) throw new Error("A state without a way out is dead.");
+      const earlier = indicesWhere(nodes.slice(0, -1), (at) => at === nodes.at(-1)).map((at) => at + entry.path.length);
+      const same = earlier.find((at) => String(valuations[at]) === String(valuations.at(-1)));
+      const loop = same ?? (walked.length >= STEPS_FOR_A_ROUND ? earlier.at(-1) : undefined);
+      if (loop !== undefined) return { run: { path, valuations }, loop };
+    }
+  }
+
+  private async inspectEnd(state: SymbolicState): Promise<void> {
+    const { node, region } = state;
+    const live = await this.graph.live(node);
+    if (!(await this.net.regions.exceeds(region, live))) return;
+    const { isFinal } = this;
+    const path = pathTo(state);
+    const stopped = node.candidates;
+    const faults: Fault[] =
+      stopped.length > 0
+        ? [{ kind: "deadlock", path, join: stopped[0], isFinal }]
+        : faultsOfDeadEnd(this.space, this.concerns.completion, node.marking, path);
+    for (const fault of faults) {
+      if (fault.kind === "improper-completion" && this.concerns.livelocks) continue;
+      const join = fault.kind === "deadlock" ? fault.join : undefined;
+      const { rules } = this.net.structure;
+      const shownIn = async (at: Node): Promise<Region> => {
+        const waits = join === undefined || rules[join].inputs.some(({ place }) => at.marking[place] > 0);
+        const twin = this.twinOf(at);
+        return twin && waits && !isFinal(at.marking)
+          ? this.net.regions.of(smt.not(await this.graph.live(twin)))
+          : smt.FALSE;
+      };
+      await this.record(`${fault.kind} ${join}`, { fault, stopped, shownIn }, { into: smt.not(live) });
+    }
+  }
+
+  /** An earlier state with fewer tokens proves the net unbounded if its valuations, or one of them, come back. */
+  private async isPump(state: SymbolicState): Promise<boolean> {
+    const { structure, regions } = this.net;
+    const { marking } = state.node;
+    if (!this.concerns.pumps) return false;
+    const isBelow = (tokens: number, place: number): boolean =>
+      tokens === marking[place] || (tokens < marking[place] && structure.monotone[place]);
+    let steps = 0;
+    for (let at = state.parent, tried = 0; at && tried < 3; at = at.parent) {
+      steps++;
+      if (at.node === state.node || !at.node.marking.every(isBelow)) continue;
+      tried++;
+      const path = pathTo(state);
+      const loop = path.length - steps;
+      const run = await valuedRun(this.net, path, { repeatsFrom: loop });
+      if (!run && (await regions.exceeds(at.region, state.region))) continue;
+      const places = indicesWhere(at.node.marking, (tokens, place) => tokens < marking[place]);
+      await this.record(
+        `grows ${places}`,
+        { fault: { kind: "unbounded", path, loop, places } },
+        run && { repeatsFrom: loop },
+      );
+      return true;
+    }
+    return false;
+  }
+
+  private async record(key: string, found: Omit<DataFault, "run">, aim?: Aim): Promise<void> {
+    if (this.faults.has(key)) return;
+    const run = await valuedRun(this.net, found.fault.path, aim);
+    if (run === undefined) throw new Error("A symbolic state has no run with values.");
+    if (this.faults.size === 0) {
+      const questions = this.net.regions.formulas.questions + QUESTIONS_FOR_MORE;
+      this.allowance = { states: this.graph.states.length + STATES_FOR_MORE, questions };
+    }
+    this.faults.set(key, { ...found, run });
+  }
+}

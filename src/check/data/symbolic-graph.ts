@@ -1,0 +1,182 @@
+import { cached, indicesWhere } from "../../core/arrays.js";
+import { OutOfBudget, type Budget } from "../../core/budget.js";
+import type { Guard } from "../../formats/guards/read.js";
+import { BLOCKED, type Binding } from "../../net/coloured/coloured-net.js";
+import { ColouredSystem } from "../../net/coloured/coloured-system.js";
+import { initialMarking, type Marking } from "../../net/net.js";
+import { fire, isEnabled, type Structure } from "../../net/structure.js";
+import { Exploration } from "../../search/exploration.js";
+import * as smt from "../../solver/smt-term.js";
+import type { Region, Regions } from "./regions.js";
+
+/** A net with its guards, and the means to reason about them. */
+export interface DataNet {
+  readonly structure: Structure;
+  readonly guards: readonly Guard[];
+  readonly regions: Regions;
+  readonly budget: Budget;
+}
+
+/** A reachable marking. */
+export interface Node {
+  readonly marking: Marking;
+  /** The transitions that its tokens allow. */
+  readonly candidates: readonly number[];
+  /** The symbolic states with this marking, in the order found, and the union of their regions. */
+  readonly states: SymbolicState[];
+  reached: Region;
+  /** By transition, for those that some valuation lets fire. */
+  readonly successors: Map<number, Node>;
+  readonly predecessors: Set<Node>;
+}
+
+/** A marking with exactly the valuations that one firing sequence can give. */
+export interface SymbolicState {
+  readonly node: Node;
+  readonly region: Region;
+  readonly parent?: SymbolicState;
+  readonly transition?: number;
+}
+
+export type Visit = (state: SymbolicState) => Promise<"expand" | "skip" | "stop">;
+
+/** A loop that makes new values in each round, such as a counter without a fixed end, is followed this often. */
+export const MOST_ROUNDS = 300;
+const BYTES_A_STATE = 700;
+
+export function endlessValues(): OutOfBudget {
+  const message = `A loop still made new values after ${MOST_ROUNDS} rounds, as a counter without a small, fixed end does.`;
+  return new OutOfBudget("bound", message);
+}
+
+export function pathTo(state: SymbolicState): number[] {
+  const path: number[] = [];
+  for (let at = state; at.parent; at = at.parent) path.push(at.transition!);
+  return path.reverse();
+}
+
+/** The symbolic states of a data net. A state that adds no valuation to its marking is left out. */
+export class SymbolicGraph {
+  readonly nodes = new Map<string, Node>();
+  readonly states: SymbolicState[] = [];
+  readonly fired = new Set<number>();
+  /** Why some states were not expanded, though the visitor wanted it. */
+  gap: OutOfBudget | undefined;
+
+  /** @param forbidden Transitions that count as absent. */
+  constructor(
+    readonly net: DataNet,
+    private readonly forbidden?: ReadonlySet<number>,
+  ) {}
+
+  /** Visits the states breadth first. The solver answers between two steps of the search, which cannot wait for it. */
+  async explore(visit: Visit): Promise<void> {
+    const { structure, regions, budget } = this.net;
+    const { states } = this;
+    const bindings = new Map<number, readonly Binding[]>();
+    const inscriptions = structure.rules.map(() => ({ action: undefined, reads: [0], writes: [0] }));
+    const system = new ColouredSystem(
+      { skeleton: structure.net, variables: [{ name: "state", origin: { id: "state" } }], inscriptions },
+      { initial: [0], bindings: (transition) => bindings.get(transition) ?? BLOCKED },
+    );
+    this.add({ node: this.nodeOf(initialMarking(structure.net)), region: regions.initial });
+    const search = new Exploration(system, { budget });
+    while (search.visited < search.size) {
+      search.enter(search.visited);
+      const state = states[system.values[0]];
+      const next = await visit(state);
+      if (next === "stop") return;
+      bindings.clear();
+      for (const transition of next === "expand" ? state.node.candidates : []) {
+        if (await this.follow(state, transition)) bindings.set(transition, [[states.length - 1]]);
+      }
+      await search.run(search.visited + 1);
+      budget.afford(regions.bytes + states.length * (BYTES_A_STATE + state.node.marking.byteLength));
+      if (budget.check()) await budget.breathe(search.size, search.size - search.visited);
+    }
+  }
+
+  /** The valuations in which some transition can fire. */
+  async live(node: Node): Promise<Region> {
+    const { regions, guards } = this.net;
+    const parts: Region[] = [];
+    for (const transition of node.candidates) parts.push(await regions.before(guards[transition]));
+    return regions.union(parts);
+  }
+
+  /**
+   * Per marking, a region that holds just those of its reachable valuations from which a target can be reached.
+   * It may hold any unreachable ones, which lets most regions become `TRUE` at once.
+   */
+  async leadingTo(target: (node: Node) => Promise<Region> | Region): Promise<Map<Node, Region>> {
+    const { regions, guards, budget } = this.net;
+    const leading = new Map<Node, Region>();
+    const rounds = new Map<Node, number>();
+    const waiting = new Set([...this.nodes.values()].reverse());
+    for (const node of waiting) {
+      waiting.delete(node);
+      const known = leading.get(node) ?? smt.FALSE;
+      if (known === smt.TRUE) continue;
+      const parts = [await target(node)];
+      for (const [transition, next] of node.successors) {
+        if (parts.at(-1) !== smt.TRUE)
+          parts.push(await regions.before(guards[transition], leading.get(next) ?? smt.FALSE));
+      }
+      let grown = regions.union(parts);
+      leading.set(node, known);
+      if (budget.check()) await budget.breathe(this.states.length);
+      if (grown === known || grown === smt.FALSE) continue;
+      if (!(await regions.exceeds(node.reached, grown))) grown = smt.TRUE;
+      else if (!(await regions.formulas.canHold(smt.and([node.reached, grown, smt.not(known)])))) continue;
+      rounds.set(node, (rounds.get(node) ?? 0) + 1);
+      if (rounds.get(node)! > MOST_ROUNDS) throw endlessValues();
+      leading.set(node, grown);
+      for (const earlier of node.predecessors) waiting.add(earlier);
+      budget.afford(regions.bytes);
+    }
+    return leading;
+  }
+
+  /** Whether the step gives a new state, which is then the last. */
+  private async follow(parent: SymbolicState, transition: number): Promise<boolean> {
+    const { structure, regions, guards } = this.net;
+    const region = await regions.after(guards[transition], parent.region);
+    if (region === smt.FALSE) return false;
+    this.fired.add(transition);
+    const node = cached(parent.node.successors, transition, () => {
+      const marking = parent.node.marking.slice();
+      fire(structure, transition, marking);
+      return this.nodeOf(marking);
+    });
+    node.predecessors.add(parent.node);
+    if (node.states.some((state) => state.region === region) || !(await regions.exceeds(region, node.reached)))
+      return false;
+    let rounds = 0;
+    if (node.states.length >= MOST_ROUNDS)
+      for (let at: SymbolicState | undefined = parent; at; at = at.parent) rounds += Number(at.node === node);
+    if (rounds < MOST_ROUNDS) this.add({ node, region, parent, transition });
+    else this.gap ??= endlessValues();
+    return rounds < MOST_ROUNDS;
+  }
+
+  private add(state: SymbolicState): void {
+    const { node, region } = state;
+    this.states.push(state);
+    node.states.push(state);
+    node.reached = this.net.regions.union([node.reached, region]);
+  }
+
+  private nodeOf(marking: Marking): Node {
+    return cached(this.nodes, marking.join(), () => ({
+      marking,
+      candidates: indicesWhere(
+        this.net.structure.rules,
+        (rule, transition) => isEnabled(rule, marking) && !this.forbidden?.has(transition),
+      ),
+      states: [],
+      reached: smt.FALSE,
+      successors: new Map(),
+      predecessors: new Set(),
+    }));
+  }
+}
