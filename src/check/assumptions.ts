@@ -1,5 +1,6 @@
 import { indicesWhere } from "../core/arrays.js";
 import { counted, listed, quoted } from "../core/wording.js";
+import { hasCycle } from "../net/flow.js";
 import { placeName, quotedPlaces } from "../net/names.js";
 import type { Marking } from "../net/net.js";
 import type { Structure } from "../net/structure.js";
@@ -11,6 +12,7 @@ import {
   workflowObstacles,
   type Completion,
 } from "../net/workflow.js";
+import type { Finding } from "./finding.js";
 import { deadlockFreeEnds, type Property } from "./properties.js";
 
 /** More obstacles than this, and the net was hardly meant as a workflow net. */
@@ -46,6 +48,14 @@ export function assumptions(
     );
   } else if (obstacles.length > 0) notes.push(`Strictly this is not a workflow net: ${obstacles.join("; ")}.`);
   return notes;
+}
+
+/** "Always" and "whatever is decided" speak of fair runs, which matters only in a net with loops. */
+export function fairnessNote(structure: Structure, explained: readonly { readonly finding: Finding }[]): string[] {
+  const isClaimed = explained.some(({ finding }) => finding.explanation?.forced && finding.witness!.length > 0);
+  return isClaimed && hasCycle(structure)
+    ? ["Runs are taken to be fair: a loop that can be left is left, sooner or later."]
+    : [];
 }
 
 function completionNote(structure: Structure, completion: Completion | undefined): string[] {

@@ -1,3 +1,4 @@
+import { graphOf, strongComponents } from "../core/components.js";
 import type { Structure } from "./structure.js";
 
 /** Flags per place and per transition. */
@@ -51,4 +52,11 @@ export function possiblyFireable({ net, rules, consumers }: Structure, dead: Uin
     }
   }
   return fireable;
+}
+
+/** Whether input and output arcs lead from some place back to it. */
+export function hasCycle({ rules, consumers }: Structure): boolean {
+  const fromTransitions = rules.map(({ outputs }) => outputs.map(({ place }) => rules.length + place));
+  const successors = [...fromTransitions, ...consumers];
+  return strongComponents(graphOf(successors), successors.keys()).count < successors.length;
 }

@@ -1,4 +1,4 @@
-import { assumptions } from "../check/assumptions.js";
+import { assumptions, fairnessNote } from "../check/assumptions.js";
 import { proofOf, undecided, type Decision } from "../check/decision.js";
 import { explainAll } from "../check/findings.js";
 import { defaultProperty, type Property } from "../check/properties.js";
@@ -50,6 +50,7 @@ export function netExaminer(decide: Decider): Examiner {
         ...(decision.notes ?? []),
         ...model.notes,
         ...assumptions(space.structure, property, isChosen, net !== model.net),
+        ...fairnessNote(space.structure, found),
         ...(decision.mayHideFaults ? ["The search for further faults was cut short. Mend these and check again."] : []),
       ],
     };
