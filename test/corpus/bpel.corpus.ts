@@ -42,9 +42,42 @@ test("each process that keeps the static rules gets a verdict, the same without 
   }
 });
 
-test("the loan approval runs on its SOAP messages, with a stub for its partner", async () => {
-  const steps = [{ send: "request", input: readFileSync(path("multi/loan-approval/soap-loanreq1.xml"), "utf8") }];
-  const stubs = [{ operation: "check", input: { amount: 100 }, reply: { level: "high" } }];
-  const result: any = await run(path("multi/loan-approval/loan_approval.bpel"), { scenario: { steps, stubs } });
-  expect(result.error ?? result.outcome).toEqual([{ reply: { accept: "yes" } }]);
+/** `run` takes one process, so each composition is run by passing what one process sends on to the other. */
+const ran = (file: string, steps: any[], stubs: any[] = []): Promise<any> =>
+  run(path(`multi/${file}`), { scenario: { steps, stubs } });
+const message = (file: string) => readFileSync(path(`multi/${file}`), "utf8");
+const sentBy = ({ lines }: any) =>
+  JSON.parse(lines.find((line: string) => line.includes(": sends ")).split(": sends ")[1]);
+
+test.each([
+  ["soap-loanreq1.xml", { reply: { accept: "yes" } }],
+  ["soap-loanreq2.xml", { fault: "unableToHandleRequest", faultData: 1 }],
+])("the loan approval answers %s as stated", async (file, stated) => {
+  const approve = (answer: object) =>
+    ran(
+      "loan-approval/loan_approval.bpel",
+      [{ send: "request", input: message(`loan-approval/${file}`) }],
+      [{ operation: "check", ...answer }],
+    );
+  const assessed = await ran("loan-approval/risk_assessment.bpel", [
+    { send: "check", input: sentBy(await approve({})) },
+  ]);
+  expect((await approve(assessed.outcome[0])).outcome).toEqual([stated]);
+});
+
+test("the concurrent exchange answers as stated", async () => {
+  const main = (...more: any[]) =>
+    ran(
+      "concurrent-sync/Process-Main.bpel",
+      [{ send: "NewOperation", input: message("concurrent-sync/request1.xml") }, ...more],
+      [{ operation: "NewOperation" }],
+    );
+  const partner = await ran(
+    "concurrent-sync/Process-Partner.bpel",
+    [{ send: "NewOperation", input: sentBy(await main()) }],
+    [{ operation: "RespOperation" }],
+  );
+  expect((await main({ send: "RespOperation", input: sentBy(partner) })).outcome[0]).toEqual({
+    reply: { out: "Ala like it" },
+  });
 });

@@ -166,7 +166,10 @@ class ActivityReader {
   }
 
   private requireHandler(element: XmlElement, handlers: readonly string[]): void {
-    for (let outer = element.parent; outer; outer = outer.parent) if (handlers.includes(outer.name)) return;
+    for (let outer = element.parent; outer; outer = outer.parent) {
+      if (handlers.includes(outer.name)) return;
+      if (outer.name === "compensationHandler") break;
+    }
     throw refusal(element, `A <${element.name}> can only stand inside <${handlers.join(">, <")}>.`);
   }
 

@@ -4,12 +4,13 @@ import type { XmlElement } from "../xml/element.js";
 import { declarePartnerLink, DEFAULT_EXCHANGE, faultNamed, readInbound } from "./channels.js";
 import { readSelection } from "./copies.js";
 import { expressionIn, requiredExpression } from "./expressions.js";
-import { qname, resolveName } from "./names.js";
+import { qname, refusal, resolveName } from "./names.js";
 import { Names, type Reading } from "./reading.js";
 
 /** Reads the one activity inside an element. */
 export type BodyReader = (holder: XmlElement) => BpelActivity;
 
+const MAX_SCOPE_DEPTH = 100;
 const FORCED_TERMINATION = qname(STANDARD_NAMESPACE, "forcedTermination");
 
 export interface ScopeOptions {
@@ -29,6 +30,9 @@ export function readScope(
   options: ScopeOptions = {},
 ): Scope {
   const { names = new Names(reading.names) } = options;
+  let depth = 0;
+  for (let outer = element.parent; outer; outer = outer.parent) depth += Number(outer.name === "scope");
+  if (depth >= MAX_SCOPE_DEPTH) throw refusal(element, `Scopes are nested more than ${MAX_SCOPE_DEPTH} deep.`);
   return reading.inside(names, () => {
     const initializers = declareAll(reading, element);
     options.first?.();
@@ -50,7 +54,7 @@ export function readScope(
       return undefined;
     });
     // In BPEL4WS 1.1, termination is a fault.
-    const forced = catches.find(({ faultName }) => faultName === FORCED_TERMINATION);
+    const forced = catches.find(({ faultName, variable }) => faultName === FORCED_TERMINATION && !variable);
     const anyFault = catches.find(({ faultName, variable }) => faultName === undefined && !variable);
     return {
       kind: "scope",

@@ -144,7 +144,7 @@ export interface Plan {
   /** The net is for runs with values: instances start again, and a step tells when copies are lacking. */
   readonly concrete: boolean;
   copies(construct: Replicated): number;
-  /** The faults that an effect may raise, beside those that its WSDL declares. */
+  /** The faults that an effect may raise. */
   faults(effect: Effect, enclosing: () => readonly Catch[]): readonly FaultKind[];
 }
 

@@ -20,7 +20,7 @@ export interface ControlNet extends Omit<BpelNet, "instances"> {
 
 /** @param unforeseen Let steps also fail on bad data, and partners with faults that they do not declare. */
 export function controlNet(process: BpelProcess, budget: Budget, unforeseen = false): ControlNet {
-  const plan: Plan = { instances: 1, concrete: false, copies, faults: unforeseen ? unforeseenFaults : () => [] };
+  const plan: Plan = { instances: 1, concrete: false, copies, faults: unforeseen ? unforeseenFaults : declaredFaults };
   return reachablePart(translateBpel(process, plan, budget));
 }
 
@@ -34,13 +34,17 @@ function copies(construct: Replicated): number {
   return isShared || meets ? COPIES : 1;
 }
 
-/** One fault for each handler that could take one of this step, and one that only a `catchAll` takes. */
-function unforeseenFaults({ kind }: Effect, enclosing: () => readonly Catch[]): FaultKind[] {
+function declaredFaults(effect: Effect): FaultKind[] {
+  return effect.kind === "answer" ? effect.call.faults.map(({ kind }) => kind) : [];
+}
+
+/** Also one fault for each handler that could take one of this step, and one that only a `catchAll` takes. */
+function unforeseenFaults(effect: Effect, enclosing: () => readonly Catch[]): FaultKind[] {
   const caught = enclosing().flatMap(({ faultName, variable }): FaultKind[] => {
-    if (kind === "answer") return [{ name: faultName ?? "undeclared", data: variable?.type }];
+    if (effect.kind === "answer") return [{ name: faultName ?? "undeclared", data: variable?.type }];
     return faultName !== undefined && DATA_FAULT_NAMES.has(faultName) && !variable ? [{ name: faultName }] : [];
   });
-  return [...caught, { name: "unforeseen" }];
+  return [...declaredFaults(effect), ...caught, { name: "unforeseen" }];
 }
 
 function reachablePart({ skeleton, inscriptions, variables, entries, instances }: BpelNet): ControlNet {

@@ -1,4 +1,4 @@
-import { lists } from "../../core/arrays.js";
+import { indicesWhere, lists } from "../../core/arrays.js";
 import type { Inscription } from "../../net/coloured/coloured-net.js";
 import { NetDependencies } from "../../net/dependencies.js";
 import { MarkingSystem } from "../../net/marking-system.js";
@@ -43,17 +43,9 @@ export class BpelDependencies extends NetDependencies {
 
     const users = lists(net.places.length);
     for (const { place, transition } of arcs) users[place].push(transition);
-    steps.forEach((step, stop) => {
-      if (!step?.stops || step.tidies) return;
+    const stops = indicesWhere(steps, (step) => step?.stops !== undefined && !step.tidies);
+    stops.forEach((stop) => {
       const touched = new Set([...emptied[stop]].flatMap((place) => users[place]));
-      // Another stop may have left tokens that this one takes away.
-      steps.forEach(
-        (other, rival) =>
-          other?.stops &&
-          !other.tidies &&
-          rules[rival].changes.some(({ place, tokens }) => tokens !== 0 && emptied[stop].has(place)) &&
-          touched.add(rival),
-      );
       this.conflicts[stop].push(this.sets.push([...touched]) - 1);
       const own = this.sets.push([stop]) - 1;
       for (const transition of touched) {

@@ -130,7 +130,6 @@ export function call(net: BpelTranslation, node: Call, from: number, to: number)
       writes: [sent],
     },
     origin,
-    node.faults.map(({ kind }) => kind),
   );
 }
 

@@ -270,7 +270,7 @@ class ScopeTranslation {
       unless: this.body.scopes.map(({ busy }) => busy),
     });
     if (!activity) return;
-    const { last, failures } = this.handler(activity, first, { frame, handles: undefined });
+    const { last, failures } = this.handler(activity, first, { frame });
     for (const place of [last, ...failures.map((failure) => failure.place)]) net.route(origin, [place], [dropped]);
   }
 

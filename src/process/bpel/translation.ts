@@ -199,8 +199,8 @@ export class BpelTranslation extends Translation<BpelOwn, BpelStep> {
   }
 
   /** Adds a step, and beside it one for each fault that its effect may raise instead. */
-  attempt(move: Move & { effect?: Effect }, origin = move.origin, declared: readonly FaultKind[] = []): void {
-    const faults = [...declared, ...this.plan.faults(move.effect!, () => this.enclosingCatches())];
+  attempt(move: Move & { effect?: Effect }, origin = move.origin): void {
+    const faults = this.plan.faults(move.effect!, () => this.enclosingCatches());
     this.move({ ...move, choice: move.choice ?? (faults.length > 0 ? move.from[0] : undefined) });
     for (const fault of new Map(faults.map((kind) => [faultKey(kind), kind])).values()) {
       const { place, data } = this.carrier(fault);

@@ -1,5 +1,6 @@
-import type { Constant, Term, Terms } from "../../logic/term.js";
-import { NIL } from "../../logic/term.js";
+import { OutOfBudget } from "../../core/budget.js";
+import { grouped } from "../../core/wording.js";
+import { NIL, type Constant, type Term, type Terms } from "../../logic/term.js";
 import type { BpelDocuments } from "../../formats/bpel/documents.js";
 import { localName, qname } from "../../formats/bpel/names.js";
 import type { Completion, Effect } from "../../process/bpel/action.js";
@@ -18,6 +19,7 @@ import { deadlineOf, type Calendar } from "./time.js";
 import { decode, encode, newElement, Store, type Parts } from "./values.js";
 
 const MAX_UNSIGNED_INT = 2 ** 32 - 1;
+const MOST_PARALLEL_ROUNDS = 2_000;
 
 /** A timer's variable holds its deadline, and this once that has come. */
 export const DUE = "due";
@@ -208,6 +210,13 @@ export class Performance {
     const needed = loop.branches ? count(loop.branches) : null;
     const unfinished = Math.max(0, last - next + 1);
     if (needed !== null && needed > unfinished) throw raised("invalidBranchCondition");
+    if (loop.parallel && unfinished > MOST_PARALLEL_ROUNDS) {
+      const limit = `at most ${grouped(MOST_PARALLEL_ROUNDS)} can run side by side`;
+      throw new OutOfBudget(
+        "bound",
+        `The forEach in line ${loop.origin.line} has ${grouped(unfinished)} rounds, and ${limit}.`,
+      );
+    }
     return { next, last: needed === 0 ? -1 : last, needed, unfinished };
   }
 

@@ -20,8 +20,7 @@ export class GrowingPlan implements Plan {
 
   /** Throws `Outgrown` unless the net has a step for this fault. */
   needFault(effect: Effect, fault: FaultKind): void {
-    const declared = effect.kind === "answer" ? effect.call.faults.map(({ kind }) => kind) : [];
-    if ([...declared, ...this.faults(effect)].some((known) => faultKey(known) === faultKey(fault))) return;
+    if (this.faults(effect).some((known) => faultKey(known) === faultKey(fault))) return;
     cached(this.raised, siteOf(effect), () => []).push(fault);
     throw new Outgrown();
   }
