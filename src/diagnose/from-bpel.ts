@@ -204,7 +204,7 @@ class OperationNames {
   /** Other activities, such as replies and assigns, may be logged and are passed over. */
   aliases(): Map<string, string | null> {
     const aliases = new Map<string, string | null>();
-    for (const { origin } of this.process.activities) aliases.set(origin.id, null).set(displayName(origin), null);
+    for (const origin of this.process.origins.values()) aliases.set(origin.id, null).set(displayName(origin), null);
     for (const [alias, names] of this.meanings) {
       if (names.size === 1) aliases.set(alias, [...names][0]);
       else aliases.delete(alias);
