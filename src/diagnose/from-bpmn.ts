@@ -1,9 +1,11 @@
 import { indicesWhere, unique } from "../core/arrays.js";
 import { displayName } from "../core/origin.js";
+import { listed, quoted } from "../core/wording.js";
 import { triggerOf, type Definitions, type FlowNode } from "../formats/bpmn/elements.js";
 import { isControl, type Step } from "../formats/bpmn/net/draft.js";
 import { translate } from "../formats/bpmn/net/translate.js";
 import { whole } from "../formats/bpmn/read.js";
+import { branchLabel, labelOf } from "../formats/bpmn/wording.js";
 import type { TransitionData } from "../formats/model.js";
 import type { Arc, Net } from "../net/net.js";
 import { subjectOfNet } from "./from-net.js";
@@ -24,16 +26,26 @@ export function subjectOfBpmn(definitions: Definitions): Subject {
   const failing = new Set(indicesWhere(steps, ({ node }) => node?.kind === "end" && !!triggerOf(node, "error")));
   const accesses = steps.map((step): TransitionData => {
     if (isLogged(step)) return { reads: step.node!.reads, writes: step.node!.writes };
-    return { reads: step.chosen && step.node!.kind !== "activity" ? decidingData(step.node!, names) : [], writes: [] };
+    if (!step.chosen || step.node!.kind === "activity") return { reads: [], writes: [] };
+    const guard = quoted(listed(step.chosen.map(branchLabel)).replaceAll('"', "'"));
+    return { guard, reads: decidingData(step.node!, names), writes: [] };
   });
   const transitions = net.transitions.map((transition, index) =>
     isLogged(steps[index]) || failing.has(index)
       ? { ...transition, origin: steps[index].node!.origin }
       : { ...transition, silent: true },
   );
+  const places = net.places.map((place, index) => {
+    const { flow } = spots[index];
+    return flow ? { ...place, origin: { ...flow.target.origin, name: labelOf(flow.target) } } : place;
+  });
   const variables = definitions.data.map((origin) => ({ name: displayName(origin), origin }));
   const leftOver = indicesWhere(spots, (spot) => !isControl(spot));
-  return subjectOfNet(withTidyEnd({ ...net, transitions }, leftOver), { variables, transitions: accesses }, failing);
+  return subjectOfNet(
+    withTidyEnd({ ...net, places, transitions }, leftOver),
+    { variables, transitions: accesses },
+    failing,
+  );
 }
 
 /** The data that a gateway's conditions name. If they name none, what the nearest tasks before it wrote. */

@@ -76,7 +76,11 @@ export class AbsorbingSpace extends NetSpace {
           const chosen = selectIn(zone, enabled, count);
           if (chosen < fewest) best.set(rest.subarray(0, (fewest = chosen)));
         }
-        const plain = fewest === 1 ? count : select(enabled, count);
+        // A reset conflicts with its whole zone, so only another step can make a smaller set.
+        const isSettled =
+          fewest === 1 || (fewest < count && enabled.subarray(0, count).every((one) => zones.involves(one)));
+        if (isSettled) enabled.set(best.subarray(0, fewest));
+        const plain = isSettled ? fewest : select(enabled, count);
         if (plain <= fewest) return plain;
         enabled.set(best.subarray(0, fewest));
         return fewest;
@@ -110,6 +114,10 @@ class Zones {
     absorbers.forEach((resets, step) => {
       if (resets.length > 0) this.of[step] = cached(numbers, resets.join(), () => this.resets.push(resets) - 1);
     });
+  }
+
+  involves(transition: number): boolean {
+    return this.of[transition] !== 0 || this.absorbed[transition].length > 0;
   }
 
   /** Flags the postponed transitions, and those that not every reset of the zone absorbs. */

@@ -132,6 +132,7 @@ function decision({ node, chosen, role }: Step): string {
   if (chosen)
     return `${mention(node!)} takes only ${chosen.length > 1 ? "the flows" : "the flow"} ${listed(chosen.map((flow) => `${flow.origin.name ? "" : "to "}${quoted(branchLabel(flow))}`))}`;
   if (node!.host) return `${mention(node!)} ${node!.interrupts ? "interrupts its activity" : "fires"}`;
+  if (node!.boundaries.length > 0 && role !== "route") return `${mention(node!)} completes without its boundary event`;
   if (node!.kind === "start") return `the process starts at ${mention(node!)}`;
   return `${mention(node!)} ${node!.kind === "activity" && role !== "route" ? "completes" : "happens"} first`;
 }

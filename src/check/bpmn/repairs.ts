@@ -5,7 +5,7 @@ import { applyEdit, type BpmnEdit } from "../../formats/bpmn/edit.js";
 import { isGateway, type FlowNode, type GatewayKind } from "../../formats/bpmn/elements.js";
 import { readBpmn, type BpmnModel } from "../../formats/bpmn/read.js";
 import { mention } from "../../formats/bpmn/wording.js";
-import { runOf } from "../../net/net-run.js";
+import { runOf, type NetRun } from "../../net/net-run.js";
 import { replay } from "../../net/structure.js";
 import type { Repair } from "../repair-edits.js";
 import { EFFORTS, type RepairEffort } from "../repairs.js";
@@ -44,18 +44,38 @@ export class Repairer {
 
   /** The edits that remove the fault and bring no other in. Those that make the model sound come first. */
   async repairsOf(inquiry: Inquiry, fault: Fault): Promise<{ repair: Repair; after: Checked }[]> {
-    const { effort, before } = this;
+    const { effort } = this;
     const found: { repair: Repair; after: Checked }[] = [];
     const key = keyOf(inquiry, fault);
     for (const { description, edit } of candidates(inquiry, fault)) {
       if (found.filter(({ repair }) => repair.sound).length === effort.repairs) break;
       const after = await this.check(edit);
       if (!after || after.verification.stopped || after.verification.inquiries[0].mayHideFaults) continue;
-      const left = faultKeys(after.verification);
-      if (left.has(key) || [...left].some((one) => !before.has(one))) continue;
+      if (this.bringsFaults(after.verification, edit) || faultKeys(after.verification).has(key)) continue;
       found.push({ repair: { description, sound: after.verification.verdict === "holds", edits: [edit] }, after });
     }
     return found.sort((a, b) => Number(b.repair.sound) - Number(a.repair.sound)).slice(0, effort.repairs);
+  }
+
+  /** A fault that is made where no token came before was there already, and only lay hidden. */
+  private bringsFaults({ inquiries, dead, properties }: Verification, edit: BpmnEdit): boolean {
+    const { verification } = this.checked;
+    const wasDead = new Set(verification.dead.map(({ origin }) => origin.id));
+    const fired = verification.inquiries.flatMap(({ translation, fired }) =>
+      translation.steps.filter((_, step) => fired[step]),
+    );
+    const unreached = new Set(this.checked.model.bpmn.nodes.map(({ origin }) => origin.id));
+    for (const id of [edit.node, ...fired.map(({ origin }) => origin.id)]) unreached.delete(id);
+    const isNew = (inquiry: Inquiry, fault: Fault): boolean =>
+      !this.before.has(keyOf(inquiry, fault)) && !unreached.has(siteOf(inquiry, fault).origin?.origin.id ?? "");
+    const isTrapped = inquiries.every(({ translation, faults }) =>
+      faults.every((one) => propertyOf(translation, one) !== "optionToComplete"),
+    );
+    return (
+      dead.some(({ origin }) => !wasDead.has(origin.id)) ||
+      inquiries.some((inquiry) => inquiry.faults.some((fault) => isNew(inquiry, fault))) ||
+      (isTrapped && properties.optionToComplete === false && verification.properties.optionToComplete !== false)
+    );
   }
 
   private async check(edit: BpmnEdit): Promise<Checked | undefined> {
@@ -99,21 +119,24 @@ function keyOf({ translation, space }: Inquiry, fault: Fault): string {
   return `${property} ${waitingNode(translation, fault.join, marking)?.origin.id}`;
 }
 
-function faultKeys({ inquiries, dead, properties }: Verification): Set<string> {
-  const broken = Object.entries(properties).flatMap(([name, value]) => (value === false ? [name] : []));
-  const faults = inquiries.flatMap((inquiry) => inquiry.faults.map((fault) => keyOf(inquiry, fault)));
-  return new Set([...broken, ...faults, ...dead.map(({ origin }) => `dead ${origin.id}`)]);
+function faultKeys({ inquiries }: Verification): Set<string> {
+  return new Set(inquiries.flatMap((inquiry) => inquiry.faults.map((fault) => keyOf(inquiry, fault))));
+}
+
+/** The nodes at which a fault is made, and at which two tokens meet. */
+function siteOf({ translation, space }: Inquiry, fault: Fault): { run: NetRun; origin?: FlowNode; meeting?: FlowNode } {
+  const run = runOf(space.structure, fault.path);
+  const { origin, meeting } = locate(space, fault, run);
+  const nodeAt = (event?: number): FlowNode | undefined =>
+    event === undefined ? undefined : translation.steps[run.events[event].action].node;
+  return { run, origin: nodeAt(origin), meeting: nodeAt(meeting) };
 }
 
 /** Edits where the fault shows and where it is made, the least daring first. */
-function candidates({ translation, space }: Inquiry, fault: Fault): Candidate[] {
-  const run = runOf(space.structure, fault.path);
-  const site = locate(space, fault, run);
-  const nodeAt = (event?: number): FlowNode | undefined =>
-    event === undefined ? undefined : translation.steps[run.events[event].action].node;
-  const origin = nodeAt(site.origin);
+function candidates(inquiry: Inquiry, fault: Fault): Candidate[] {
+  const { translation } = inquiry;
+  const { run, origin, meeting } = siteOf(inquiry, fault);
   if (fault.kind === "lack-of-synchronization") {
-    const meeting = nodeAt(site.meeting);
     return [...joining(meeting, "parallel"), ...joining(meeting, "inclusive"), ...splitting(origin, "exclusive")];
   }
   if (fault.kind !== "deadlock")

@@ -34,8 +34,10 @@ export class ElementIndex extends Map<string, XmlElement> {
     const id = element.attributes.id?.trim();
     if (!id) return;
     const earlier = this.get(id);
-    const matters = ({ name, parent }: XmlElement): boolean =>
-      (NODE_KINDS.has(name) || /^(sequence|message)Flow$/.test(name)) && HOLDERS.has(parent?.name ?? "");
+    const matters = ({ name, parent, prefix }: XmlElement): boolean =>
+      prefix === parent?.prefix &&
+      (NODE_KINDS.has(name) || /^(sequence|message)Flow$/.test(name)) &&
+      HOLDERS.has(parent?.name ?? "");
     if (earlier && matters(earlier) && matters(element))
       throw errorAt(element, `The id "${id}" is used twice: here and in line ${earlier.line}.`);
     if (!earlier || matters(element)) this.set(id, element);

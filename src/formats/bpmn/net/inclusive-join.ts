@@ -1,4 +1,5 @@
 import { lists } from "../../../core/arrays.js";
+import type { Budget } from "../../../core/budget.js";
 import type { FlowNode } from "../elements.js";
 import type { Block } from "./branches.js";
 import { isControl, type Scope } from "./draft.js";
@@ -20,6 +21,7 @@ export function wireInclusiveJoins(
   wiring: Wiring,
   joins: readonly InclusiveJoin[],
   blocks: ReadonlyMap<FlowNode, Block>,
+  budget?: Budget,
 ): void {
   if (joins.length === 0) return;
   const feeders = lists<{ readonly node?: FlowNode; readonly from: readonly number[] }>(wiring.spots.length);
@@ -38,6 +40,7 @@ export function wireInclusiveJoins(
     for (const place of new Set(outcomes.flatMap(({ to }) => to))) feeders[place].push(feeder);
   }
   for (const { node, scope, inputs, outcomes } of joins) {
+    budget?.check();
     // A token before the split of a block can reach all of the join's flows, so it never holds the join up.
     const split = blocks.get(node)?.split;
     const reaches = new Map<number, number[]>();

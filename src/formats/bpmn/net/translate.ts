@@ -77,7 +77,7 @@ class Translator {
     for (const process of definitions.processes) if (!called.has(process) || inPools.has(process)) this.run(process);
     for (const process of definitions.processes) if (!this.wired.has(process)) this.run(process);
     events.connect();
-    wireInclusiveJoins(wiring, this.joins, this.branches.blocks);
+    wireInclusiveJoins(wiring, this.joins, this.branches.blocks, this.options.budget);
     const { spots, scopes, steps, omitted, tooWide } = wiring;
     const { uncaught, firingOnce } = events;
     const net = wiring.build(definitions.name);

@@ -45,13 +45,12 @@ export function diagramSvg(
       const { x, y, width: across } = shape.box;
       if (isBackdrop(shape)) return markup`<g class="backdrop">${outline(shape)}${caption(shape)}</g>`;
       const kind = shape.tag === "endEvent" ? "end" : shape.isExpanded ? "expanded" : "node";
-      return keyed(
-        shape,
-        kind,
-        [outline(shape), caption(shape)],
-        { x: x + across / 2 + 34, y: y - 3 },
-        { x: x + across, y },
-      );
+      // Above a boundary event lies its activity's name.
+      const corner =
+        shape.tag === "boundaryEvent"
+          ? { x: x + across + 68, y: y + across + 4 }
+          : { x: x + across / 2 + 34, y: y - 3 };
+      return keyed(shape, kind, [outline(shape), caption(shape)], corner, { x: x + across, y });
     });
     const edges = plane.edges.map((edge) => {
       const middle = middleOf(edge.points);
@@ -62,7 +61,7 @@ export function diagramSvg(
         edge,
         edge.tag === "messageFlow" ? "flow dashed" : "flow",
         parts,
-        { x: middle.x + 30, y: middle.y + 30 },
+        { x: middle.x + 30, y: middle.y + 36 },
         middle,
       );
     });

@@ -1,0 +1,65 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { Budget } from "../../../src/core/budget.js";
+import { diagramOf } from "../../../src/formats/bpmn/diagram.js";
+import { readBpmn } from "../../../src/formats/bpmn/read.js";
+import { check } from "../../../src/tasks/check.js";
+import { bpmnOf } from "../../support/bpmn-sketch.js";
+import { checkSketch } from "../../support/bpmn.js";
+
+const folder = mkdtempSync(join(tmpdir(), "whynet-fix-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+async function drawn(text: string) {
+  return diagramOf(text, (await readBpmn(text, new Budget())).bpmn);
+}
+
+test.each([
+  ["s:start>x:xor>a>j:and>e:end x>b>j", { action: "change-gateway", node: "j", gateway: "exclusive" }],
+  ["s:start>f:and>a>m:xor>e:end f>b>m", { action: "change-gateway", node: "m", gateway: "parallel" }],
+  ["s:start>f:and>a>c>e:end f>b>c", { action: "add-join", node: "c", gateway: "parallel" }],
+  [
+    "s:start>x:xor>a x>b | t:start>r:xor>c:catch/message r>d:catch/message a~c b~d",
+    { node: "r", gateway: "eventBased" },
+  ],
+])("the best repair of %s", async (text, edit) => {
+  expect((await checkSketch(text)).findings[0].repairs[0]).toMatchObject({ sound: true, edits: [edit] });
+});
+
+test("--fix changes the gateway and nothing else", async () => {
+  const fix = join(folder, "trip.bpmn");
+  expect(await check("nets/trip.bpmn", { fix })).toMatchObject({ verdict: "violated", fix: { sound: true } });
+  const expected = readFileSync("nets/trip.bpmn", "utf8").replace(
+    'parallelGateway id="join"',
+    'inclusiveGateway id="join"',
+  );
+  expect(readFileSync(fix, "utf8")).toBe(expected);
+});
+
+test("--fix mends one fault after the other, draws a new gateway, and keeps the names of a Latin-1 file", async () => {
+  const { xml } = await drawn(bpmnOf("s:start>x:xor>a>j:and>f:and>c>d>e:end x>*b>j f>g>d"));
+  const fix = join(folder, "two.bpmn");
+  writeFileSync(
+    fix,
+    `<?xml version="1.0" encoding="ISO-8859-1"?>\n${xml.replace('name="A"', 'name="Prüfen"')}`,
+    "latin1",
+  );
+  const result: any = await check(fix, { fix });
+  expect(result.fix.repairs).toHaveLength(2);
+  expect(await check(fix)).toMatchObject({ verdict: "holds" });
+  const { planes, isLaidOut } = await drawn(readFileSync(fix, "utf8"));
+  expect(isLaidOut).toBe(false);
+  expect(planes[0].shapes.map(({ id, name }) => name ?? id)).toEqual(expect.arrayContaining(["d_join", "Prüfen"]));
+});
+
+test("--fix writes nothing without a repair, and only BPMN", async () => {
+  const fix = join(folder, "none.bpmn");
+  expect((await checkSketch("s:start>a>b>a", { fix })).notes[0]).toMatch(/^No checked repair/);
+  expect(existsSync(fix)).toBe(false);
+  expect(await check("nets/order.pnml", { fix })).toMatchObject({
+    error: { message: "--fix is for BPMN models only." },
+  });
+  expect(await check("nets/trip.bpmn", { fix: join(folder, "notes.txt") })).toHaveProperty("error");
+});
