@@ -9,7 +9,7 @@ const BUNDLED = ["commander", "encoding-sniffer", "fastest-levenshtein", "saxes"
 /** Threads start from these, which lie beside the chunks that start them. */
 const WORKERS = { "mcc-worker": "src/tasks/mcc-worker.ts" };
 /** The functions that checking these runs are compiled ahead. */
-const WARM_UP = ["nets/order.pnml", "nets/claim.pnml", "nets/order-repaired.pnml"];
+const WARM_UP = ["nets/order.pnml", "nets/claim.pnml", "nets/order-repaired.pnml", "nets/trip.bpmn"];
 
 const { dependencies, version } = JSON.parse(readFileSync("package.json", "utf8"));
 const shared: BuildOptions = {
