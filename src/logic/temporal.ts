@@ -1,3 +1,5 @@
+import type { Formula } from "./formula.js";
+
 /** A statement about one state, over numbered atoms whose meaning only the system knows. */
 export type Proposition =
   | { readonly op: "constant"; readonly value: boolean }
@@ -13,7 +15,9 @@ export type Temporal =
   | { readonly op: "and" | "or"; readonly operands: readonly Temporal[] }
   | { readonly op: "U" | "R"; readonly left: Temporal; readonly right: Temporal };
 
-export function partsOf(formula: Temporal): readonly Temporal[] {
+export function partsOf(formula: Temporal): readonly Temporal[];
+export function partsOf(formula: Formula): readonly Formula[];
+export function partsOf(formula: Temporal | Formula): readonly (Temporal | Formula)[] {
   if ("operands" in formula) return formula.operands;
   if ("operand" in formula) return [formula.operand];
   return "left" in formula ? [formula.left, formula.right] : [];
@@ -38,8 +42,11 @@ export function isCtl(formula: Temporal): boolean {
   return isPathOperator(path) ? partsOf(path).every(isCtl) : isCtl(path);
 }
 
-export function mentions(formula: Temporal, ...operators: Temporal["op"][]): boolean {
-  return operators.includes(formula.op) || partsOf(formula).some((part) => mentions(part, ...operators));
+export function mentions(formula: Temporal | Formula, ...operators: Temporal["op"][]): boolean {
+  return (
+    operators.includes(formula.op as Temporal["op"]) ||
+    partsOf(formula as Temporal).some((part) => mentions(part, ...operators))
+  );
 }
 
 /** An LTL formula as a search for a run: the formula has the value `proves` exactly if some run satisfies `sought`. */

@@ -11,7 +11,6 @@ import type { Steps } from "../../search/temporal/observed-system.js";
 import { terminalLoops } from "../../search/terminal-loops.js";
 import { NetSpace } from "../net-space.js";
 import type { Answer, Attempt, Tactic } from "../portfolio/attempt.js";
-import { abstracted } from "./atoms.js";
 import { searchEnds } from "./home.js";
 import { attempting, counting, MOST_STEPS_COUNTED, Question, type TemporalOptions } from "./question.js";
 
@@ -89,7 +88,7 @@ export class CtlTactics {
     if (this.prepared !== undefined) return this.prepared;
     const { structure, formula } = this;
     const { reduce = true } = this.options;
-    const keeps = mentions(abstracted(structure, formula).formula, "X") ? "steps" : "ctl";
+    const keeps = mentions(formula, "X") ? "steps" : "ctl";
     const question = new Question(structure, formula, reduce ? keeps : undefined, budget, this.options);
     return (this.prepared = { question, root: this.table.of(question.abstraction.formula) });
   }

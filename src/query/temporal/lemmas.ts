@@ -3,6 +3,7 @@ import { constant, negated } from "../../logic/condition.js";
 import { isPredicate, type Formula, type Predicate } from "../../logic/formula.js";
 import { withIdentities } from "../../logic/identities.js";
 import { under } from "../../logic/reachability.js";
+import { partsOf } from "../../logic/temporal.js";
 import { toCondition } from "../../net/conditions.js";
 import { initialMarking } from "../../net/net.js";
 import { satisfies } from "../../net/predicate.js";
@@ -21,12 +22,6 @@ export interface Lemma {
 
 /** A formula with more lemmas than this is left to its searches. */
 const MOST_LEMMAS = 24;
-
-function partsOf(formula: Formula): readonly Formula[] {
-  if ("operands" in formula) return formula.operands;
-  if ("operand" in formula) return [formula.operand];
-  return "left" in formula ? [formula.left, formula.right] : [];
-}
 
 /**
  * The guesses worth trying on a simplified formula: a predicate never changes, the net never stops, or something stays

@@ -2,8 +2,9 @@ import type { Budget } from "../../core/budget.js";
 import { toBuchi } from "../../logic/buchi-translation.js";
 import { stepsCounted, type Buchi } from "../../logic/buchi.js";
 import type { Formula } from "../../logic/formula.js";
-import { NO } from "../../logic/ltl-evaluation.js";
+import { NO, YES, type Truth } from "../../logic/ltl-evaluation.js";
 import { asRunQuestion, mentions } from "../../logic/temporal.js";
+import { findPump } from "../../net/pump.js";
 import type { Structure } from "../../net/structure.js";
 import { Bias, lubySequence } from "../../search/temporal/bias.js";
 import { LazyGraph } from "../../search/temporal/lazy-graph.js";
@@ -12,15 +13,21 @@ import { LtlSearch } from "../../search/temporal/ltl-search.js";
 import type { Steps } from "../../search/temporal/observed-system.js";
 import { Reader } from "../../search/temporal/product.js";
 import type { Answer, Method, Tactic } from "../portfolio/attempt.js";
-import { abstracted } from "./atoms.js";
+import { Walker } from "../portfolio/walker.js";
+import { abstracted, type Abstraction } from "./atoms.js";
 import { attempting, counting, MOST_STEPS_COUNTED, Question, type TemporalOptions } from "./question.js";
 import { conditionTests, valueOnLasso } from "./replay.js";
 
 const SHORTEST_DIVE = 2_000;
+/** The hunt for a run that piles up tokens looks at this many short walks, and at more while they do pile up. */
+const PUMP_WALKS = 100;
+const PUMP_SHARE = 0.3;
+const STEPS_A_WALK = 37;
 
 /** The ways to decide one LTL formula on a net. They share its automaton. */
 export class LtlTactics {
   private prepared: { question: Question; automaton: Buchi; reader: Reader; proves: boolean } | undefined;
+  private unreduced: Abstraction | undefined;
   private readonly reduces: boolean;
 
   constructor(
@@ -37,6 +44,7 @@ export class LtlTactics {
       { start: (budget) => attempting(this.search(budget)) },
       { start: (budget) => attempting(this.dive(budget)) },
       { start: (budget) => attempting(this.searchUpToStuttering(budget)) },
+      { share: PUMP_SHARE, start: () => attempting(this.pump()) },
     ];
   }
 
@@ -76,10 +84,39 @@ export class LtlTactics {
     }
   }
 
+  /** A run whose cycle adds tokens never repeats a marking, so no search of the markings can find it. */
+  *pump(): Steps<Answer | undefined> {
+    const { structure } = this;
+    // The tokens that pile up may enable a transition, to which the run would then be unfair.
+    if (this.options.fairness?.length) return undefined;
+    const walker = new Walker(structure, [], 1);
+    for (let misses = 0; misses < PUMP_WALKS; yield) {
+      walker.advance(STEPS_A_WALK);
+      const path = walker.trail;
+      const loop = findPump(structure, path)?.loop;
+      misses = loop === undefined ? misses + 1 : 0;
+      if (loop === undefined) continue;
+      const { truth, proves } = this.replayed({ path, loop });
+      if (truth === YES) return { value: proves, methods: ["walk"], path, loop };
+    }
+    return undefined;
+  }
+
+  /** Whether the run of the unreduced net is one that is sought, and what such a run proves. */
+  private replayed(lasso: Lasso): { truth: Truth; proves: boolean } {
+    const { structure } = this;
+    const { formula, atoms } = (this.unreduced ??= abstracted(structure, this.formula));
+    const { sought, proves } = asRunQuestion(formula)!;
+    return {
+      truth: valueOnLasso(structure, sought, conditionTests(structure, atoms), lasso, this.options.fairness),
+      proves,
+    };
+  }
+
   private prepare(budget: Budget): NonNullable<LtlTactics["prepared"]> {
     if (this.prepared !== undefined) return this.prepared;
     const { structure, formula, reduces } = this;
-    const keeps = mentions(abstracted(structure, formula).formula, "X") ? "steps" : "ltl";
+    const keeps = mentions(formula, "X") ? "steps" : "ltl";
     const question = new Question(structure, formula, reduces ? keeps : undefined, budget, {
       ...this.options,
       reduce: reduces,
@@ -95,16 +132,7 @@ export class LtlTactics {
     const methods = [...question.methods, ...how];
     if (found === "none") return { value: !proves, methods };
     const lasso = this.restored(found, question);
-    const { formula, atoms } = abstracted(this.structure, this.formula);
-    if (
-      valueOnLasso(
-        this.structure,
-        asRunQuestion(formula)!.sought,
-        conditionTests(this.structure, atoms),
-        lasso,
-        this.options.fairness,
-      ) === NO
-    ) {
+    if (this.replayed(lasso).truth === NO) {
       throw new Error("A run that was found for an LTL formula does not replay.");
     }
     return { value: proves, methods, ...lasso };

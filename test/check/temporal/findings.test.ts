@@ -62,6 +62,13 @@ describe("LTL", () => {
     expect((await checked(dead, { formula: "AX p = 0" })).verdict).toBe("holds");
   });
 
+  it("finds a run that never repeats a marking", async () => {
+    const heap =
+      "PLACE p, heap, done; MARKING p; TRANSITION add CONSUME p; PRODUCE p, heap; TRANSITION end CONSUME p, heap; PRODUCE done;";
+    const [finding] = (await checked(heap, { formula: "(F G heap > 5) -> F done = 1" })).findings;
+    expect(finding.witness!.slice(finding.loop)).toEqual(["add"]);
+  });
+
   it("decides a net with 2^40 markings either way", async () => {
     const net = beside(40, "a, b, c", "a", "TRANSITION s CONSUME a; PRODUCE b; TRANSITION t CONSUME b; PRODUCE c;");
     expect((await checked(net, { formula: "A G (c = 1 -> G a = 0)" })).verdict).toBe("holds");
