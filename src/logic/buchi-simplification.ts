@@ -14,7 +14,10 @@ export function simplified(states: readonly BuchiState[], budget: Budget): Buchi
   const merged = useful.map((state) => {
     const redirected = state.edges.map((edge) => ({ ...edge, target: representative(edge.target) }));
     const covers = (better: BuchiEdge, edge: BuchiEdge): boolean => implies(edge, better) && outdoes(better, edge);
-    return { ...state, edges: withoutOutdone(redirected, covers, budget) };
+    return {
+      ...state,
+      edges: redirected.length > MOST_SIMULATED_EDGES ? redirected : withoutOutdone(redirected, covers, budget),
+    };
   });
   const smaller = trimmed(merged, representative(0));
   return { states: smaller, outdoes: simulation(smaller, budget).outdoes };

@@ -1,4 +1,5 @@
 import { unique } from "../../core/arrays.js";
+import { OutOfBudget, withinBudget } from "../../core/budget.js";
 import { InputError } from "../../core/errors.js";
 import { CtlTable } from "../../logic/ctl.js";
 import { toBuchi } from "../../logic/buchi-translation.js";
@@ -12,7 +13,7 @@ import type { Answer } from "../../query/portfolio/attempt.js";
 import { addTactics, type Logic } from "../../query/temporal/ask.js";
 import { abstracted, type Abstraction } from "../../query/temporal/atoms.js";
 import { temporalAttempts } from "../../query/temporal/attempts.js";
-import { ctlTests, type Behaviour } from "../../query/temporal/behaviour.js";
+import { BehaviourJudge, ctlTests, type Behaviour } from "../../query/temporal/behaviour.js";
 import { Formulas } from "../../query/temporal/formulas.js";
 import { ObservedNet } from "../../query/temporal/observed-net.js";
 import { attempting, type TemporalOptions } from "../../query/temporal/question.js";
@@ -132,7 +133,7 @@ class FormulaCheck {
     if (witness === undefined) return { ...decided(answer), notes: found ? notes : [...notes, NO_WITNESS] };
     const tester = new ObservedNet(new NetSpace(space.net, budget, space.reduces), this.abstraction.atoms);
     const behaviour = { structure, formula: witness.shows, atoms: ctlTests(tester, table, witness.claims) };
-    const decision = this.shown(answer, behaviour, witness);
+    const decision = await this.shown(answer, behaviour, witness);
     return { ...decision, notes: [...notes, ...(decision.notes ?? [])] };
   }
 
@@ -156,10 +157,20 @@ class FormulaCheck {
     return valueOnLasso(structure, formula, atoms, shorter, fairness) === YES ? shorter : lasso;
   }
 
-  private shown(answer: Answer, behaviour: Behaviour, found: Lasso): Decision {
+  /** Whether the run puts off a step for ever, and the user has not said which runs are fair. */
+  private isUnfair({ path, loop = path.length }: Lasso): boolean {
+    return this.fairness.length === 0 && loop < path.length && starved(this.space.structure, path, loop).length > 0;
+  }
+
+  private async fairRun(behaviour: Behaviour): Promise<Lasso | undefined> {
+    const found = await withinBudget(async () => new BehaviourJudge(behaviour, this.space.budget).fairRun(FIRST_PAIRS));
+    return found instanceof OutOfBudget ? undefined : found;
+  }
+
+  /** A run that puts nothing off is the more convincing one. */
+  private async shown(answer: Answer, behaviour: Behaviour, found: Lasso): Promise<Decision> {
     const { structure, net } = this.space;
-    const lasso = enteredEarly(structure, found);
-    const { path, loop = path.length } = lasso;
+    const lasso = enteredEarly(structure, this.isUnfair(found) ? ((await this.fairRun(behaviour)) ?? found) : found);
     const { clause, named } = describeRun(structure, lasso);
     const read = this.abstraction.atoms.flatMap((atom) => placesRead(structure, atom));
     const fault = behaviourFault(this.space, behaviour, lasso, {
@@ -169,11 +180,11 @@ class FormulaCheck {
         ...read.map((one) => net.places[one].origin.id),
       ]),
     });
-    const isUnfair =
-      !answer.value && loop < path.length && this.fairness.length === 0 && starved(structure, path, loop).length > 0;
     const isLtl = asRunQuestion(this.abstraction.formula) !== undefined;
     const notes =
-      isUnfair && isLtl ? ["The run is unfair to a step that stays possible. --weak-fair rules out such runs."] : [];
+      !answer.value && isLtl && this.isUnfair(lasso)
+        ? ["The run is unfair to a step that stays possible. --weak-fair rules out such runs."]
+        : [];
     return { verdict: decided(answer).verdict, faults: [fault], notes };
   }
 }

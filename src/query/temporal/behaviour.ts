@@ -8,7 +8,7 @@ import { MarkingSystem } from "../../net/marking-system.js";
 import { initialMarking, type Marking } from "../../net/net.js";
 import { fire, isEnabled, type Structure } from "../../net/structure.js";
 import { CtlSearch } from "../../search/temporal/ctl-search.js";
-import type { Fairness } from "../../search/temporal/fair-cycle.js";
+import type { Fairness, Lasso } from "../../search/temporal/fair-cycle.js";
 import { LazyGraph } from "../../search/temporal/lazy-graph.js";
 import { completed, type ObservedSystem } from "../../search/temporal/observed-system.js";
 import { Reader } from "../../search/temporal/product.js";
@@ -24,8 +24,10 @@ export interface Behaviour {
   readonly fairness?: readonly Fairness[];
 }
 
-const EFFORT_A_MARKING = 50_000;
-const EFFORT_OF_TESTS = 3_000_000;
+/** A state of the judge's searches takes about as long as this many of a plain one. */
+const COST_OF_A_STATE = 5;
+const EFFORT_A_MARKING = 20_000;
+const EFFORT_OF_TESTS = 300_000;
 
 /** Tests that decide CTL formulas in any marking. They share what they learn, and say `MAYBE` once it costs too much. */
 export function ctlTests(model: ObservedNet, table: CtlTable, formulas: readonly Ctl[]): MarkingTest[] {
@@ -53,24 +55,20 @@ export class BehaviourJudge {
   private readonly model: ObservedSystem;
   private showing: Reader | undefined;
   private avoiding: Reader | undefined;
+  private barred: number[] = [];
   private hasDoubt = false;
 
   constructor(
     private readonly behaviour: Behaviour,
     private readonly budget: Budget,
-    private readonly onStates: (states: number) => void,
+    private readonly onStates: (states: number) => void = () => {},
   ) {
     const { structure, atoms } = behaviour;
     const system = (this.system = new MarkingSystem(structure, initialMarking(structure.net)));
     const enabled = new Int32Array(system.groups);
-    let barred: number[] = [];
-    this.bar = (forbidden) => {
-      system.forbidden = forbidden;
-      barred = indicesWhere(forbidden ?? [], (flag) => flag === 1);
-    };
     const isHeldUp = (): boolean =>
       system.enabled(enabled) === 0 &&
-      barred.some((transition) => isEnabled(structure.rules[transition], system.marking));
+      this.barred.some((transition) => isEnabled(structure.rules[transition], system.marking));
     this.model = {
       system,
       atoms: atoms.length + 1,
@@ -83,17 +81,23 @@ export class BehaviourJudge {
     };
   }
 
-  private readonly bar: (forbidden?: Uint8Array) => void;
-
   /** Whether every strongly fair run without the flagged transitions shows it. A run that only they could continue does not. */
   isForced(forbidden: Uint8Array, limit: number): boolean | undefined {
     const { structure, formula, atoms } = this.behaviour;
     const heldUp: Temporal = { op: "F", operand: { op: "atom", atom: atoms.length } };
     this.avoiding ??= this.readerOf({ op: "or", operands: [{ op: "not", operand: formula }, heldUp] });
-    const fairness = structure.rules.map((_, transition): Fairness => ({ kind: "strong", labels: [transition] }));
     this.bar(forbidden);
-    const found = this.hasRun(this.avoiding, initialMarking(structure.net), 0, fairness, limit);
-    return found === undefined ? undefined : !found;
+    const found = this.search(this.avoiding, initialMarking(structure.net), 0, this.toEach("strong"), limit);
+    return found === "undecided" ? undefined : found === "none";
+  }
+
+  /** A short run that shows it and is weakly fair to every transition, if `limit` states tell of one. */
+  fairRun(limit: number): Lasso | undefined {
+    const { structure, formula } = this.behaviour;
+    this.bar();
+    const reader = (this.showing ??= this.readerOf(formula));
+    const found = this.search(reader, initialMarking(structure.net), 0, this.toEach("weak"), limit);
+    return typeof found === "string" ? undefined : found;
   }
 
   /** Whether a run that starts with the path can show it. */
@@ -110,28 +114,36 @@ export class BehaviourJudge {
       fire(structure, transition, marking);
     }
     this.onStates(path.length);
-    return modes.some((mode) => this.hasRun(reader, marking, mode, fairness, limit) === true);
+    return modes.some((mode) => typeof this.search(reader, marking, mode, fairness, limit) !== "string");
+  }
+
+  private bar(forbidden?: Uint8Array): void {
+    this.system.forbidden = forbidden;
+    this.barred = indicesWhere(forbidden ?? [], (flag) => flag === 1);
   }
 
   private readerOf(formula: Temporal): Reader {
     return new Reader(this.model, toBuchi(formula, this.budget));
   }
 
-  private hasRun(
+  private toEach(kind: Fairness["kind"]): Fairness[] {
+    return this.behaviour.structure.rules.map((_, transition) => ({ kind, labels: [transition] }));
+  }
+
+  private search(
     reader: Reader,
     from: Marking,
     mode: number,
     fairness: readonly Fairness[],
     limit: number,
-  ): boolean | undefined {
+  ): Lasso | "none" | "undecided" {
     this.system.initial = from;
     this.hasDoubt = false;
     const graph = new LazyGraph(this.system, this.budget);
-    const found = completed(shortLasso(reader, graph, limit, fairness, mode), this.budget);
+    const steps = shortLasso(reader, graph, limit, fairness, mode);
+    let step = steps.next();
+    for (; !step.done && !this.hasDoubt; step = steps.next()) this.budget.check();
     this.onStates(graph.size * COST_OF_A_STATE);
-    return found === "undecided" || this.hasDoubt ? undefined : found !== "none";
+    return step.done && !this.hasDoubt ? step.value : "undecided";
   }
 }
-
-/** A state of these searches takes about as long as this many of a plain one. */
-const COST_OF_A_STATE = 10;

@@ -34,12 +34,7 @@ export function askDiagrams(
     isWanted: () => asker.isOpen(),
     async *start() {
       yield;
-      return reduceNet(
-        structure,
-        formula,
-        mentions(abstracted(structure, formula).formula, "X") ? "steps" : logic,
-        budget,
-      );
+      return reduceNet(structure, formula, mentions(formula, "X") ? "steps" : logic, budget);
     },
     onResult: (reduced: Reduced) => {
       if (reduced.net.places.length > structure.net.places.length * WORTH_A_DIAGRAM) return;

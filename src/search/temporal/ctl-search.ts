@@ -2,9 +2,10 @@ import { necessary, type Ctl, type CtlTable, type Until } from "../../logic/ctl.
 import { MAYBE, NO, YES, type Truth } from "../../logic/ltl-evaluation.js";
 import { PagedInts } from "../search-memory.js";
 import { lubySequence, type Bias } from "./bias.js";
+import { IntStack } from "./int-stack.js";
 import type { LazyGraph } from "./lazy-graph.js";
 import { WORK_A_TURN, type ObservedSystem, type Steps } from "./observed-system.js";
-import { DEAD_END, EXHAUSTED, IntStack, Trail, type Course } from "./trail.js";
+import { DEAD_END, EXHAUSTED, Trail, type Course } from "./trail.js";
 
 /**
  * What is noted of a formula in a state: nothing, its value, or from `OPEN` up its place among the states that the
@@ -56,7 +57,8 @@ export class CtlSearch {
   *decide(formula: Ctl, state = 0): Steps<boolean> {
     const { bias } = this;
     if (bias === undefined) return (yield* this.value(formula, state, Infinity)) === YES;
-    for (const lengths = lubySequence(); ; this.round++) {
+    for (const lengths = lubySequence(); ;) {
+      this.round++;
       bias.change();
       this.power = NESTING_POWERS[bias.random.below(NESTING_POWERS.length)];
       this.isGuided = bias.random.below(4) === 0;

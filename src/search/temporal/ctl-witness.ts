@@ -4,9 +4,9 @@ import type { Ctl, Until } from "../../logic/ctl.js";
 import { YES } from "../../logic/ltl-evaluation.js";
 import type { Temporal } from "../../logic/temporal.js";
 import type { CtlSearch } from "./ctl-search.js";
-import { labelsOf, shortestPath, STUTTER, type Knot, type Lasso, type Link } from "./fair-cycle.js";
+import { FairCycles, type Lasso } from "./fair-cycle.js";
+import { MarkedGraph, STUTTER } from "./marked-graph.js";
 import type { Steps } from "./observed-system.js";
-import { nearestLasso } from "./short-lasso.js";
 
 /** One run that shows a CTL formula's value, as far as one run can. */
 export interface CtlWitness extends Lasso {
@@ -51,8 +51,12 @@ class WitnessBuilder {
     if (formula.op === "not") return yield* this.show(formula.operand, !value);
     if (formula.op === "until") return yield* this.showUntil(formula);
     if (formula.op === "next") {
-      const links = this.linksFrom(this.state);
-      this.follow([links.find(({ target }) => this.search.known(formula.operand, target) === true)!]);
+      const { graph } = this.search;
+      const count = graph.all(this.state);
+      const targets = graph.targets.subarray(0, count);
+      const index = targets.findIndex((target) => this.search.known(formula.operand, target) === true);
+      this.path.push(graph.labels[index]);
+      this.state = targets[index];
       return { op: "X", operand: yield* this.show(formula.operand, true) };
     }
     const parts = formula.op === "and" ? formula.operands : [];
@@ -67,31 +71,31 @@ class WitnessBuilder {
     const { hold, goal, isWeak } = formula;
     const states = [this.state];
     const numbers = new Map([[this.state, 0]]);
-    const knots: Knot[] = [];
+    const { graph } = this.search;
+    const part = new MarkedGraph(graph.memory.budget);
     for (const [node, state] of states.entries()) {
       if (yield* this.holds(goal, state)) {
-        const links =
-          node === 0
-            ? []
-            : shortestPath(
-                (at) => knots[at]?.links ?? [],
-                0,
-                ({ target }) => target === node,
-              )!;
-        this.follow(links.map((link) => ({ ...link, target: states[link.target] })));
+        for (const label of part.labelsOf(part.stem((at) => at === node))) this.path.push(label);
+        this.state = state;
         const right = yield* this.show(goal, true);
         return hold === this.search.table.true
           ? { op: "F", operand: right }
           : { op: "U", left: this.claim(hold, true), right };
       }
       const isOnTheWay = (this.isShortening || this.search.known(formula, state)) && (yield* this.holds(hold, state));
-      const links = isOnTheWay ? this.linksFrom(state) : [];
-      if (isOnTheWay && isWeak && links.length === 0) links.push({ label: STUTTER, target: state, marks: ALL_MARKS });
-      const numbered = (target: number): number => cached(numbers, target, () => states.push(target) - 1);
-      knots.push({ links: links.map((link) => ({ ...link, target: numbered(link.target) })), possible: [] });
+      const count = isOnTheWay ? graph.all(state) : 0;
+      if (isOnTheWay && isWeak && count === 0) part.link(STUTTER, node, ALL_MARKS);
+      for (const [index, target] of graph.targets.subarray(0, count).entries()) {
+        part.link(
+          graph.labels[index],
+          cached(numbers, target, () => states.push(target) - 1),
+          ALL_MARKS,
+        );
+      }
+      part.close();
       if (node % 64 === 63) yield;
     }
-    const { path, loop } = (yield* nearestLasso(knots))!;
+    const { path, loop } = (yield* new FairCycles(part).nearest())!;
     this.loop = this.path.length + loop!;
     for (const label of path) this.path.push(label);
     return { op: "G", operand: this.claim(hold, true) };
@@ -104,20 +108,6 @@ class WitnessBuilder {
   private *holds(formula: Ctl, state: number): Steps<boolean> {
     if (formula.cost > 0 && !this.isShortening) return this.search.known(formula, state) === true;
     return (yield* this.search.value(formula, state, EFFORT_A_STATE)) === YES;
-  }
-
-  private linksFrom(state: number): Link[] {
-    const { graph } = this.search;
-    return Array.from({ length: graph.all(state) }, (_, index) => ({
-      label: graph.labels[index],
-      target: graph.targets[index],
-      marks: ALL_MARKS,
-    }));
-  }
-
-  private follow(links: readonly Link[]): void {
-    for (const label of labelsOf(links)) this.path.push(label);
-    this.state = links.at(-1)?.target ?? this.state;
   }
 
   private claim(formula: Ctl, value: boolean): Temporal {

@@ -1,6 +1,7 @@
-import { cached, lists } from "../../core/arrays.js";
-import { graphOf, strongComponents } from "../../core/components.js";
+import { cached } from "../../core/arrays.js";
+import { strongComponents } from "../../core/components.js";
 import { ALL_MARKS } from "../../logic/buchi.js";
+import type { MarkedGraph } from "./marked-graph.js";
 import type { Steps } from "./observed-system.js";
 
 /**
@@ -21,137 +22,134 @@ export interface Lasso {
   readonly loop?: number;
 }
 
-/** The label of the step by which a dead state repeats. */
-export const STUTTER = -1;
+const NONE: readonly number[] = [];
+/** The zone of a node that lies on no cycle that would do. */
+const OUT = -1;
 
-export interface Link {
-  readonly label: number;
-  readonly target: number;
-  readonly marks: number;
-}
-
-/** A node of a part of the product. */
-export interface Knot {
-  /** Edges to nodes outside the part lie on no cycle. */
-  readonly links: readonly Link[];
-  /** The labels of all its steps. */
-  readonly possible: readonly number[];
-}
-
-export function labelsOf(links: readonly Link[]): number[] {
-  return links.map(({ label }) => label).filter((label) => label !== STUTTER);
-}
-
-/** A shortest path from a node whose last link passes. */
-export function shortestPath(
-  linksOf: (node: number) => readonly Link[],
-  from: number,
-  passes: (link: Link) => boolean,
-): Link[] | undefined {
-  const reachedBy = new Map<number, [source: number, link: Link] | undefined>([[from, undefined]]);
-  for (const node of reachedBy.keys()) {
-    for (const link of linksOf(node)) {
-      if (passes(link)) {
-        const path = [link];
-        for (let step = reachedBy.get(node); step !== undefined; step = reachedBy.get(step[0])) path.push(step[1]);
-        return path.reverse();
-      }
-      if (!reachedBy.has(link.target)) reachedBy.set(link.target, [node, link]);
-    }
-  }
-  return undefined;
-}
-
-/** Finds the cycles that have all marks and are fair. */
+/** Finds the cycles of a graph that have all marks and are fair. */
 export class FairCycles {
   /** Per label, the constraints that name it. */
   private readonly named = new Map<number, number[]>();
+  /** Per node, a number that it shares with those with which it may still lie on such a cycle. */
+  private readonly zones: Int32Array;
 
   constructor(
-    private readonly knots: readonly Knot[],
-    private readonly fairness: readonly Fairness[],
+    private readonly graph: MarkedGraph,
+    private readonly fairness: readonly Fairness[] = [],
   ) {
+    this.zones = graph.memory.allocate(graph.size);
     fairness.forEach(({ labels }, constraint) => {
       for (const label of labels) cached(this.named, label, () => []).push(constraint);
     });
   }
 
-  /** The strongly connected sets of nodes in which a cycle through every link would do. */
-  *cores(): Steps<Set<number>[]> {
-    const cores: Set<number>[] = [];
-    for (const candidates = [[...this.knots.keys()]]; candidates.length > 0;) {
-      for (const nodes of this.components(candidates.pop()!)) {
-        const core = new Set(nodes);
-        const links = nodes.flatMap((node) => this.linksIn(core, node));
-        if (links.reduce((marks, link) => marks | link.marks, 0) !== ALL_MARKS) continue;
-        const starved = this.starved(nodes, links);
-        if (starved.length === 0) {
-          cores.push(core);
-          continue;
+  /** Whether there is one. Each zone is then strongly connected, and a cycle through all its links would do. */
+  *exist(): Steps<boolean> {
+    const { graph, zones } = this;
+    let isFound = false;
+    for (let open = Int32Array.from(zones.keys()), lastZone = 0; open.length > 0; yield) {
+      const unsettled = new Set<number>();
+      for (const nodes of this.components(open)) {
+        lastZone++;
+        for (const node of nodes) zones[node] = lastZone;
+        const { marks, starved } = this.survey(nodes, (link) => zones[graph.targets.get(link)] === lastZone);
+        if (marks !== ALL_MARKS) for (const node of nodes) zones[node] = OUT;
+        else if (starved.size === 0) isFound = true;
+        else {
+          // A cycle can still be strongly fair by avoiding the states in which the starved steps are possible.
+          for (const node of nodes) if (this.offers(node, starved)) zones[node] = OUT;
+          unsettled.add(lastZone);
         }
-        // A cycle can still be strongly fair by avoiding the states in which the starved steps are possible.
-        const isStarved = new Set(starved);
-        const rest = nodes.filter((node) => ![...this.offered(node)].some((constraint) => isStarved.has(constraint)));
-        if (rest.length > 0) candidates.push(rest);
+        if (lastZone % 1024 === 0) yield;
       }
-      yield;
+      open = open.filter((node) => unsettled.has(zones[node]));
     }
-    return cores;
+    return isFound;
   }
 
-  /** A short fair cycle with all marks, from a node of the core. */
-  cycle(core: Set<number>, start: number): Link[] {
-    const cycle: Link[] = [];
-    const end = (): number => cycle.at(-1)?.target ?? start;
-    const extend = (passes: (link: Link) => boolean): void => {
-      for (const link of shortestPath((node) => this.linksIn(core, node), end(), passes)!) cycle.push(link);
+  /** A run from node 0 to the nearest such cycle, and a short way round it. */
+  *nearest(): Steps<Lasso | undefined> {
+    if (!(yield* this.exist())) return undefined;
+    const { graph, zones, fairness } = this;
+    const stem = graph.stem((node) => zones[node] > OUT);
+    const start = stem.length === 0 ? 0 : graph.targets.get(stem.at(-1)!);
+    const cycle: number[] = [];
+    const visited = [start];
+    const extend = (passes: (link: number) => boolean): void => {
+      const isInside = (link: number): boolean => zones[graph.targets.get(link)] === zones[start];
+      for (const link of graph.shortestPath(visited.at(-1)!, passes, isInside)) {
+        cycle.push(link);
+        visited.push(graph.targets.get(link));
+      }
     };
-    for (;;) {
-      const marks = cycle.reduce((all, link) => all | link.marks, 0);
-      const [constraint] = this.starved([start, ...cycle.map(({ target }) => target)], cycle);
-      if (marks !== ALL_MARKS) extend((link) => (link.marks & ~marks) !== 0);
-      else if (constraint !== undefined) {
-        const isWeak = this.fairness[constraint].kind === "weak";
-        extend(
-          ({ label, target }) =>
-            this.named.get(label)?.includes(constraint) || (isWeak && !this.offered(target).has(constraint)),
+    for (; ; yield) {
+      const taken = new Set(cycle);
+      const { marks, starved } = this.survey(visited, (link) => taken.has(link));
+      const mends = (link: number): boolean =>
+        this.constraintsOf(link).some((one) => starved.has(one)) ||
+        [...starved].some(
+          (one) => fairness[one].kind === "weak" && !this.offers(graph.targets.get(link), new Set([one])),
         );
-      } else if (end() !== start) extend(({ target }) => target === start);
-      else return cycle;
+      if (marks !== ALL_MARKS) extend((link) => (graph.marks.get(link) & ~marks) !== 0);
+      else if (starved.size > 0) extend(mends);
+      else if (visited.at(-1) !== start) extend((link) => graph.targets.get(link) === start);
+      else return { path: graph.labelsOf([...stem, ...cycle]), loop: graph.labelsOf(stem).length };
     }
   }
 
-  private linksIn(core: Set<number>, node: number): Link[] {
-    return this.knots[node].links.filter(({ target }) => core.has(target));
+  private constraintsOf(link: number): readonly number[] {
+    return this.named.get(this.graph.labels.get(link)) ?? NONE;
   }
 
-  private offered(node: number): Set<number> {
-    return this.constraintsOf(this.knots[node].possible);
+  private offers(node: number, constraints: ReadonlySet<number>): boolean {
+    for (let link = this.graph.first(node); link < this.graph.first(node + 1); link++) {
+      if (this.constraintsOf(link).some((one) => constraints.has(one))) return true;
+    }
+    return false;
   }
 
-  private constraintsOf(labels: readonly number[]): Set<number> {
-    return new Set(labels.flatMap((label) => this.named.get(label) ?? []));
+  /** The marks of a run that passes just these nodes and links for ever, and the constraints that it breaks. */
+  private survey(
+    nodes: ArrayLike<number>,
+    isTaken: (link: number) => boolean,
+  ): { marks: number; starved: Set<number> } {
+    const { graph, fairness } = this;
+    const tallies = new Map<number, { offers: number; lastAt: number; isTaken: boolean }>();
+    let marks = 0;
+    for (let at = 0; at < nodes.length; at++) {
+      for (let link = graph.first(nodes[at]), end = graph.first(nodes[at] + 1); link < end; link++) {
+        const isOnRun = isTaken(link);
+        if (isOnRun) marks |= graph.marks.get(link);
+        for (const one of this.constraintsOf(link)) {
+          const tally = tallies.get(one) ?? cached(tallies, one, () => ({ offers: 0, lastAt: -1, isTaken: false }));
+          if (tally.lastAt < at) tally.offers++;
+          tally.lastAt = at;
+          tally.isTaken ||= isOnRun;
+        }
+      }
+    }
+    const starved = new Set<number>();
+    for (const [one, tally] of tallies) {
+      if (!tally.isTaken && (fairness[one].kind === "strong" || tally.offers === nodes.length)) starved.add(one);
+    }
+    return { marks, starved };
   }
 
-  /** The constraints that a run breaks if it passes just these nodes and links for ever. */
-  private starved(nodes: readonly number[], links: readonly Link[]): number[] {
-    if (this.fairness.length === 0) return [];
-    const taken = this.constraintsOf(links.map(({ label }) => label));
-    const offers = new Map<number, number>();
-    for (const node of nodes) for (const one of this.offered(node)) offers.set(one, (offers.get(one) ?? 0) + 1);
-    return [...offers.keys()].filter(
-      (one) => !taken.has(one) && (this.fairness[one].kind === "strong" || offers.get(one) === nodes.length),
-    );
-  }
-
-  private components(nodes: readonly number[]): number[][] {
-    const numbers = new Map(nodes.map((node, index) => [node, index]));
-    const graph = graphOf(
-      nodes.map((node) => this.knots[node].links.flatMap(({ target }) => numbers.get(target) ?? [])),
-    );
-    const { of, count } = strongComponents(graph, nodes.keys());
-    const components = lists(count);
-    nodes.forEach((node, index) => components[of[index]].push(node));
-    return components;
+  /** The strongly connected components of the nodes, by the links that stay in a zone. */
+  private *components(nodes: Int32Array): Generator<Int32Array> {
+    const { graph, zones } = this;
+    const successor = (node: number, index: number): number => {
+      const target = graph.targets.get(graph.first(node) + index);
+      return zones[target] === zones[node] ? target : node;
+    };
+    const degree = (node: number): number => graph.first(node + 1) - graph.first(node);
+    const { of, count } = strongComponents({ size: graph.size, degree, successor }, nodes);
+    const ends = new Int32Array(count + 1);
+    for (const node of nodes) ends[of[node] + 1]++;
+    for (let component = 1; component < count; component++) ends[component] += ends[component - 1];
+    const sorted = new Int32Array(nodes.length);
+    for (const node of nodes) sorted[ends[of[node]]++] = node;
+    for (let component = 0; component < count; component++)
+      yield sorted.subarray(ends[component - 1] ?? 0, ends[component]);
   }
 }

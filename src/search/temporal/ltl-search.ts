@@ -1,10 +1,12 @@
 import { acceptsEverything, ALL_MARKS } from "../../logic/buchi.js";
 import type { Bias } from "./bias.js";
-import { FairCycles, labelsOf, shortestPath, type Fairness, type Knot, type Lasso, type Link } from "./fair-cycle.js";
+import { FairCycles, type Fairness, type Lasso } from "./fair-cycle.js";
+import { IntStack } from "./int-stack.js";
 import type { LazyGraph } from "./lazy-graph.js";
+import { MarkedGraph } from "./marked-graph.js";
 import { WORK_A_TURN, type Steps } from "./observed-system.js";
 import { Product, type Reader } from "./product.js";
-import { DEAD_END, EXHAUSTED, IntStack, Trail, type Course } from "./trail.js";
+import { DEAD_END, EXHAUSTED, Trail, type Course } from "./trail.js";
 
 export interface LtlPlan {
   /** Only fair runs count. The graph must not be reduced. */
@@ -74,7 +76,7 @@ export class LtlSearch {
         this.close();
         continue;
       }
-      if (isFinal[move.target]) return { path: this.stem((position) => position === this.position()) };
+      if (isFinal[move.target]) return yield* this.pathToTop();
       const next = trail.next(this.courseOf(modes.top));
       if (next === EXHAUSTED) {
         moves.top++;
@@ -141,48 +143,28 @@ export class LtlSearch {
     this.moves.pop();
   }
 
-  /** The edges from an open pair to others, which are named by their places. */
-  private knot(position: number): Knot {
-    const { product, graph } = this;
-    const state = this.openStates.get(position);
-    const steps = product.steps(state);
-    const links = product
-      .moves(state, this.openModes.get(position))
-      .flatMap(({ target: mode, marks }) =>
-        steps.map(([label, next]) => ({ label, target: product.noteAt(next, mode) - 1, marks })),
-      );
-    if (position % 256 === 0) graph.memory.budget.check();
-    return { links: links.filter(({ target }) => target >= 0), possible: steps.map(([label]) => label) };
-  }
-
-  private linksTo(arrives: (position: number) => boolean): Link[] {
-    return arrives(0)
-      ? []
-      : shortestPath(
-          (position) => this.knot(position).links,
-          0,
-          ({ target }) => arrives(target),
-        )!;
-  }
-
-  private stem(arrives: (position: number) => boolean): number[] {
-    return labelsOf(this.linksTo(arrives));
-  }
-
-  /** A fair accepted run that stays in the newest component, if there is one. */
-  private *lasso(): Steps<Lasso | undefined> {
-    const first = this.roots.top;
-    const knots: Knot[] = [];
-    for (let position = first; position < this.openStates.length; position++) {
-      const { links, possible } = this.knot(position);
-      knots.push({ links: links.map((link) => ({ ...link, target: link.target - first })), possible });
-      if (position % 256 === 0) yield;
+  /** The open pairs from a place on, with their links. */
+  private *writtenOut(first: number): Steps<MarkedGraph> {
+    const { product, openStates, openModes } = this;
+    const part = new MarkedGraph(this.graph.memory.budget);
+    const numberOf = (state: number, mode: number): number => product.noteAt(state, mode) - 1 - first;
+    for (let position = first; position < openStates.length; position++) {
+      product.writeOut(openStates.get(position), openModes.get(position), part, numberOf);
+      if (part.size % 256 === 0) yield;
     }
-    const cycles = new FairCycles(knots, this.plan.fairness ?? []);
-    const [core] = yield* cycles.cores();
-    if (core === undefined) return undefined;
-    const links = this.linksTo((position) => core.has(position - first));
-    const stem = labelsOf(links);
-    return { path: [...stem, ...labelsOf(cycles.cycle(core, (links.at(-1)?.target ?? 0) - first))], loop: stem.length };
+    return part;
+  }
+
+  private *pathToTop(): Steps<Lasso> {
+    const part = yield* this.writtenOut(0);
+    return { path: part.labelsOf(part.stem((position) => position === this.position())) };
+  }
+
+  /** An accepted run, if the newest component has a fair cycle. It is known to have all marks. */
+  private *lasso(): Steps<Lasso | undefined> {
+    const { fairness = [] } = this.plan;
+    const isFair =
+      fairness.length === 0 || (yield* new FairCycles(yield* this.writtenOut(this.roots.top), fairness).exist());
+    return isFair ? yield* new FairCycles(yield* this.writtenOut(0), fairness).nearest() : undefined;
   }
 }

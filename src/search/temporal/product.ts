@@ -3,8 +3,8 @@ import type { Budget } from "../../core/budget.js";
 import { withoutOutdone } from "../../logic/buchi-simplification.js";
 import { anyGuard, type Buchi, type BuchiEdge } from "../../logic/buchi.js";
 import { PagedInts } from "../search-memory.js";
-import { STUTTER } from "./fair-cycle.js";
 import type { LazyGraph } from "./lazy-graph.js";
+import { STUTTER, type MarkedGraph } from "./marked-graph.js";
 import type { ObservedSystem } from "./observed-system.js";
 import type { Course } from "./trail.js";
 
@@ -96,11 +96,16 @@ export class Product {
     this.notes[mode].set(state, value);
   }
 
-  /** The steps from a state as labels and targets, with a stutter if it is dead. */
-  steps(state: number): [label: number, target: number][] {
+  /** Adds the pair to `part`, with a link for each step under each move. A dead state stutters. */
+  writeOut(state: number, mode: number, part: MarkedGraph, numberOf: (state: number, mode: number) => number): void {
     const { graph } = this;
-    const count = graph.all(state);
-    if (count === 0) return [[STUTTER, state]];
-    return Array.from({ length: count }, (_, index) => [graph.labels[index], graph.targets[index]]);
+    const moves = this.moves(state, mode);
+    const count = moves.length === 0 ? 0 : graph.all(state);
+    for (const { target, marks } of moves) {
+      if (count === 0) part.link(STUTTER, numberOf(state, target), marks);
+      for (let index = 0; index < count; index++)
+        part.link(graph.labels[index], numberOf(graph.targets[index], target), marks);
+    }
+    part.close();
   }
 }

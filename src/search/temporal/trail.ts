@@ -1,29 +1,7 @@
 import type { Selector } from "../exploration.js";
-import { PagedInts } from "../search-memory.js";
 import type { Bias } from "./bias.js";
+import { IntStack } from "./int-stack.js";
 import type { LazyGraph } from "./lazy-graph.js";
-
-/** A stack of integers that asks the budget as it grows. */
-export class IntStack extends PagedInts {
-  length = 0;
-
-  get top(): number {
-    return this.get(this.length - 1);
-  }
-
-  set top(value: number) {
-    this.set(this.length - 1, value);
-  }
-
-  push(value: number): void {
-    this.reserve(this.length + 1);
-    this.set(this.length++, value);
-  }
-
-  pop(): number {
-    return this.get(--this.length);
-  }
-}
 
 /** How far the steps of a state on the trail have been made. */
 const FRESH = 0;
