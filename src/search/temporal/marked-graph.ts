@@ -42,7 +42,7 @@ export class MarkedGraph {
   }
 
   /** The links of a shortest path whose last link passes. There must be one. All its links are usable ones. */
-  shortestPath(from: number, passes: (link: number) => boolean, isUsable = (_: number): boolean => true): number[] {
+  shortestPath(from: number, passes: (link: number) => boolean, isUsable?: (link: number) => boolean): number[] {
     const memory = new SearchMemory(this.memory.budget);
     // Per node in the queue, the link that led to it and the place of that link's source.
     const [nodes, links, sources] = [0, 1, 2].map(() => new IntStack(memory));
@@ -52,7 +52,7 @@ export class MarkedGraph {
     for (let at = 0; at < nodes.length; at++) {
       const node = nodes.get(at);
       for (let link = this.first(node), end = this.first(node + 1); link < end; link++) {
-        if (!isUsable(link)) continue;
+        if (isUsable?.(link) === false) continue;
         if (passes(link)) {
           const path = [link];
           for (let back = at; back > 0; back = sources.get(back)) path.push(links.get(back));

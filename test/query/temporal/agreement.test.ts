@@ -1,18 +1,18 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Budget } from "../../../src/core/budget.js";
-import { exactly, type Formula, type Predicate } from "../../../src/logic/formula.js";
+import { atLeast, exactly, type Formula, type Predicate } from "../../../src/logic/formula.js";
 import type { Net } from "../../../src/net/net.js";
 import { compile } from "../../../src/net/structure.js";
 import type { Answer, Tactic } from "../../../src/query/portfolio/attempt.js";
 import { temporalAttempts } from "../../../src/query/temporal/attempts.js";
 import { firingGoals, HomeTactics } from "../../../src/query/temporal/home.js";
-import { randomNets } from "../../support/nets.js";
+import { netOf, randomNets } from "../../support/nets.js";
 import { plainCtl } from "../../support/plain-ctl.js";
 import { plainFire, plainSearch, type PlainState } from "../../support/plain-search.js";
 import { concurrentNets, plainSomeRun, randomFormulas } from "../../support/plain-temporal.js";
 
-const RUNS = { seed: Number(process.env.WHYNET_SEED ?? 6), numRuns: Number(process.env.WHYNET_RUNS ?? 300) };
+const RUNS = { seed: Number(process.env.WHYNET_SEED ?? 6), numRuns: Number(process.env.WHYNET_RUNS ?? 600) };
 const nets = fc.oneof(randomNets(), concurrentNets());
 
 function questions(logic: "ctl" | "ltl", size: number) {
@@ -41,6 +41,21 @@ function stateAfter(states: PlainState[], net: Net, path: readonly number[]): nu
   const reached = markingAfter(net, path).join();
   return states.findIndex(({ marking }) => marking.join() === reached);
 }
+
+it("keeps the point at which paths part, which only CTL can see", async () => {
+  const net = netOf(
+    { r: 0, x: 0, y: 0, p: 1, q: 1 },
+    "a: p -> s",
+    "b: p -> t",
+    "sx: s r -> x r",
+    "ty: t r -> y r",
+    "v: q -> r",
+  );
+  const possible = (operand: Formula): Formula => ({ op: "E", operand: { op: "F", operand } });
+  const open: Formula = { op: "and", operands: [atLeast(0, 1), possible(atLeast(1, 1)), possible(atLeast(2, 1))] };
+  const answers = await answersOf(temporalAttempts(compile(net), possible(open), "ctl"));
+  expect(answers.map(({ value }) => value)).toEqual([true, true, true]);
+});
 
 describe("every tactic agrees with the definitions, with and without reductions", { timeout: 600_000 }, () => {
   it("on CTL", () =>
