@@ -9,8 +9,18 @@ function enabling({ inputs, limits }: Rule): Condition {
   ]);
 }
 
+/** What `toCondition` has made. It is handed back often, and that of an unfolded net can have thousands of parts. */
+const made = new WeakSet<Predicate>();
+
 /** The predicate as comparisons of token counts, so that it no longer names transitions. */
 export function toCondition(structure: Structure, predicate: Predicate): Condition {
+  if (made.has(predicate)) return predicate as Condition;
+  const condition = converted(structure, predicate);
+  if ("operands" in condition) made.add(condition);
+  return condition;
+}
+
+function converted(structure: Structure, predicate: Predicate): Condition {
   switch (predicate.op) {
     case "constant":
       return predicate;

@@ -69,6 +69,10 @@ function faultMarks(structure: Structure, fault: Fault, { marking }: NetRun, ele
       return [];
     default: {
       const ids = new Set(elements);
+      if (fault.kind === "behaviour" && fault.finding === "interference") {
+        const leaking = indicesWhere(net.places, ({ origin }) => origin.id === elements[0]);
+        return marked(leaking, "✕ leaks", "the secret shows here");
+      }
       return marked(
         indicesWhere(net.places, ({ origin }) => ids.has(origin.id)),
         "◎ asked",
