@@ -92,9 +92,11 @@ export async function inquire(translation: Translation, question: Question, mean
   };
   let { space, found } = await survey(withRooms(translation, question, FEW_MESSAGES), question.limit);
   let isComplete = found.firedAll;
-  const flooded = (): boolean => found.overflowing !== undefined && spots[found.overflowing].kind === "message";
-  if (flooded() && found.faults.length === 0 && found.stopped?.stoppedBy === "bound") {
-    const queues = indicesWhere(spots, ({ kind }) => kind === "message");
+  // Forgetting tokens too is sound only for what can be reached, since a token more may prevent completion.
+  const growing: readonly PlaceKind[] = question.deadEnds ? ["message"] : ["message", "flow", "busy"];
+  const isFlooded = found.overflowing !== undefined && growing.includes(spots[found.overflowing].kind);
+  if (isFlooded && found.faults.length === 0 && found.stopped?.stoppedBy === "bound") {
+    const queues = indicesWhere(spots, ({ kind }) => growing.includes(kind) && !question.single.includes(kind));
     const limit = Math.min(question.limit, STATES_WITH_MANY_MESSAGES);
     const outcome = await withinBudget(async () => {
       isComplete = (await survey(withForgetfulQueues(space.net, queues, REMEMBERED), limit)).found.verdict === "holds";

@@ -1,16 +1,13 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { Budget } from "../../../src/core/budget.js";
 import { diagramOf } from "../../../src/formats/bpmn/diagram.js";
 import { readBpmn } from "../../../src/formats/bpmn/read.js";
 import { check } from "../../../src/tasks/check.js";
 import { bpmnOf } from "../../support/bpmn-sketch.js";
+import { scratchFolder } from "../../support/cli.js";
 import { checkSketch } from "../../support/bpmn.js";
-
-const folder = mkdtempSync(join(tmpdir(), "whynet-fix-"));
-afterAll(() => rmSync(folder, { recursive: true }));
 
 async function drawn(text: string) {
   return diagramOf(text, (await readBpmn(text, new Budget())).bpmn);
@@ -29,7 +26,7 @@ test.each([
 });
 
 test("--fix changes the gateway and nothing else", async () => {
-  const fix = join(folder, "trip.bpmn");
+  const fix = join(scratchFolder(), "trip.bpmn");
   expect(await check("nets/trip.bpmn", { fix })).toMatchObject({ verdict: "violated", fix: { sound: true } });
   const expected = readFileSync("nets/trip.bpmn", "utf8").replace(
     'parallelGateway id="join"',
@@ -40,7 +37,7 @@ test("--fix changes the gateway and nothing else", async () => {
 
 test("--fix mends one fault after the other, draws a new gateway, and keeps the names of a Latin-1 file", async () => {
   const { xml } = await drawn(bpmnOf("s:start>x:xor>a>j:and>f:and>c>d>e:end x>*b>j f>g>d"));
-  const fix = join(folder, "two.bpmn");
+  const fix = join(scratchFolder(), "two.bpmn");
   writeFileSync(
     fix,
     `<?xml version="1.0" encoding="ISO-8859-1"?>\n${xml.replace('name="A"', 'name="Prüfen"')}`,
@@ -55,11 +52,11 @@ test("--fix mends one fault after the other, draws a new gateway, and keeps the 
 });
 
 test("--fix writes nothing without a repair, and only BPMN", async () => {
-  const fix = join(folder, "none.bpmn");
+  const fix = join(scratchFolder(), "none.bpmn");
   expect((await checkSketch("s:start>a>b>a", { fix })).notes[0]).toMatch(/^No checked repair/);
   expect(existsSync(fix)).toBe(false);
   expect(await check("nets/order.pnml", { fix })).toMatchObject({
     error: { message: "--fix is for BPMN models only." },
   });
-  expect(await check("nets/trip.bpmn", { fix: join(folder, "notes.txt") })).toHaveProperty("error");
+  expect(await check("nets/trip.bpmn", { fix: join(scratchFolder(), "notes.txt") })).toHaveProperty("error");
 });

@@ -74,6 +74,11 @@ describe("readings", () => {
     ["a recursive call is a task", "s:start>x:xor>c:call=p0 x>e:end", ""],
     ["compensation runs the handler of what has completed", `${PAID} pay>t:throw/compensate>e:end`, ""],
     ["and of nothing else", "s:start>t:throw/compensate>pay undo/compensate@pay..refund", "alive"],
+    [
+      "also from an interrupting event sub-process",
+      `${PAID} pay>f:end/error h:handler { i:start/error>o:end/compensate }`,
+      "",
+    ],
     ["it reaches into a sub-process", `r:start>w:sub { ${PAID} } w>e:end/compensate`, ""],
     [
       "a cancelled transaction is compensated",
@@ -83,6 +88,7 @@ describe("readings", () => {
     ["ad-hoc activities may be left out", "s:start>w:adHocSubProcess { a>c b } w>e:end", ""],
     ["a complex gateway joins as an inclusive one", "s:start>o:or>a>j:complexGateway>e:end o>b>j", ""],
     ["a loop that spawns tokens and has no exit", "s:start>m:xor>f:and>m f>e:end", "safe complete proper"],
+    ["tokens that pile up need not reach an end twice", "s:start>m:xor>f:and>x:xor>m f>a x>o:end", "safe complete?"],
     ["with an exit, completion is left open", "s:start>m:xor>f:and>x:xor>m f>e:end x>o:end", "safe complete? proper"],
   ])("%s", async (_, text, expected) => expect(await broken(text)).toBe(expected));
 

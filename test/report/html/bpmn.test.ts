@@ -1,17 +1,13 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, expect } from "vitest";
+import { expect } from "vitest";
 import { check } from "../../../src/tasks/check.js";
 import type { Source } from "../../../src/tasks/task.js";
 import { bpmnOf } from "../../support/bpmn-sketch.js";
+import { scratchFolder } from "../../support/cli.js";
 import { browserTest, clickThrough, expectAccessible, namesOf, openPage, shown } from "../../support/browser.js";
 
-const folder = mkdtempSync(join(tmpdir(), "whynet-bpmn-"));
-afterAll(() => rmSync(folder, { recursive: true }));
-
 async function reportOf(source: Source, name: string) {
-  const report = join(folder, `${name}.html`);
+  const report = join(scratchFolder(), `${name}.html`);
   expect(await check(source, { report })).toHaveProperty("report", report);
   return report;
 }

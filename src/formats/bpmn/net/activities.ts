@@ -164,9 +164,11 @@ export class Activities {
     return start;
   }
 
-  /** Marked once the activity has completed. It outlives the activity's scope. */
+  /** Marked once the activity has completed. No interruption clears it, only the end of its process. */
   private done(scope: Scope, node: FlowNode): number {
-    return this.wiring.of(scope.root, node, "memory", "done");
+    const place = this.wiring.of(undefined, node, "memory", "done");
+    scope.root.lasting.push(place);
+    return place;
   }
 
   private isUndoable(node: FlowNode): boolean {

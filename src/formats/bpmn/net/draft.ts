@@ -35,6 +35,8 @@ export interface Spot {
 export class Scope {
   /** Its own places, without those of the scopes inside. */
   readonly places: number[] = [];
+  /** Places outside it, which are emptied when it ends but not when it is interrupted. */
+  readonly lasting: number[] = [];
   readonly children: Scope[] = [];
   readonly root: Scope;
   readonly depth: number;
@@ -123,6 +125,7 @@ export class Draft {
       lay("output", to);
       lay("inhibitor", unless);
       lay("reset", clears);
+      lay("reset", closes?.lasting);
       for (const scope of wipes ?? []) lay("reset", scope.allPlaces);
       for (const place of closes?.places ?? []) lay(isControl(this.spots[place]) ? "inhibitor" : "reset", [place]);
       if (arcs.length > MAX_ARCS) throw tooLarge(origin, `${grouped(MAX_ARCS)} arcs`);
