@@ -1,9 +1,13 @@
 import { holdAtLeast } from "../logic/condition.js";
 import { MAX_TOKENS, type Marking } from "../net/net.js";
 import type { Asker } from "../query/portfolio/askers.js";
-import type { Method } from "../query/portfolio/attempt.js";
+import type { Attempt, Method } from "../query/portfolio/attempt.js";
 import type { Portfolio } from "../query/portfolio/portfolio.js";
+import { StateEquation } from "../query/portfolio/state-equation.js";
 import { maximum } from "../query/symbolic/measures.js";
+
+const EQUATION_DELAY_MS = 10;
+const LARGEST_TRIED = 2 ** 32;
 
 export interface Bound {
   readonly value: number;
@@ -12,7 +16,7 @@ export interface Bound {
 
 /**
  * The most tokens that the places hold together. It asks for one more than has been seen, and also for twice as
- * many or, once some number is refuted, for the middle of what is left.
+ * many or, once some number is refuted, for the most that is left and for the middle.
  */
 export function askBound(portfolio: Portfolio, places: readonly number[], asker: Asker<Bound>, key: number): void {
   const tokensIn = (marking: Marking): number => places.reduce((sum, place) => sum + marking[place], 0);
@@ -22,8 +26,7 @@ export function askBound(portfolio: Portfolio, places: readonly number[], asker:
   const narrow = (): void => {
     if (seen.value === most.value)
       return asker.onAnswer({ value: seen.value, methods: [...seen.methods, ...most.methods] });
-    const leap = most.value === Infinity ? 2 * seen.value + 1 : Math.ceil((seen.value + most.value) / 2);
-    for (const tokens of [seen.value + 1, leap]) {
+    for (const tokens of [seen.value + 1, leapBetween(seen.value, most.value), most.value]) {
       const isOpen = (): boolean => seen.value < tokens && tokens <= most.value && asker.isOpen();
       if (asked.has(tokens) || tokens > MAX_TOKENS || !isOpen()) continue;
       asked.add(tokens);
@@ -42,5 +45,33 @@ export function askBound(portfolio: Portfolio, places: readonly number[], asker:
     );
     return { value, methods: ["decision-diagrams"] as const };
   });
+  portfolio.scheduler.add({
+    delay: EQUATION_DELAY_MS,
+    isWanted: () => asker.isOpen(),
+    start: (budget) => boundByEquation(new StateEquation(portfolio.structure, budget), places),
+    onResult: (bound) => {
+      if (bound.value < most.value) most = bound;
+      narrow();
+    },
+  });
   narrow();
+}
+
+/** The least bound that the state equation proves, found by doubling and halving. */
+async function* boundByEquation(equation: StateEquation, places: readonly number[]): Attempt<Bound> {
+  let possible = 0;
+  let most: Bound = { value: Infinity, methods: [] };
+  while (possible < most.value) {
+    const tokens = leapBetween(possible, most.value);
+    if (tokens > LARGEST_TRIED) return undefined;
+    const result = yield* equation.solve(holdAtLeast(places, tokens));
+    if (result.kind === "excluded") most = { value: tokens - 1, methods: result.methods };
+    else possible = tokens;
+    yield;
+  }
+  return most;
+}
+
+function leapBetween(least: number, most: number): number {
+  return most === Infinity ? 2 * least + 1 : Math.ceil((least + most) / 2);
 }

@@ -11,11 +11,11 @@ export interface DiagramPlan {
   /** The claim on time for each asker who waits. */
   readonly share: number;
   readonly delay?: number;
-  /** How many orders of the places race each other. */
-  readonly orders: number;
   readonly key?: number;
 }
 
+/** Two orders of the places race each other, each both ways up, since that alone may decide between moments and hours. */
+const RACERS = 4;
 /** More askers than this add nothing to the claim. */
 const MOST_CLAIMANTS = 16;
 /** The claim of work on a finished diagram, which seldom fails. */
@@ -25,6 +25,7 @@ const READING_SHARE = 4;
 export class Diagrams {
   private sets: MarkingSets | undefined;
   private units: number[][] | undefined;
+  private readonly orders: number[][][] = [];
   private waiting: { asker: Asker<never>; serve: (sets: MarkingSets) => void }[] = [];
 
   constructor(
@@ -51,7 +52,7 @@ export class Diagrams {
 
   private startBuilding(): void {
     const { waiting, scheduler } = this;
-    const { share, delay, orders, key } = this.plan;
+    const { share, delay, key } = this.plan;
     const claimants = (): number => {
       let count = 0;
       // The first entry stays, since `use` starts building when it finds the list empty.
@@ -61,14 +62,15 @@ export class Diagrams {
       }
       return count;
     };
-    for (let order = 0; order < orders; order++) {
+    for (let racer = 0; racer < RACERS; racer++) {
       scheduler.add({
         get share() {
-          return (share * Math.max(1, claimants())) / orders;
+          return (share * Math.max(1, claimants())) / RACERS;
         },
         delay,
         key,
-        start: (budget) => this.build(order + (key ?? scheduler.lane.index * orders), budget),
+        start: (budget) =>
+          this.build((racer + (key === undefined ? scheduler.lane.index * RACERS : 0)) >> 1, racer % 2 === 1, budget),
         isWanted: () => {
           if (this.waiting === waiting && claimants() === 0) this.waiting = [];
           return this.waiting === waiting;
@@ -82,11 +84,12 @@ export class Diagrams {
     }
   }
 
-  private async *build(variant: number, budget: Budget): Attempt<MarkingSets> {
+  private async *build(variant: number, isUpsideDown: boolean, budget: Budget): Attempt<MarkingSets> {
     this.units ??= unitsOf(this.structure, budget);
     if (this.units.length > MOST_LEVELS) return undefined;
     yield;
-    const sets = new MarkingSets(this.structure, ordered(this.structure, this.units, variant), budget);
+    const levels = (this.orders[variant] ??= ordered(this.structure, this.units, variant));
+    const sets = new MarkingSets(this.structure, isUpsideDown ? levels.toReversed() : levels, budget);
     yield* sets.explore();
     return sets;
   }

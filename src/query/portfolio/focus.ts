@@ -42,7 +42,7 @@ export function focusOn(goal: Goal, structure: Structure, scheduler: Scheduler, 
     for (const tactic of tacticsFor(reduced, target, scheduler.lane.index))
       scheduler.add({ ...job, ...tactic, onResult: onAnswer });
     if (reduced.net.places.length === structure.net.places.length) return;
-    const diagrams = new Diagrams(reduced, scheduler, { share: SHARES.diagrams, delay: 20, orders: 1, key: goal.key });
+    const diagrams = new Diagrams(reduced, scheduler, { share: SHARES.diagrams, delay: 20, key: goal.key });
     diagrams.use({ isOpen: job.isWanted, onAnswer }, (sets) => byDiagram(sets, target, needsWitness));
   };
   scheduler.add({ ...job, start: (budget) => narrow(structure, goal.target, budget), onResult: attack });

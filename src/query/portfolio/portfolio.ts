@@ -24,9 +24,12 @@ const WALKS = { share: 1 };
 const EQUATION = { share: 1, delay: 5 };
 const FOCUS = { share: 0.05, delay: 25 };
 const SEARCH = { share: 1, delay: 60, key: 1 };
-const DIAGRAMS = { share: 0.8, delay: 20, orders: 4 };
-/** So many goals at a time get a net of their own. */
+const DIAGRAMS = { share: 0.8, delay: 20 };
+/** Past this many arcs the waits grow with the net, as the work does. */
+const ARCS_OF_A_LARGE_NET = 20_000;
+/** So many goals at a time get a net of their own, unless those nets would have more arcs than this together. */
 const MOST_IN_FOCUS = 24;
+const MOST_ARCS_IN_FOCUS = 1_000_000;
 /** A disjunction of up to this many parts is asked part by part, since each lets more of the net go. */
 const MOST_PARTS = 6;
 
@@ -114,6 +117,7 @@ export class Portfolio {
     queues.set(kind, queue);
     this.scheduler.add({
       ...kind,
+      delay: (kind.delay ?? 0) * Math.max(1, this.structure.net.arcs.length / ARCS_OF_A_LARGE_NET),
       async *start(budget) {
         yield* work(queue, budget);
         if (isCurrent()) queues.delete(kind);
@@ -169,9 +173,10 @@ export class Portfolio {
   }
 
   private async *focus(queue: Goal[]): Attempt<void> {
+    const most = Math.min(MOST_IN_FOCUS, Math.ceil(MOST_ARCS_IN_FOCUS / this.structure.net.arcs.length));
     let inFocus: Goal[] = [];
     for (const goal of queue) {
-      while ((inFocus = inFocus.filter((other) => other.isOpen())).length >= MOST_IN_FOCUS) yield;
+      while ((inFocus = inFocus.filter((other) => other.isOpen())).length >= most) yield;
       if (!goal.isOpen()) continue;
       inFocus.push(goal);
       focusOn(goal, this.structure, this.scheduler, this.needsWitness);

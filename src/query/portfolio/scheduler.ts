@@ -1,3 +1,4 @@
+import { getHeapStatistics } from "node:v8";
 import { Budget, OutOfBudget } from "../../core/budget.js";
 import type { Attempt, Tactic } from "./attempt.js";
 
@@ -22,9 +23,10 @@ interface Entry {
   /** What its share is multiplied by in this thread. */
   readonly weight: number;
   attempt?: Attempt<unknown>;
-  /** Milliseconds had, in all and over the share. */
-  spent: number;
+  /** Milliseconds had, over the share. */
   served: number;
+  /** Roughly the bytes that it holds. */
+  grown: number;
 }
 
 /** A job keeps the thread this long, so that its data stays in the cache. */
@@ -34,6 +36,17 @@ const FOREIGN_SHARE = 0.1;
 const FOREIGN_DELAY_MS = 500;
 /** No job may hold more than this part of the memory. */
 const MEMORY_PART = 1 / 2;
+/** Bytes that the program and its garbage take without any search, and the part of Node's heap that jobs may fill. */
+const IDLE_HEAP = 2 ** 26;
+const HEAP_PART = 0.7;
+/** A job's objects cannot be told from its garbage, so they are estimated by its time. */
+const HEAP_BYTES_A_MS = 10_000;
+/**
+ * On a large net a job's first turn is long, since it prepares its data. First turns together may take these
+ * milliseconds, and then this multiple of all others, so that they do not hold up the jobs that are ready.
+ */
+const FREE_SETUP_MS = 300;
+const SETUP_FACTOR = 1.5;
 
 /** Interleaves jobs, the least served first, so that each question costs about what its best method needs. */
 export class Scheduler {
@@ -43,6 +56,8 @@ export class Scheduler {
   /** What the running job had been served. New jobs start here, and have no arrears to claim. */
   private clock = 0;
   private relievedAt = 0;
+  /** Milliseconds that first turns may still take. */
+  private setupCredit = FREE_SETUP_MS;
 
   constructor(
     readonly budget: Budget,
@@ -55,7 +70,7 @@ export class Scheduler {
     this.entries.push({
       job,
       weight,
-      spent: 0,
+      grown: 0,
       served: this.clock + (job.delay ?? 0) + (isOwn ? 0 : FOREIGN_DELAY_MS),
     });
   }
@@ -69,20 +84,29 @@ export class Scheduler {
       }
       this.entries = this.entries.filter(({ job }) => job.isWanted());
       if (this.entries.length === 0) return;
-      await this.serve(this.entries.reduce((least, entry) => (entry.served < least.served ? entry : least)));
+      const ready = this.setupCredit > 0 ? [] : this.entries.filter(({ attempt }) => attempt !== undefined);
+      await this.serve(
+        (ready.length > 0 ? ready : this.entries).reduce((least, entry) =>
+          entry.served < least.served ? entry : least,
+        ),
+      );
     }
   }
 
   private async serve(entry: Entry): Promise<void> {
     const started = performance.now();
-    this.clock = entry.served;
+    const held = arrayBytes();
+    const isFirstTurn = entry.attempt === undefined;
+    this.clock = entry.served = Math.max(this.clock, entry.served);
     try {
       entry.attempt ??= entry.job.start(this.jobBudget());
       let step: IteratorResult<void, unknown>;
       do step = await entry.attempt.next();
       while (!step.done && performance.now() - started < TURN_MS && entry.job.isWanted());
       const had = performance.now() - started;
-      entry.spent += had;
+      this.setupCredit += isFirstTurn ? -had : had * SETUP_FACTOR;
+      // A collection in its turn frees what others dropped, and is no merit of its own.
+      entry.grown += Math.max(0, arrayBytes() - held) + had * HEAP_BYTES_A_MS;
       entry.served += had / ((entry.job.share ?? 1) * entry.weight);
       if (!step.done) return;
       this.drop(entry);
@@ -99,19 +123,24 @@ export class Scheduler {
     return new Budget({ timeout: secondsLeft, memory: (memory * MEMORY_PART) / 2 ** 20 });
   }
 
-  /** Jobs that each fit may not fit together. Then the one that has had most time, and so holds most, is given up. */
+  /** Jobs that each fit may not fit together. Then the one that seems to hold most is given up. */
   private relieveMemory(): void {
-    const held = process.memoryUsage().arrayBuffers;
-    if (held <= Math.max(this.budget.memory, this.relievedAt)) return;
+    const { used_heap_size: heap, heap_size_limit: heapLimit, external_memory: arrays } = getHeapStatistics();
+    const held = heap + arrays;
+    if ((held <= this.budget.memory + IDLE_HEAP && heap <= heapLimit * HEAP_PART) || held <= this.relievedAt) return;
     // What is dropped is freed only later, so the next job goes only if the memory grows further.
-    this.relievedAt = held * 1.05;
+    this.relievedAt = held * 1.02;
     const running = this.entries.filter(({ attempt }) => attempt !== undefined);
     if (running.length === 0) return;
     this.stopped = new OutOfBudget("memory");
-    this.drop(running.reduce((most, entry) => (entry.spent > most.spent ? entry : most)));
+    this.drop(running.reduce((most, entry) => (entry.grown > most.grown ? entry : most)));
   }
 
   private drop(entry: Entry): void {
     this.entries = this.entries.filter((other) => other !== entry);
   }
+}
+
+function arrayBytes(): number {
+  return getHeapStatistics().external_memory;
 }

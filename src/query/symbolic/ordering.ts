@@ -23,12 +23,10 @@ export function ordered(structure: Structure, units: readonly number[][], varian
   const links = linksOf(structure, units);
   const size = units.length;
   const farEnd = (): number => byNarrowFront(size, links, new Random(variant).below(size)).at(-1)!;
-  const order = sifted(
-    variant % 2 === 0 ? byForce([...units.keys()], links) : byNarrowFront(size, links, farEnd()),
-    links,
-  );
-  // Saturation gains from transitions that stay low.
-  if (tops(order, links) > tops(order.toReversed(), links) !== Boolean(variant & 2)) order.reverse();
+  const start = variant === 0 ? [...units.keys()] : byNarrowFront(size, links, farEnd());
+  const order = sifted(variant % 2 === 0 ? byForce(start, links) : start, links);
+  // Saturation tends to gain from transitions that stay low.
+  if (tops(order, links) > tops(order.toReversed(), links)) order.reverse();
   return order.map((unit) => units[unit]);
 }
 

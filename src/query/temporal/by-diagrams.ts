@@ -38,7 +38,7 @@ export function askDiagrams(
     },
     onResult: (reduced: Reduced) => {
       if (reduced.net.places.length > structure.net.places.length * WORTH_A_DIAGRAM) return;
-      const diagrams = new Diagrams(compile(reduced.net), scheduler, { share: OWN_DIAGRAM.share, orders: 1, key });
+      const diagrams = new Diagrams(compile(reduced.net), scheduler, { share: OWN_DIAGRAM.share, key });
       diagrams.use(asker, (sets) => byDiagram(sets, reduced.formula, logic, ["structural-reduction"], budget), key);
     },
   });
