@@ -53,7 +53,8 @@ it("keeps the point at which paths part, which only CTL can see", async () => {
   );
   const possible = (operand: Formula): Formula => ({ op: "E", operand: { op: "F", operand } });
   const open: Formula = { op: "and", operands: [atLeast(0, 1), possible(atLeast(1, 1)), possible(atLeast(2, 1))] };
-  const answers = await answersOf(temporalAttempts(compile(net), possible(open), "ctl"));
+  const formula: Formula = { op: "E", operand: { op: "U", left: possible(atLeast(1, 1)), right: open } };
+  const answers = await answersOf(temporalAttempts(compile(net), formula, "ctl"));
   expect(answers.map(({ value }) => value)).toEqual([true, true, true]);
 });
 
