@@ -3,6 +3,9 @@ import type { Bias } from "./bias.js";
 import { IntStack } from "./int-stack.js";
 import type { LazyGraph } from "./lazy-graph.js";
 
+/** A selector takes about the time of one step for so many groups of the model. */
+const GROUPS_A_STEP = 16;
+
 /** How far the steps of a state on the trail have been made. */
 const FRESH = 0;
 const PROBED = 1;
@@ -71,6 +74,7 @@ export class Trail {
       const isProbe = stages.top === FRESH && bias !== undefined && distance === undefined && !graph.isExpanded(state);
       this.select = select;
       const count = isProbe ? graph.some(state, this.favourite) : select ? graph.some(state, select) : graph.all(state);
+      if (select !== undefined) graph.work += Math.ceil(graph.system.groups / GROUPS_A_STEP);
       stages.top = isProbe ? PROBED : EXPANDED;
       if (count === 0 && !isProbe) return DEAD_END;
       const first =
