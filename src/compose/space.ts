@@ -82,7 +82,7 @@ export class Space {
   }
 }
 
-function onCycles({ rules, consumers }: Structure): Uint8Array {
+export function onCycles({ rules, consumers }: Structure): Uint8Array {
   const next = lists(rules.length + consumers.length);
   rules.forEach(({ inputs, outputs }, transition) => {
     for (const { place } of inputs) next[rules.length + place].push(transition);

@@ -27,6 +27,8 @@ export interface Fault extends Witness {
   readonly culprits: readonly number[];
   /** The data may rule it out. */
   readonly unconfirmed?: boolean;
+  /** If it is only some implementations of the services that allow this run: the assumption that rules it out. */
+  readonly needs?: string;
 }
 
 /** After the path, a queue holds back a step that the most general model allows. */
