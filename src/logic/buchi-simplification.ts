@@ -5,6 +5,7 @@ import { ALL_MARKS, type Buchi, type BuchiEdge, type BuchiState } from "./buchi.
 
 /** Simulation compares every edge with every other, so larger automata go without. */
 const MOST_SIMULATED_EDGES = 600;
+const MOST_SIMULATED_STATES = 100;
 
 /** An automaton for the same runs, without the states and edges that lead to no acceptance or that others outdo. */
 export function simplified(states: readonly BuchiState[], budget: Budget): Buchi {
@@ -84,7 +85,10 @@ interface Simulation extends Pick<Buchi, "outdoes"> {
 /** Direct simulation: one state answers each edge of the other by one that asks no more and marks no less. */
 function simulation(states: readonly BuchiState[], budget: Budget): Simulation {
   const marksNoLess = (better: BuchiEdge, edge: BuchiEdge): boolean => (edge.marks & ~better.marks) === 0;
-  if (states.reduce((sum, { edges }) => sum + edges.length, 0) > MOST_SIMULATED_EDGES) {
+  if (
+    states.length > MOST_SIMULATED_STATES ||
+    states.reduce((sum, { edges }) => sum + edges.length, 0) > MOST_SIMULATED_EDGES
+  ) {
     return {
       outdoes: (better, edge) => better.target === edge.target && marksNoLess(better, edge),
       representative: (state) => state,

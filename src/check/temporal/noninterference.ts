@@ -4,7 +4,7 @@
  * transition serves the place between the two. Each candidate is a question of reachability in a net with a monitor.
  */
 import { indicesWhere, lists, unique } from "../../core/arrays.js";
-import { OutOfBudget, withinBudget } from "../../core/budget.js";
+import { OutOfBudget, withinBudget, type Budget } from "../../core/budget.js";
 import { InputError } from "../../core/errors.js";
 import type { Fault } from "../../explain/fault.js";
 import { toCondition } from "../../net/conditions.js";
@@ -13,16 +13,25 @@ import { quotedPlaces, quotedTransitions } from "../../net/names.js";
 import type { Arc, Net, Place } from "../../net/net.js";
 import { compile, isEnabled, replay, type Structure } from "../../net/structure.js";
 import { NetSpace } from "../../query/net-space.js";
+import type { Answer, Method } from "../../query/portfolio/attempt.js";
 import { predicateGoal, reach } from "../../query/reach.js";
 import { abstracted } from "../../query/temporal/atoms.js";
 import type { Behaviour } from "../../query/temporal/behaviour.js";
 import { conditionTests } from "../../query/temporal/replay.js";
 import { proved, searchProof, undecided, type Decision } from "../decision.js";
+import { reachByPortfolio } from "../portfolio.js";
 import { behaviourFault } from "./behaviour-fault.js";
 import { transitionsNamed } from "./fairness.js";
 
-/** States for each candidate in the first round. Later rounds give more, so a hard one does not hide an easy one. */
-const FIRST_EFFORT = 10_000;
+/**
+ * Each candidate first gets a search of this many states, and then the portfolio for more and more seconds, so that a
+ * hard one does not hide an easy one.
+ */
+const FIRST_STATES = 2_000;
+const FIRST_SECONDS = 0.25;
+/** Once the verdict stands, the portfolio may look for further findings this long, and for this part of the time left. */
+const FURTHER_SECONDS = 5;
+const FURTHER_PART = 0.25;
 const MOST_FINDINGS = 50;
 
 interface Candidate {
@@ -40,23 +49,28 @@ export async function decideNoninterference(space: NetSpace, names: readonly str
   const faults = new Map<string, Fault>();
   const keyOf = ({ kind, place }: Candidate): string => `${kind} ${space.net.places[place].origin.id}`;
   let open = candidates(space.structure, high);
-  const hasCandidates = open.length > 0;
+  const { budget, reduces } = space;
+  const methods = new Set<Method>(open.length === 0 ? ["structure"] : searchProof(reduces));
   const stopped = await withinBudget(async () => {
-    for (let effort = FIRST_EFFORT; open.length > 0 && faults.size < MOST_FINDINGS; effort *= 8) {
-      const left: Candidate[] = [];
+    let further: Budget | undefined;
+    for (let round = 0; open.length > 0; round++) {
       for (const candidate of open) {
-        if (faults.has(keyOf(candidate))) continue;
-        const found = faults.size < MOST_FINDINGS ? await use(space, candidate, effort) : "undecided";
-        if (found === "undecided") left.push(candidate);
-        else if (found !== "unreachable") faults.set(keyOf(candidate), found);
+        if (faults.size >= MOST_FINDINGS) return;
+        if (round > 0 && faults.size > 0)
+          further ??= budget.slice(Math.min(FURTHER_SECONDS, budget.secondsLeft * FURTHER_PART));
+        (further ?? budget).check();
+        const isKnown = faults.has(keyOf(candidate));
+        const found = isKnown ? [] : await use(space, candidate, round, further ?? budget);
+        if (found === undefined) continue;
+        open = open.filter((other) => other !== candidate);
+        if ("path" in found) faults.set(keyOf(candidate), found);
+        else for (const method of found) methods.add(method);
       }
-      open = left;
-      if (faults.size > 0 && effort > FIRST_EFFORT) return;
     }
   });
   if (faults.size > 0) return { verdict: "violated", faults: [...faults.values()], mayHideFaults: open.length > 0 };
   if (stopped instanceof OutOfBudget) return undecided(stopped);
-  return proved(hasCandidates ? searchProof(space.reduces) : ["structure"]);
+  return proved([...methods]);
 }
 
 function candidates({ net, rules, consumers, producers }: Structure, high: ReadonlySet<number>): Candidate[] {
@@ -101,12 +115,24 @@ function arc(kind: Arc["kind"], place: number, transition: number, weight = 1): 
   return { kind, place, transition, weight };
 }
 
-/** A copy of a high transition arms the monitor, once: it fires as the original does or, for a conflict, only could. */
+/** Nothing if the round's effort does not tell. */
+async function reachInRound(space: NetSpace, goal: Predicate, round: number): Promise<Answer | undefined> {
+  if (round > 0 && space.reduces) return reachByPortfolio(space, goal);
+  const path = await reach(space, predicateGoal(space, goal), FIRST_STATES * 4 ** round);
+  if (path === "undecided") return undefined;
+  return path === "unreachable" ? { value: false, methods: [] } : { value: true, methods: [], path };
+}
+
+/**
+ * A run that uses the place, or what proves that there is none; nothing if the round does not tell.
+ * A copy of a high transition arms the monitor, once: it fires as the original does or, for a conflict, only could.
+ */
 async function use(
   space: NetSpace,
   candidate: Candidate,
-  effort: number,
-): Promise<Fault | "unreachable" | "undecided"> {
+  round: number,
+  budget: Budget,
+): Promise<Fault | readonly Method[] | undefined> {
   const { net, structure } = space;
   const { kind, high, low, serving } = candidate;
   const [idle, armed] = [net.places.length, net.places.length + 1];
@@ -132,16 +158,21 @@ async function use(
     ],
   );
   const transitions = [...net.transitions, ...high.map((transition) => net.transitions[transition])];
-  const monitored = new NetSpace({ ...extended, transitions }, space.budget, space.reduces);
+  const own = round > 0 && space.reduces ? budget.slice(FIRST_SECONDS * 4 ** (round - 1)) : budget;
+  const monitored = new NetSpace({ ...extended, transitions }, own, space.reduces);
   // The low transition may itself serve the place, so it is asked for as it is in the net.
   const goal: Predicate = {
     op: "and",
     operands: [atLeast(armed, 1), toCondition(structure, { op: "fireable", transitions: low })],
   };
-  const found = await reach(monitored, predicateGoal(monitored, goal), effort).finally(
-    () => (space.states += monitored.states),
-  );
-  if (typeof found === "string") return found;
+  const answer = await withinBudget(() => reachInRound(monitored, goal, round));
+  space.states += monitored.states;
+  if (answer instanceof OutOfBudget) {
+    if (answer.stoppedBy !== "time") throw answer;
+    return undefined;
+  }
+  const found = answer?.path;
+  if (found === undefined) return answer?.methods;
   const at = found.findIndex((transition) => transition >= first);
   const secret = high[found[at] - first];
   const path = kind === "causal" ? found.with(at, secret) : found.toSpliced(at, 1);

@@ -26,6 +26,8 @@ export interface Behaviour {
 
 /** A state of the judge's searches takes about as long as this many of a plain one. */
 const COST_OF_A_STATE = 5;
+/** These searches are not reduced, so the judge stops once this many of them have been too large. */
+const MOST_GIVEN_UP = 3;
 const EFFORT_A_MARKING = 20_000;
 const EFFORT_OF_TESTS = 300_000;
 
@@ -56,6 +58,7 @@ export class BehaviourJudge {
   private showing: Reader | undefined;
   private avoiding: Reader | undefined;
   private barred: number[] = [];
+  private givenUp = 0;
   private hasDoubt = false;
 
   constructor(
@@ -84,10 +87,18 @@ export class BehaviourJudge {
   /** Whether every strongly fair run without the flagged transitions shows it. A run that only they could continue does not. */
   isForced(forbidden: Uint8Array, limit: number): boolean | undefined {
     const { structure, formula, atoms } = this.behaviour;
+    if (this.givenUp >= MOST_GIVEN_UP) return undefined;
     const heldUp: Temporal = { op: "F", operand: { op: "atom", atom: atoms.length } };
     this.avoiding ??= this.readerOf({ op: "or", operands: [{ op: "not", operand: formula }, heldUp] });
     this.bar(forbidden);
-    const found = this.search(this.avoiding, initialMarking(structure.net), 0, this.toEach("strong"), limit);
+    const found = this.search(
+      this.avoiding,
+      initialMarking(structure.net),
+      0,
+      this.toEach("strong"),
+      limit / COST_OF_A_STATE,
+    );
+    if (found === "undecided") this.givenUp++;
     return found === "undecided" ? undefined : found === "none";
   }
 
