@@ -34,12 +34,11 @@ export class Diagrams {
     private readonly plan: DiagramPlan,
   ) {}
 
-  /** Does the work once the diagram is there, if it ever is. */
-  use<Result>(asker: Asker<Result>, work: (sets: MarkingSets) => Pausing<Result | undefined>, key?: number): void {
+  /** Does the work once the diagram is there, if it ever is; in any thread that has it. */
+  use<Result>(asker: Asker<Result>, work: (sets: MarkingSets) => Pausing<Result | undefined>): void {
     const serve = (sets: MarkingSets): void =>
       this.scheduler.add({
         share: READING_SHARE,
-        key,
         async *start() {
           return yield* work(sets);
         },

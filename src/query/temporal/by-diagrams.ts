@@ -27,7 +27,7 @@ export function askDiagrams(
 ): void {
   const { structure, scheduler } = portfolio;
   const { budget } = scheduler;
-  portfolio.diagrams.use(asker, (sets) => byDiagram(sets, formula, logic, [], budget), key);
+  portfolio.diagrams.use(asker, (sets) => byDiagram(sets, formula, logic, [], budget));
   scheduler.add({
     ...OWN_DIAGRAM,
     key,
@@ -39,7 +39,7 @@ export function askDiagrams(
     onResult: (reduced: Reduced) => {
       if (reduced.net.places.length > structure.net.places.length * WORTH_A_DIAGRAM) return;
       const diagrams = new Diagrams(compile(reduced.net), scheduler, { share: OWN_DIAGRAM.share, key });
-      diagrams.use(asker, (sets) => byDiagram(sets, reduced.formula, logic, ["structural-reduction"], budget), key);
+      diagrams.use(asker, (sets) => byDiagram(sets, reduced.formula, logic, ["structural-reduction"], budget));
     },
   });
 }
