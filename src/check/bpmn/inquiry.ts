@@ -8,11 +8,12 @@ import { capitalised, mention, mentionMessage } from "../../formats/bpmn/wording
 import { atLeast } from "../../logic/formula.js";
 import type { Net } from "../../net/net.js";
 import { replay } from "../../net/structure.js";
-import type { NetPlan, NetSearch } from "../../query/net-space.js";
+import type { NetPlan, NetSearch, Reduction } from "../../query/net-space.js";
 import { predicateGoal, reach } from "../../query/reach.js";
 import { findFaults, type Surveyed } from "../find-faults.js";
 import { AbsorbingSpace } from "./absorbing-space.js";
 import { withForgetfulQueues } from "./endless-queues.js";
+import { isSafeByThreads } from "./threads.js";
 
 /** What one search looks for. */
 export interface Question {
@@ -61,6 +62,11 @@ export class BpmnSpace extends AbsorbingSpace {
     { budget, reduce }: Means,
   ) {
     super(net, budget, reduce);
+  }
+
+  /** An end event's count is only raised and reset, so where the flows are safe, every reduction keeps its peak. */
+  override keepingPeaks(postponed?: Uint8Array): Reduction {
+    return isSafeByThreads(this.translation) ? this.keepingEnds(postponed) : super.keepingPeaks(postponed);
   }
 
   override search(plan: NetPlan): NetSearch {
