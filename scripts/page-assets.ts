@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, type Plugin } from "esbuild";
@@ -41,7 +41,7 @@ export function assetsBeside(folder: string): Plugin {
 
 async function bundle(path: string): Promise<void> {
   const kind = path.endsWith(".css") ? "style" : "script";
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     entryPoints: [path],
     bundle: true,
     minify: true,
@@ -49,13 +49,26 @@ async function bundle(path: string): Promise<void> {
     format: "iife",
     target: "es2022",
     legalComments: "eof",
+    metafile: true,
     loader: { ".woff": "dataurl", ".woff2": "dataurl", ".svg": "dataurl" },
     // Graphviz's loader names these for Node, and does not reach them in a browser.
     external: ["fs", "path", "module", "node:*"],
   });
   // esbuild escapes closing tags. An opening comment would also change how a browser finds the end of a script.
-  const code = outputFiles[0].text.replaceAll("<!--", "\\x3c!--");
+  const code = (outputFiles[0].text + licences(Object.keys(metafile.inputs))).replaceAll("<!--", "\\x3c!--");
   const stem = path.replace(/\.(ts|css)$/, ".generated");
   writeFileSync(`${stem}.js`, `export default ${JSON.stringify({ kind, code })};\n`);
   writeFileSync(`${stem}.d.ts`, declaration(kind));
+}
+
+/** A page is a copy of the packages in it, so it carries their licences as a comment. */
+function licences(inputs: readonly string[]): string {
+  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
+  const packagesOf = new Map<string, string[]>();
+  for (const folder of folders) {
+    const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+    const text = file && readFileSync(join(folder, file), "utf8").trim().replaceAll("*/", "* /");
+    if (text) packagesOf.set(text, [...(packagesOf.get(text) ?? []), folder.split("node_modules/").at(-1)!]);
+  }
+  return [...packagesOf].map(([text, names]) => `/* ${names.join(", ")}\n${text} */\n`).join("");
 }
