@@ -36,6 +36,8 @@ export interface Span {
   readonly most: number;
 }
 
+export const ANY_TIME: Span = { least: 0, most: Infinity };
+
 /** What a transition means to the composition. It does at most one of sending, receiving and taking time. */
 export interface Duty<Address = number> {
   readonly sends?: Address;

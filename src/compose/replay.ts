@@ -13,6 +13,8 @@ export interface Gap extends Span {
 /** A run that shows something, with the times that it must keep to do so. */
 export interface Witness extends Lasso {
   readonly gaps?: readonly Gap[];
+  /** It does not go on, or only repeats; no beginning of it would do. */
+  readonly isWhole?: boolean;
 }
 
 /** A witness with all that is needed to replay it. */

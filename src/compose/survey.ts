@@ -184,6 +184,8 @@ class Surveyor {
     this.endings.push(ending);
     this.options.onEnding?.(ending, space);
     if (kind === undefined) return;
+    // What follows from a party's own fault is not reported again.
+    if (this.failing && search.pathTo(state).some((label) => duties[system.transitionOf(label)].fails)) return;
     this.report(kind, culprits, () => {
       const path = search.pathTo(state);
       return loop ? { path: [...path, ...search.graph.pathBetween(state, state)!], loop: path.length } : { path };

@@ -126,5 +126,5 @@ function confirmed(space: Space, watched: Watched, { formula }: Quarry, lasso: L
   const repeats = lasso.loop !== undefined && lasso.loop < lasso.path.length;
   if (valueOnRun(formula, repeats ? letters.slice(0, -1) : letters, lasso.loop) === NO)
     throw new Error("A run that was found for a property does not have it.");
-  return { path, gaps, ...(loop !== undefined && loop < path.length && { loop }) };
+  return { path, gaps, isWhole: lasso.loop !== undefined, ...(loop !== undefined && loop < path.length && { loop }) };
 }

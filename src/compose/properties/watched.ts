@@ -174,7 +174,10 @@ export class Watched implements TransitionSystem, ObservedSystem {
     }
     if (atom.kind === "monitor") {
       if (atom.asks === "accepts") return () => monitor!.accepts(this.mode, this.reading);
-      return () => monitor!.settled(this.mode) === (atom.asks === "won");
+      const answer = atom.asks === "won";
+      const settles = (elapsed: 0 | 1): boolean =>
+        monitor!.settled(monitor!.next(this.mode, this.reading, elapsed)) === answer;
+      return () => settles(0) && settles(1) && monitor!.accepts(this.mode, this.reading) === answer;
     }
     const condition = setting.meaning.atom(atom.condition);
     queues.net.inscriptions.forEach(({ writes }, transition) => {
