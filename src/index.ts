@@ -13,6 +13,7 @@ export type { Edit, Repair } from "./check/repair-edits.js";
 export type { RepairEffort } from "./check/repairs.js";
 export { explain } from "./tasks/explain.js";
 export { findModels } from "./tasks/input.js";
+export * from "./tasks/compose.js";
 export * from "./tasks/diagnose.js";
 export { states, type StatesOptions } from "./tasks/states.js";
 export type { StatesCounted, StatesResult, StatesUnknown } from "./query/states-result.js";

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { addCheck } from "./commands/check.js";
+import { addCompose } from "./commands/compose.js";
 import { addConvert } from "./commands/convert.js";
 import { addDiagnose } from "./commands/diagnose.js";
 import { addExplain } from "./commands/explain.js";
@@ -23,7 +24,7 @@ const program = new Command("whynet")
   .description("A Petri-net model checker that says why a process fails.")
   .version(WHYNET_VERSION)
   .exitOverride();
-for (const add of [addCheck, addExplain, addStates, addMcc, addConvert, addDiagnose, addRun]) add(program);
+for (const add of [addCheck, addExplain, addStates, addMcc, addConvert, addDiagnose, addCompose, addRun]) add(program);
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_OPTION;
