@@ -176,8 +176,8 @@ class FormulaCheck {
     const fault = behaviourFault(this.space, behaviour, lasso, {
       message: `The formula is ${answer.value ? "met" : "broken"} ${clause}`,
       elements: unique([
-        ...named.map((one) => net.transitions[one].origin.id),
         ...read.map((one) => net.places[one].origin.id),
+        ...named.map((one) => net.transitions[one].origin.id),
       ]),
     });
     const isLtl = asRunQuestion(this.abstraction.formula) !== undefined;

@@ -36,16 +36,17 @@ export function decideLiveness(space: NetSpace): Promise<Decision> {
 
 /** The initial marking can always be reached again. */
 export function decideReversibility(space: NetSpace): Promise<Decision> {
-  const goal = exactly(space.initial);
+  return decideAlwaysPossible(space, exactly(space.initial), "The net can never return to its initial marking");
+}
+
+/** Decides `AG EF goal`. `loss` says that the goal is out of reach. */
+export function decideAlwaysPossible(space: NetSpace, goal: Predicate, loss: string): Promise<Decision> {
   const always: Formula = { op: "A", operand: { op: "G", operand: possible(goal) } };
   return decideHome(
     space,
     [goal],
     (sets) => holdsInitially(sets, always),
-    (_, when) => ({
-      message: `The net can never return to its initial marking${when}`,
-      elements: [],
-    }),
+    (_, when) => ({ message: `${loss}${when}`, elements: [] }),
   );
 }
 
