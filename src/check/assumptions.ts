@@ -1,3 +1,4 @@
+import type { Fault } from "../explain/fault.js";
 import { indicesWhere } from "../core/arrays.js";
 import { counted, listed, quoted } from "../core/wording.js";
 import { hasCycle } from "../net/flow.js";
@@ -51,11 +52,15 @@ export function assumptions(
 }
 
 /** "Always" and "whatever is decided" speak of fair runs, which matters only in a net with loops. */
-export function fairnessNote(structure: Structure, explained: readonly { readonly finding: Finding }[]): string[] {
-  const isClaimed = explained.some(({ finding }) => finding.explanation?.forced && finding.witness!.length > 0);
-  return isClaimed && hasCycle(structure)
-    ? ["Runs are taken to be fair: a loop that can be left is left, sooner or later."]
-    : [];
+export function fairnessNote(
+  structure: Structure,
+  explained: readonly { readonly finding: Finding; readonly fault?: Fault }[],
+): string[] {
+  const claimed = explained.find(({ finding }) => finding.explanation?.forced && finding.witness!.length > 0);
+  if (claimed === undefined || !hasCycle(structure)) return [];
+  return claimed.fault?.kind === "behaviour"
+    ? ["The explanation assumes that a step which is possible again and again is taken in the end."]
+    : ["Runs are taken to be fair: a loop that can be left is left, sooner or later."];
 }
 
 function completionNote(structure: Structure, completion: Completion | undefined): string[] {
