@@ -1,6 +1,6 @@
 import { indicesWhere } from "../core/arrays.js";
 import { OutOfBudget, withinBudget } from "../core/budget.js";
-import { possiblyFireable } from "../net/flow.js";
+import { raisable } from "../net/raisable.js";
 import type { NetSpace } from "../query/net-space.js";
 import { predicateGoal, reach, type Reached } from "../query/reach.js";
 import { DepthFirst } from "../search/depth-first.js";
@@ -40,7 +40,8 @@ export async function findDeadTransitions(
 ): Promise<DeadTransitions> {
   const dead = new Uint8Array(fired.length);
   const lastState = space.states + 2 * limit;
-  let possible = possiblyFireable(space.structure, dead);
+  const possiblyFireable = (): Uint8Array => raisable(space.structure, (transition) => !dead[transition]).mayFire;
+  let possible = possiblyFireable();
   const isDone = (): boolean => possible.every((isPossible, transition) => !isPossible || fired[transition]);
   const stopped = await withinBudget(async () => {
     if (isDone()) return;
@@ -62,7 +63,7 @@ export async function findDeadTransitions(
       if (Array.isArray(path)) for (const step of [...path, transition]) fired[step] = 1;
       else if (path === "unreachable") {
         dead[transition] = 1;
-        possible = possiblyFireable(space.structure, dead);
+        possible = possiblyFireable();
       }
     }
   });

@@ -47,7 +47,7 @@ test("quasi-live names the transitions that plain search never fires", async () 
       net.transitions.map((_, transition) => [transition]),
       false,
     );
-    expect(found.dead.sort()).toEqual(dead);
+    expect(found.dead.sort((left, right) => left - right)).toEqual(dead);
   }
 });
 

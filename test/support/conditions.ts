@@ -2,6 +2,7 @@ import fc from "fast-check";
 import type { Predicate } from "../../src/logic/formula.js";
 import type { Net } from "../../src/net/net.js";
 import { randomNets } from "./nets.js";
+import { concurrentNets } from "./plain-temporal.js";
 import { plainFire, plainSearch, type PlainState } from "./plain-search.js";
 
 /** Predicates on few places, so that reductions find others to remove. */
@@ -69,14 +70,14 @@ export interface Case<Question> {
   question: Question;
 }
 
-/** Seeded nets with few markings, half of them with inhibitor arcs, reset arcs and capacities, each with a question. */
+/** Seeded nets with few markings, many with inhibitor arcs, reset arcs and capacities, each with a question. */
 export function boundedCases<Question>(
   count: number,
   questions: (net: Net) => fc.Arbitrary<Question>,
   seed = 1,
 ): Case<Question>[] {
   const cases = fc
-    .oneof(randomNets(false), randomNets(true))
+    .oneof(randomNets(false), randomNets(true), randomNets(true), concurrentNets())
     .chain((net) => fc.record({ net: fc.constant(net), question: questions(net) }));
   return fc
     .sample(cases, { seed: seed + Number(process.env.WHYNET_SEED ?? 0), numRuns: count, unbiased: true })
