@@ -30,30 +30,6 @@ export function region(
   return found;
 }
 
-/** Flags the transitions that could fire if no token were ever used up and those flagged in `dead` never fired. */
-export function possiblyFireable({ net, rules, consumers }: Structure, dead: Uint8Array): Uint8Array {
-  const fireable = new Uint8Array(rules.length);
-  const marked = new Uint8Array(consumers.length);
-  const missing = rules.map((rule) => rule.inputs.length);
-  const queue: number[] = [];
-  const fire = (transition: number): void => {
-    if (missing[transition] > 0 || dead[transition]) return;
-    fireable[transition] = 1;
-    for (const { place } of rules[transition].outputs) queue.push(place);
-  };
-  net.places.forEach(({ tokens }, place) => tokens > 0 && queue.push(place));
-  rules.forEach((_, transition) => fire(transition));
-  for (const place of queue) {
-    if (marked[place]) continue;
-    marked[place] = 1;
-    for (const transition of consumers[place]) {
-      missing[transition]--;
-      fire(transition);
-    }
-  }
-  return fireable;
-}
-
 /** Whether input and output arcs lead from some place back to it. */
 export function hasCycle({ rules, consumers }: Structure): boolean {
   const fromTransitions = rules.map(({ outputs }) => outputs.map(({ place }) => rules.length + place));

@@ -1,4 +1,5 @@
 import type { Budget } from "../core/budget.js";
+import { greatestCommonDivisor } from "../core/integers.js";
 import type { Marking } from "./net.js";
 import type { Structure } from "./structure.js";
 
@@ -149,7 +150,7 @@ function cancel(row: Row, other: Row, transition: number): Row | undefined {
   const weights = weightedSum(row.weights, factor, other.weights, otherFactor);
   const effects = weightedSum(row.effects, factor, other.effects, otherFactor);
   let divisor = 0;
-  for (const weight of weights.values()) divisor = greatestCommonDivisor(divisor, Math.abs(weight));
+  for (const weight of weights.values()) divisor = greatestCommonDivisor(divisor, weight);
   for (const vector of [weights, effects]) {
     for (const [index, entry] of vector) {
       if (Math.abs(entry / divisor) > LARGEST_ENTRY) return undefined;
@@ -168,10 +169,6 @@ function weightedSum(left: Vector, leftFactor: number, right: Vector, rightFacto
     else sum.set(index, total);
   });
   return sum;
-}
-
-function greatestCommonDivisor(left: number, right: number): number {
-  return right === 0 ? left : greatestCommonDivisor(right, left % right);
 }
 
 function isWithin(inner: Vector, outer: Vector): boolean {
