@@ -5,17 +5,22 @@ import { SHAPES } from "../test/support/bpmn-shapes.js";
 import { bpmnOf } from "../test/support/bpmn-sketch.js";
 import { corpusPath, figure, jsonLines, measure, printTable, scratch, WHYNET } from "./harness.js";
 
-const SLOWEST_SHOWN = 3;
+const SLOWEST_SHOWN = 5;
 
 /** `check` on wide and on large BPMN models, and on each model of the corpora, a process each. */
 export default function (): void {
-  const rows = [["Model", "Verdict", "States", "ms after start-up", "CPU ms in all"]];
+  const rows = [["Model", "Verdict", "States", "ms after start-up", "CPU ms after start-up"]];
+  const starts = Array.from({ length: 5 }, () => measure([...WHYNET, "--version"]).cpu);
+  const startUp = starts.sort((left, right) => left - right)[2];
   const timed = (name: string, path: string): { row: string[]; seconds: number } | undefined => {
     const run = measure([...WHYNET, "check", "--json", "--timeout", "20", path]);
     const [{ verdict, stats }] = jsonLines<Partial<CheckResult>>(run);
     if (!verdict || !stats) return undefined;
     const { states, seconds } = stats;
-    return { seconds, row: [name, verdict, String(states), figure(seconds * 1000, 0), figure(run.cpu * 1000, 0)] };
+    return {
+      seconds: run.cpu,
+      row: [name, verdict, String(states), figure(seconds * 1000, 0), figure((run.cpu - startUp) * 1000, 0)],
+    };
   };
   for (const [name, [sketch, verdict]] of Object.entries(SHAPES)) {
     writeFileSync(join(scratch, "shape.bpmn"), bpmnOf(sketch));

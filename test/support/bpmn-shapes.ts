@@ -24,6 +24,10 @@ export const SHAPES: Record<string, [sketch: string, verdict: string]> = {
     once(fan((n) => `${plain(n)} t${n}/timer@a${n}>e${n}:end`, "or")),
     "holds",
   ],
+  "50 sub-processes between inclusive gateways": [
+    once(fan((n) => `split>w${n}:sub { i${n}:start>a${n}>o${n}:end } w${n}>join`, "or")),
+    "holds",
+  ],
   "50 branches into an inclusive join": [once(fan(choosing, "and", "or")), "holds"],
   "50 branches into an exclusive merge": [once(fan(plain, "and", "xor")), "violated"],
   "50 inclusive branches into a parallel join": [once(fan(plain, "or", "and")), "violated"],

@@ -97,6 +97,11 @@ describe("readings", () => {
     expect(result).toMatchObject({ verdict: "holds", messagesInTransit: ["a_c"], findings: [] });
   });
 
+  test("a dead task is found in a sub-process that is left out", async () => {
+    const { findings } = await checkSketch("s:start>o:or>a>j:or o>w:sub { i:start>b lost } w>j");
+    expect(findings.map(({ elements }: any) => elements)).toEqual([["lost"]]);
+  });
+
   test("too many unlike inclusive branches leave the verdict open, and say where", async () => {
     const branches = Array.from({ length: 11 }, (_, n) => `o>w${n}:sub { i${n}:start } w${n}>j`);
     const result = await checkSketch(`s:start>o:or j:or>e:end ${branches.join(" ")}`);

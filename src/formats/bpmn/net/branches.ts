@@ -1,5 +1,13 @@
 import { cached } from "../../../core/arrays.js";
-import { isGateway, isInclusive, triggerOf, type Definitions, type FlowNode, type SequenceFlow } from "../elements.js";
+import {
+  isGateway,
+  isInclusive,
+  startEventsOf,
+  triggerOf,
+  type Definitions,
+  type FlowNode,
+  type SequenceFlow,
+} from "../elements.js";
 
 /** A stretch from a split's flow in which one token runs by itself: no message, no throw, nothing to wait for. */
 interface Branch {
@@ -29,13 +37,19 @@ export class Branches {
   /** Per split, the branches that another of its branches stands for. */
   private readonly spare = new Map<FlowNode, Branch[]>();
 
+  /** Per sub-process, its whole inside, if that is one such branch. */
+  private readonly insides = new Map<FlowNode, Branch | undefined>();
+
   /** @param isKept Tells the elements that must stay. */
   constructor(
     { nodes }: Definitions,
     private readonly isKept: (element: FlowNode | SequenceFlow) => boolean = () => false,
   ) {
     if (!nodes.some(isInclusive)) return;
-    for (const node of downstreamFirst(nodes)) if (isGateway(node) && node.outgoing.length > 1) this.inspect(node);
+    const splits = downstreamFirst(nodes).filter((node) => isGateway(node) && node.outgoing.length > 1);
+    const innerFirst = ({ container: { origin: a } }: FlowNode, { container: { origin: b } }: FlowNode): number =>
+      b.line! - a.line! || b.column! - a.column!;
+    for (const split of splits.sort(innerFirst)) this.inspect(split);
   }
 
   /** Each node and flow that can be left out, with the split whose firing shows that it can be reached. */
@@ -48,7 +62,8 @@ export class Branches {
         omitted.set(first, split);
         for (const node of nodes) {
           for (const element of [node, ...node.outgoing]) omitted.set(element, split);
-          const block = this.blocks.get(node);
+          const [block, inside] = [this.blocks.get(node), this.insides.get(node)];
+          if (inside) pending.push(inside);
           if (block?.split === node) for (const inner of block.branches) pending.push(inner);
         }
       }
@@ -85,6 +100,22 @@ export class Branches {
     );
   }
 
+  private insideOf(node: FlowNode): Branch | undefined {
+    if (!this.insides.has(node)) {
+      const [start, other] = startEventsOf(node.body);
+      const isPlain =
+        node.tag === "subProcess" &&
+        start?.outgoing.length === 1 &&
+        !other &&
+        passesOneToken(start) &&
+        !this.isKept(start) &&
+        !node.body!.nodes.some((one) => one.isEventSubProcess || one.instantiates);
+      const inside = isPlain ? this.walk(start.outgoing[0]) : undefined;
+      this.insides.set(node, inside?.last ? undefined : inside);
+    }
+    return this.insides.get(node);
+  }
+
   private walk(first: SequenceFlow): Branch | undefined {
     const flows = new Set([first]);
     const nodes = new Set<FlowNode>();
@@ -101,7 +132,8 @@ export class Branches {
       if (nodes.has(node)) continue;
       if (nodes.size > longest || node === first.source) return undefined;
       const parts = block ? [node, block.join] : [node, ...node.boundaries];
-      if (parts.some(this.isKept) || !(block || parts.every(passesOneToken))) return undefined;
+      if (parts.some(this.isKept) || !(block || (parts.every(passesOneToken) && (!node.body || this.insideOf(node)))))
+        return undefined;
       for (const part of parts) nodes.add(part);
       for (const part of block ? [block.join] : parts) for (const next of part.outgoing) flows.add(next);
     }
@@ -126,7 +158,7 @@ const LONGEST_BRANCH = 500;
 const LONGEST_EXCLUSIVE_BRANCH = 16;
 
 function passesOneToken(node: FlowNode): boolean {
-  if (node.messagesIn.length + node.messagesOut.length > 0 || node.body || node.compensation) return false;
+  if (node.messagesIn.length + node.messagesOut.length > 0 || node.compensation) return false;
   if (node.outgoing.length > 1 && node.kind !== "exclusive") return false;
   if (node.kind === "boundary" && (!node.interrupts || triggerOf(node, "compensate"))) return false;
   const harmless =
