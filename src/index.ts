@@ -11,7 +11,7 @@ export { check } from "./tasks/check.js";
 export { checkAll, type CheckAllOptions } from "./tasks/check-all.js";
 export type { Edit, Repair } from "./check/repair-edits.js";
 export type { RepairEffort } from "./check/repairs.js";
-export { explain } from "./tasks/explain.js";
+export { explain, type ExplainOptions } from "./tasks/explain.js";
 export { findModels } from "./tasks/input.js";
 export * from "./tasks/compose.js";
 export * from "./tasks/diagnose.js";

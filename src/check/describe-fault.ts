@@ -91,15 +91,8 @@ class Describer {
 
   private starvation(join: number): Description {
     const { ready, missing, blocking } = waitOf(this.structure, join, this.run.marking);
-    const suppliers = unique(missing.flatMap((place) => this.structure.producers[place])).filter(
-      (supplier) => supplier !== join,
-    );
     const reasons = [
-      ...(missing.length === 0
-        ? []
-        : suppliers.length === 0
-          ? [`waits for a token on ${this.places(missing)}, which no other step provides`]
-          : [`waits for ${this.steps(suppliers, missing.length === 1 ? "or" : "and")}, which can no longer happen`]),
+      ...(missing.length === 0 ? [] : [`waits for ${this.lack(join, missing)}`]),
       ...(blocking.length === 0 ? [] : [`is blocked for ever by the tokens on ${this.places(blocking)}`]),
     ];
     const hasEnded = endPlaces(this.structure).some((place) => this.run.marking[place] > 0);
@@ -108,6 +101,20 @@ class Describer {
       message: `${this.steps([join])} ${reasons.join(", and ")}${leftover}`,
       elements: unique([...this.ids([], [join]), ...this.ids([...missing, ...blocking], this.origin)]),
     };
+  }
+
+  /** What the join waits for, and why that does not come. */
+  private lack(join: number, missing: readonly number[]): string {
+    const lastTakers = missing.flatMap((place) => this.run.deliveries[place].at(-1)?.consumer ?? []);
+    const rivals = this.actions(lastTakers).filter((taker) => taker !== join);
+    if (rivals.length === missing.length)
+      return `a token on ${this.places(missing)}, which was taken by ${this.steps(unique(rivals))}`;
+    const suppliers = unique(missing.flatMap((place) => this.structure.producers[place])).filter(
+      (supplier) => supplier !== join,
+    );
+    return suppliers.length === 0
+      ? `a token on ${this.places(missing)}, which no other step provides`
+      : `${this.steps(suppliers, missing.length === 1 ? "or" : "and")}, which can no longer happen`;
   }
 
   private overfill(place: number): Description {

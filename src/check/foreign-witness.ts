@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.js";
+import { listed } from "../core/wording.js";
 import type { Fault } from "../explain/fault.js";
 import { waitOf } from "../explain/locate.js";
 import { exactly, type Formula } from "../logic/formula.js";
@@ -7,16 +8,17 @@ import type { Marking } from "../net/net.js";
 import { satisfies } from "../net/predicate.js";
 import { findPump } from "../net/pump.js";
 import { fire, isDead, isEnabled, replay } from "../net/structure.js";
-import { coveredFinal } from "../net/workflow.js";
+import { coveredFinal, type Completion } from "../net/workflow.js";
 import { withoutBranchCycles } from "../query/cycles.js";
-import type { NetSpace } from "../query/net-space.js";
+import { NetSpace } from "../query/net-space.js";
 import { deadMarkingGoal, predicateGoal, reach, SHORTEST_WITHIN } from "../query/reach.js";
 import { faultsOfDeadEnd, finalTest } from "./dead-ends.js";
 import type { Decision } from "./decision.js";
+import { findFaults } from "./find-faults.js";
 import { deadlockFreeEnds, properEnds, type Property } from "./properties.js";
 import { asReachability } from "../logic/reachability.js";
 import { claimOf } from "./reachability.js";
-import { mustBeSafe } from "./soundness.js";
+import { mustBeSafe, soundnessConcerns } from "./soundness.js";
 
 export interface ForeignWitness {
   readonly file: string;
@@ -24,12 +26,16 @@ export interface ForeignWitness {
   readonly loop?: number;
 }
 
+const SHOWN_BY_A_PATH: readonly Property[] = ["soundness", "deadlock", "safe", "bounded"];
+
 /** Tells what another tool's witness shows: the formula's goal if one is given, else the fault in which it ends. */
 export async function judgeWitness(
   space: NetSpace,
   witness: ForeignWitness,
   asked: Formula | Property | undefined,
 ): Promise<Decision> {
+  if (typeof asked === "string" && !SHOWN_BY_A_PATH.includes(asked))
+    throw new InputError(`A witness can be explained for ${listed(SHOWN_BY_A_PATH, "or")}, but not for "${asked}".`);
   const reached = follow(space, witness);
   const given = witness.steps.map(({ transition }) => transition);
   const path = withoutBranchCycles(space.structure, given);
@@ -49,6 +55,13 @@ export async function judgeWitness(
   }
   const fault = faultAt(space, path, reached, asked) ?? (await cycleFault(space, given, witness.loop, asked));
   if (fault !== undefined) return { verdict: "violated", faults: [fault] };
+  if (asked === undefined && given.length === 0)
+    throw failure("The file holds no steps. To explain the initial marking, name a --property or a --formula.");
+  const ahead = asked === undefined || asked === "soundness" ? await faultAhead(space, path, reached) : undefined;
+  if (ahead !== undefined) {
+    const note = "After the given path the case can no longer complete. The witness goes on to where that shows.";
+    return { verdict: "violated", faults: [ahead], notes: [note] };
+  }
   if (asked !== undefined) throw failure(`The path ends in a marking that does not violate the property "${asked}".`);
   return {
     verdict: "holds",
@@ -66,8 +79,12 @@ function follow({ structure, initial }: NetSpace, { file, steps }: ForeignWitnes
         ? `too few tokens on ${quotedPlaces(structure, missing)}`
         : `too many tokens on ${quotedPlaces(structure, blocking)}`;
     const element = structure.net.transitions[transition].id;
+    const reversed = steps.map((step) => step.transition).reverse();
+    const hint = replay(structure, initial, reversed)
+      ? " The steps fire in reverse order, in which LoLA writes the witness of a CTL formula; see --backwards."
+      : "";
     throw new InputError(
-      `Step ${index + 1}, ${quotedTransitions(structure, [transition])}, cannot fire: there are ${reason}.`,
+      `Step ${index + 1}, ${quotedTransitions(structure, [transition])}, cannot fire: there are ${reason}.${hint}`,
       { file, line, element },
     );
   });
@@ -113,11 +130,27 @@ async function cycleFault(
   if (loop === undefined || loop >= path.length || completion === undefined || asked === "bounded") return undefined;
   const start = replay(structure, initial, path.slice(0, loop))!;
   if (!satisfies(structure, replay(structure, start, path.slice(loop))!, exactly(start))) return undefined;
+  return (await isDoomed(space, completion, start)) ? { kind: "livelock", path, loop } : undefined;
+}
+
+/** A counterexample to "a final marking stays reachable" stops as soon as it is not, before anything shows. */
+async function faultAhead(space: NetSpace, path: readonly number[], reached: Marking): Promise<Fault | undefined> {
+  const { net, structure } = space;
+  const completion = properEnds(structure);
+  if (completion === undefined || !(await isDoomed(space, completion, reached))) return undefined;
+  const places = net.places.map((place, index) => ({ ...place, tokens: reached[index] }));
+  const rest = new NetSpace({ ...net, places }, space.budget, space.reduces);
+  const fault = (await findFaults(rest, soundnessConcerns(structure, completion), SHORTEST_WITHIN)).faults.at(0);
+  return (
+    fault && { ...fault, path: [...path, ...fault.path], ...("loop" in fault && { loop: path.length + fault.loop }) }
+  );
+}
+
+/** Whether it is certain that no final marking can follow. */
+async function isDoomed(space: NetSpace, completion: Completion, from: Marking): Promise<boolean> {
   const ending =
     completion.by === "marking"
       ? predicateGoal(space, { op: "or", operands: completion.markings.map(exactly) })
       : deadMarkingGoal(space, finalTest(completion));
-  return (await reach(space, ending, SHORTEST_WITHIN, start)) === "unreachable"
-    ? { kind: "livelock", path, loop }
-    : undefined;
+  return (await reach(space, ending, SHORTEST_WITHIN, from)) === "unreachable";
 }

@@ -13,14 +13,16 @@ import { predicateGoal, reach } from "../query/reach.js";
 import { findDeadTransitions } from "./dead-transitions.js";
 import { undecided, type Decision } from "./decision.js";
 import { findFaults } from "./find-faults.js";
+import type { Concerns } from "./survey.js";
 
 /** States for each transition that may be dead, once the net is known to be unsound. */
 const STATES_FOR_A_DEAD_TRANSITION = 2_000;
 
 /** Completion stays possible and is proper, and no transition is dead. With several ends, proper means safe. */
 export async function decideSoundness(space: NetSpace, completion: Completion): Promise<Decision> {
-  const overfills = mustBeSafe(space.structure, completion);
-  const survey = await findFaults(space, { completion, deadEnds: true, livelocks: true, overfills, pumps: !overfills });
+  const concerns = soundnessConcerns(space.structure, completion);
+  const { overfills } = concerns;
+  const survey = await findFaults(space, concerns);
   if (survey.verdict === "unknown") return survey;
 
   const covers =
@@ -34,6 +36,11 @@ export async function decideSoundness(space: NetSpace, completion: Completion): 
     return covers instanceof OutOfBudget ? undecided(covers) : { verdict: "holds", faults };
   const mayHideFaults = survey.mayHideFaults || !isComplete || covers instanceof OutOfBudget;
   return { verdict: "violated", faults, ...(deadNodes ? { deadNodes } : { deadTransitions: dead }), mayHideFaults };
+}
+
+export function soundnessConcerns(structure: Structure, completion: Completion): Concerns {
+  const overfills = mustBeSafe(structure, completion);
+  return { completion, deadEnds: true, livelocks: true, overfills, pumps: !overfills };
 }
 
 /**

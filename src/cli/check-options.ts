@@ -1,13 +1,13 @@
 import type { Command } from "commander";
 import { PROPERTIES } from "../check/properties.js";
 import { DEFAULT_TIMEOUT } from "../tasks/checking.js";
-import { withCommonOptions } from "./options.js";
+import { onlyOnce, withCommonOptions } from "./options.js";
 
 /** Adds the options that `check` and `explain` share. */
 export function withCheckOptions(command: Command): Command {
   command
-    .option("--property <name>", `${PROPERTIES.join(", ")} (default: soundness for a process, else deadlock)`)
-    .option("--formula <text>", "a formula in LoLA's syntax, or a .task or .formula file that holds one")
+    .option("--property <name>", `${PROPERTIES.join(", ")} (default: soundness for a process, else deadlock)`, onlyOnce)
+    .option("--formula <text>", "a formula in LoLA's syntax, or a .task or .formula file that holds one", onlyOnce)
     .option("--ask <operators>", 'what to ask of a formula without operators: EF (default), AG or "AG EF"')
     .option("--weak-fair [transition...]", "for LTL: these, or all, fire in the end if they stay enabled")
     .option("--strong-fair [transition...]", "for LTL: these, or all, fire again and again if enabled again and again")

@@ -15,6 +15,12 @@ export function positiveInteger(text: string): number {
   return Number(text);
 }
 
+/** For an option whose second use would silently replace the first. */
+export function onlyOnce(text: string, earlier: string | undefined): string {
+  if (earlier !== undefined) throw new InvalidArgumentError("The option is given twice; ask one question a call.");
+  return text;
+}
+
 /** Adds the options that every command takes. */
 export function withCommonOptions(command: Command): Command {
   return command

@@ -29,9 +29,13 @@ export function sourcePlaces(structure: Structure): number[] {
   return placesWhere(structure, false, true);
 }
 
-/** Places that some arc enters and no arc leaves. */
+/** Places that some arc enters and no arc leaves. A reset arc leaves its place, unless no end would remain. */
 export function endPlaces(structure: Structure): number[] {
-  return placesWhere(structure, true, false);
+  const ends = placesWhere(structure, true, false);
+  if (ends.every((place) => structure.monotone[place])) return ends;
+  const emptied = new Set(structure.net.arcs.flatMap(({ kind, place }) => (kind === "reset" ? [place] : [])));
+  const kept = ends.filter((place) => !emptied.has(place));
+  return kept.length > 0 ? kept : ends;
 }
 
 export function hasTokens(net: Net): boolean {

@@ -9,7 +9,7 @@ import type { NetSpace } from "./net-space.js";
  */
 export class PumpWatch {
   /** Per state, the number of tokens that the next state on its path must pass to be looked at. */
-  private readonly records: number[] = [];
+  private records: Float64Array = new Float64Array(0);
   private readonly canGrow: boolean;
 
   constructor(private readonly space: NetSpace) {
@@ -24,6 +24,7 @@ export class PumpWatch {
     const { marking, marked, markedCount } = this.space.system;
     let total = 0;
     for (let index = 0; index < markedCount; index++) total += marking[marked[index]];
+    if (state >= this.records.length) this.makeRoom(exploration);
     const record = state === 0 ? Infinity : this.records[exploration.parent(state)];
     this.records[state] = state === 0 ? total : Math.max(total, record);
     if (total <= record || total === markedCount) return undefined;
@@ -35,5 +36,10 @@ export class PumpWatch {
       if (pump === undefined) return found;
       found = { ...pump, path };
     }
+  }
+
+  private makeRoom({ memory, size }: Exploration): void {
+    const words = new Int32Array(this.records.buffer);
+    this.records = new Float64Array(memory.resize(words, 2 * Math.ceil(1.5 * size)).buffer);
   }
 }

@@ -41,6 +41,8 @@ const WORK_A_ROUND = 2048;
 /** The one search. State 0 is the initial state. */
 export class Exploration {
   readonly graph: StateGraph;
+  /** What a visitor keeps for each state counts against the same budget if it comes from here. */
+  readonly memory: SearchMemory;
   /** Steps fired, and states visited, so far. */
   edges = 0;
   visited = 0;
@@ -61,7 +63,7 @@ export class Exploration {
     readonly system: TransitionSystem,
     private readonly plan: SearchPlan,
   ) {
-    const memory = new SearchMemory(plan.budget);
+    const memory = (this.memory = new SearchMemory(plan.budget));
     this.store = new StateStore(memory, system.width ?? 0);
     this.graph = new StateGraph(memory);
     this.parents = new PagedInts(memory);

@@ -94,7 +94,7 @@ function validate({ property, formula, repairs, high, weakFair, strongFair, fix 
   if (property === undefined) return;
   if (formula !== undefined) throw new InputError("Give a property or a formula, not both.");
   if (!PROPERTIES.includes(property)) {
-    const hint = didYouMean(property, PROPERTIES) || ` The properties are ${listed(PROPERTIES)}.`;
+    const hint = didYouMean(property, PROPERTIES) || ` The properties are ${PROPERTIES.join(", ")}.`;
     throw new InputError(`The property "${property}" is not supported.${hint}`);
   }
 }

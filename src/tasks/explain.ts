@@ -5,16 +5,27 @@ import { netExaminer, type Decider } from "./examine-net.js";
 import { loadText } from "./input.js";
 import { sourceName, type BadInput, type Source } from "./task.js";
 
+export interface ExplainOptions extends CheckOptions {
+  /** The file lists the last step first, as LoLA does for a CTL formula. */
+  readonly backwards?: boolean;
+}
+
 /** Explains a witness that another tool found, as `check` would explain its own. */
 export async function explain(
   source: Source,
   witness: Source,
-  options: CheckOptions = {},
+  options: ExplainOptions = {},
 ): Promise<CheckResult | BadInput> {
-  const { readWitness } = await import("../formats/witness/read.js");
+  const { backwards, readWitness } = await import("../formats/witness/read.js");
   const file = sourceName(witness);
-  const decide: Decider = (space, question, isChosen) =>
-    judgeWitness(space, { file, ...readWitness(loadText(witness), space.net, file) }, isChosen ? question : undefined);
+  const decide: Decider = (space, question, isChosen) => {
+    const read = readWitness(loadText(witness), space.net, file);
+    return judgeWitness(
+      space,
+      { file, ...(options.backwards ? backwards(read) : read) },
+      isChosen ? question : undefined,
+    );
+  };
   const examine: Examiner = async (...question) => {
     const examination = await netExaminer(decide)(...question);
     const { outcome } = examination;

@@ -1,7 +1,13 @@
 import { getSystemErrorMap } from "node:util";
 
+/** Where the system's words mislead. Making a folder fails with `EEXIST` only if a file has its name. */
+const PLAINER: Record<string, string | undefined> = {
+  EISDIR: "it is a folder",
+  EEXIST: "a file stands where its folder should be",
+};
+
 /** The system's words for a failed file operation, such as "permission denied". */
 export function describeFileError(error: unknown): string {
-  const { errno, message } = error as NodeJS.ErrnoException;
-  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+  const { errno, code, message } = error as NodeJS.ErrnoException;
+  return PLAINER[code ?? ""] ?? getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }

@@ -7,6 +7,8 @@ import { isPagePath } from "./report-target.js";
 import { isBadInput, type BadInput } from "./task.js";
 
 const INDEX = "index.html";
+/** Who gives such a name expects a file in that format, and not a folder. */
+const OTHER_DOCUMENT = /\.(pdf|svg|png|json|txt|md|docx?|xml|csv)$/i;
 /** Characters of an input's name in its page's. Most file systems allow 255 bytes. */
 const LONGEST_STEM = 60;
 
@@ -20,8 +22,13 @@ export class ReportFolder {
 
   /** Why the path cannot be a report folder, if it cannot. */
   get refusal(): BadInput | undefined {
-    const message = `There are several inputs, so the report must be a folder, not the page "${this.path}".`;
-    return isPagePath(this.path) ? { model: this.path, error: { message } } : undefined;
+    const { path } = this;
+    const refuse = (message: string): BadInput => ({ model: path, error: { message } });
+    if (isPagePath(path))
+      return refuse(`There are several inputs, so the report must be a folder, not the page "${path}".`);
+    if (path === "" || OTHER_DOCUMENT.test(path))
+      return refuse(`The report "${path}" must be a folder, or a file whose name ends in .html.`);
+    return undefined;
   }
 
   /** A path for the input's page that no other input gets. */

@@ -177,3 +177,16 @@ test("parallel branches with choices inside a loop take linearly many states", a
   expect(verdict).toBe("holds");
   expect(states).toBeLessThan(5 * branches.length);
 });
+
+test("a join whose token another step took does not wait for the step that gave it", async () => {
+  const { findings } = await checkNet(netOf(start, "fork: i -> a b", "alone: a -> o", "both: a b -> o"));
+  expect(findings[0].message).toContain('"both" waits for a token on "a", which was taken by "alone"');
+});
+
+test("a place that only a reset arc empties is no second end", async () => {
+  const steps = ["fork: i -> a note", "tidy: a ~note -> o"];
+  expect((await checkNet(netOf(start, ...steps))).verdict).toBe("holds");
+  expect((await checkNet(netOf(start, ...steps, "forget: a -> o"))).findings).toMatchObject([
+    { kind: "improper-completion", marking: { note: 1, o: 1 } },
+  ]);
+});

@@ -67,7 +67,7 @@ test("a join of a thousand branches is given an arc, and is not rebuilt", async 
   const places = (name: string) => branches.map((index) => name + index).join(" ");
   const steps = branches.map((index) => `t${index}: a${index} -> b${index}`);
   const net = netOf({ s: 1 }, `fork: s -> ${places("a")}`, ...steps, "skip: a7 -> out", `join: ${places("b")} -> end`);
-  const { repairs } = (await findingsOf(net))[0];
+  const { repairs } = (await findingsOf(net, "full"))[0];
   expect(repairs![0].edits).toEqual([{ action: "add-arc", kind: "output", place: "b7", transition: "skip" }]);
   expect(Math.max(...repairs!.map(({ edits }) => edits.length))).toBeLessThan(20);
 });

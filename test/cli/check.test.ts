@@ -65,3 +65,9 @@ test("names cannot steer the terminal", () => {
   const model = join(scratchFolder({ "n.pnml": unsound.replace("Take cash", "Take&#x9b;2J\ncash\u202e") }), "n.pnml");
   expect(whynet("check", model).stdout).toContain("Take\\u{9b}2J cash\\u{202e}");
 });
+
+test("a second question is refused, not dropped, and swapped letters get a suggestion", () => {
+  const twice = whynet("check", "nets/order.pnml", "--property", "deadlock", "--property", "bounded");
+  expect([twice.status, twice.stderr]).toEqual([2, expect.stringContaining("given twice")]);
+  expect(whynet("check", "nets/order.pnml", "--property", "sfae").stderr).toContain('Did you mean "safe"?');
+});

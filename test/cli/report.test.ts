@@ -78,3 +78,12 @@ test("--watch follows every way of saving, and keeps the report while the file i
   renameSync(join(folder, "saving"), model);
   await expectRun(3, '"holds"', "sound");
 });
+
+test.each([
+  ["summary.pdf", "must be a folder, or a file whose name ends in .html"],
+  ["notes/report.html", "a file stands where its folder should be"],
+])("the report %s is refused", (name, message) => {
+  const folder = scratchFolder({ notes: "" });
+  const { status, stderr } = whynet("check", "nets/order.pnml", "--report", join(folder, name));
+  expect([status, stderr, readdirSync(folder)]).toEqual([2, expect.stringContaining(message), ["notes"]]);
+});

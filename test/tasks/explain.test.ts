@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { check, explain, type CheckOptions } from "../../src/index.js";
+import { check, explain, type ExplainOptions } from "../../src/index.js";
 
 const model = {
   name: "retry.lola",
@@ -12,8 +12,20 @@ const model = {
     TRANSITION right CONSUME y: 1; PRODUCE m: 1;
     TRANSITION end CONSUME m: 1; PRODUCE o: 1;`,
 };
-const explaining = (path: string, options?: CheckOptions): Promise<any> =>
+const explaining = (path: string, options?: ExplainOptions): Promise<any> =>
   explain(model, { name: "path.txt", content: path.replaceAll(" ", "\n") }, options);
+const trap = {
+  name: "trap.lola",
+  content: `PLACE i, a, b, c, o; MARKING i: 1;
+    TRANSITION start CONSUME i: 1; PRODUCE a: 1;
+    TRANSITION ok CONSUME a: 1; PRODUCE o: 1;
+    TRANSITION bad CONSUME a: 1; PRODUCE b: 1;
+    TRANSITION there CONSUME b: 1; PRODUCE c: 1;
+    TRANSITION back CONSUME c: 1; PRODUCE b: 1;`,
+};
+const explainingTrap = (path: string, options?: ExplainOptions): Promise<any> =>
+  explain(trap, { name: "path.txt", content: path.replace(/(?<!=begin|=end|of|digraph|run) /g, "\n") }, options);
+const TRAPPED = { kind: "livelock", witness: ["start", "bad", "there", "back"], loop: 2 };
 
 test("tells the fault from the path, and cuts its cycles", async () => {
   const { verdict, findings } = await explaining("fork try work retry try left right");
@@ -38,7 +50,7 @@ test("explains a path against a formula, or as the marking that it reaches", asy
     verdict: "violated",
     findings: [{ kind: "goal" }],
   });
-  expect(await explaining("fork work")).toMatchObject({
+  expect(await explainingTrap("start ok")).toMatchObject({
     property: "witness",
     verdict: "holds",
     findings: [{ kind: "goal" }],
@@ -51,6 +63,30 @@ test.each([
   ["fork work", { property: "deadlock" }, 'The path ends in a marking that does not violate the property "deadlock".'],
 ] as const)("refuses the path %s with %j", async (path, options, message) => {
   expect((await explaining(path, options)).error).toMatchObject({ file: "path.txt", line: 2, message });
+});
+
+test("goes on to the fault once the case can no longer complete", async () => {
+  expect(await explainingTrap("start bad")).toMatchObject({ verdict: "violated", findings: [TRAPPED] });
+  expect((await explaining("fork work")).findings).toMatchObject([
+    { kind: "lack-of-synchronization", marking: { m: 2 } },
+  ]);
+  expect((await explainingTrap("start")).verdict).toBe("holds");
+});
+
+test("reads LoLA's JSON, and its CTL witnesses, which run backwards", async () => {
+  expect((await explainingTrap('{"path":["start","bad",["there","back"]]}')).findings).toMatchObject([TRAPPED]);
+  expect((await explainingTrap("bad start")).error.message).toContain("--backwards");
+  for (const path of ["bad start", "back there ===begin of cycle=== bad start ===end of cycle==="])
+    expect((await explainingTrap(path, { backwards: true })).findings).toMatchObject([TRAPPED]);
+});
+
+test.each([
+  ["", {}, "holds no steps"],
+  ['{"path":null}', {}, "holds no path"],
+  ["digraph run {", {}, "--pathshape=linear"],
+  ['{"path":["start","bad",["there","back"]]}', { property: "quasi-live" }, 'not for "quasi-live"'],
+] as const)("gives no verdict on %j with %j", async (path, options, message) => {
+  expect((await explainingTrap(path, options)).error.message).toContain(message);
 });
 
 test("a signal cancels a running check", async () => {

@@ -20,8 +20,14 @@ interface NamedSteps {
 export function readWitness(text: string, net: Net, file: string): Witness {
   const names = new NodeNames("transition", net.transitions);
   const lines = stripVTControlCharacters(text).split(/\r\n?|\n/);
+  if (/^\s*digraph \w* ?\{/.test(text))
+    throw new InputError("This is a picture of a run. Run LoLA with --pathshape=linear.", { file, line: 1 });
   const isTrace = /<trace(-list)?[\s/>]/.test(text);
-  const { steps, loop } = isTrace ? traceSteps(lines, file) : pathSteps(lines, names, file);
+  const { steps, loop } = /^\s*\{\s*"/.test(text)
+    ? jsonSteps(text, file)
+    : isTrace
+      ? traceSteps(lines, file)
+      : pathSteps(lines, names, file);
   const converted = new Map(lolaIds(net.transitions).map((id, index) => [id, index]));
   return {
     steps: steps.map(({ names: spellings, line }) => {
@@ -32,6 +38,27 @@ export function readWitness(text: string, net: Net, file: string): Witness {
     }),
     ...(loop !== undefined && loop < steps.length && { loop }),
   };
+}
+
+/** LoLA writes the witness of a CTL formula from its last step to its first, with the marks of a cycle around the stem. */
+export function backwards({ steps, loop }: Witness): Witness {
+  return { steps: steps.toReversed(), ...(loop !== undefined && loop > 0 && { loop: steps.length - loop }) };
+}
+
+/** LoLA's `--json` output, whose `path` ends in a list if it has a cycle. */
+function jsonSteps(text: string, file: string): NamedSteps {
+  const site = { file, line: 1 };
+  let path: unknown;
+  try {
+    ({ path } = JSON.parse(text) as { path?: unknown });
+  } catch (error) {
+    throw new InputError(`This is not valid JSON: ${(error as Error).message}.`, site);
+  }
+  if (!Array.isArray(path))
+    throw new InputError("This JSON holds no path. LoLA writes one with --jsoninclude=path, if it finds one.", site);
+  const steps = path.flat().map((name) => ({ names: [String(name)], line: 1 }));
+  const cycle: unknown = path.at(-1);
+  return { steps, ...(Array.isArray(cycle) && { loop: steps.length - cycle.length }) };
 }
 
 /** LoLA's messages and its witness state, a shell prompt, or a comment. */
