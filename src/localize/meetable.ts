@@ -1,0 +1,79 @@
+import { InputError } from "../core/errors.js";
+import type { Location } from "../core/origin.js";
+import type { Expression } from "../process/expression.js";
+import { asWritten, type Signature, type TypedProcess } from "../process/types/typed.js";
+import * as smt from "../solver/smt-term.js";
+import type { SmtTerm } from "../solver/smt-term.js";
+import { bindings, Meaning } from "./meaning.js";
+import { Sets } from "./sets.js";
+import type { Verifier } from "./verify.js";
+
+const EFFORT = 100_000;
+
+/**
+ * Throws an `InputError` for a contract that cannot be met, since it would prove anything. Gives a note for each
+ * service that cannot meet its contract on some of the arguments that it accepts.
+ */
+export async function checkContracts(process: TypedProcess, { solver }: Verifier): Promise<string[]> {
+  const isImpossible = async (terms: readonly SmtTerm[]): Promise<boolean> =>
+    terms.length > 0 && (await solver.satisfiable(smt.and(terms), EFFORT)) === "unsat";
+  const sets = new Sets();
+  const meaning = new Meaning(process, sets, (name, sort, args) => smt.unknown(name, sort, args));
+  const notes: string[] = [];
+  const stated = (claims: readonly Expression[], lookUp: (name: string) => SmtTerm, facts: SmtTerm[]): SmtTerm[] =>
+    claims.map((claim) => meaning.term(claim, { lookUp, learn: (fact) => facts.push(fact) }, smt.BOOL));
+  const suspects: { terms: SmtTerm[]; error: InputError }[] = [];
+  const suspect = (terms: SmtTerm[], message: string, { line, column }: Location): number =>
+    suspects.push({ terms, error: new InputError(asWritten(message), { line, column }) });
+
+  const given: SmtTerm[] = [];
+  for (const assumption of process.assumptions) {
+    given.push(...stated([assumption], (name) => smt.unknown(name, smt.BOOL), given));
+    suspect(
+      [...given],
+      "This assumption cannot be met, given the contracts and the assumptions before it, and so would prove anything.",
+      assumption,
+    );
+  }
+  const partial: [Signature, SmtTerm][] = [];
+  for (const owner of [...process.services.values(), process]) {
+    const { name, parameters, requires, ensures } = owner;
+    const args = parameters.map(({ sort }) => sets.variable(sort));
+    const results = owner.results.map((sort) => sets.variable(sort));
+    const lookUp = bindings(owner, args, results, (local) => smt.unknown(local, process.variables.get(local)!));
+    const facts = [...given];
+    const before = stated(requires, lookUp, facts);
+    const unmet = (part: string): string => `The ${part} of "${name}" cannot be met`;
+    if (requires.length > 0) {
+      const effect = owner === process ? "and so would prove anything" : "so no call of it can be right";
+      suspect([...facts, ...before], `${unmet("precondition")}, ${effect}.`, requires[0]);
+    }
+    if (ensures.length === 0) continue;
+    const after = stated(ensures, lookUp, facts);
+    const effect = owner === process ? "so no process can be right" : "and so would prove anything";
+    suspect([...facts, ...before, ...after], `${unmet("postcondition")}, ${effect}.`, ensures[0]);
+    // Where a claim names unknown functions, an implementation is free to make them fit.
+    const isPlain = smt.unknownsOf(smt.forall([...args, ...results], smt.and(after))).size === 0;
+    if (owner !== process && isPlain && results.every(({ sort }) => sort.kind !== "set"))
+      partial.push([owner, smt.and([...before, smt.forall(results, smt.not(smt.and(after)))])]);
+  }
+  // One question clears them all, unless they clash.
+  if ((await solver.satisfiable(smt.and(suspects.flatMap(({ terms }) => terms)), EFFORT)) !== "sat")
+    for (const { terms, error } of suspects) if (await isImpossible(terms)) throw error;
+  for (const [{ name, line }, gap] of partial) {
+    if ((await solver.satisfiable(gap, EFFORT)) !== "sat") continue;
+    notes.push(
+      `"${name}" (line ${line}) cannot meet its postcondition for some arguments that it accepts. Such a call is taken not to return; "requires" would have it checked.`,
+    );
+  }
+  return notes;
+}
+
+/** Throws an `InputError` if the contract holds only because no run ends. */
+export async function checkEndings(process: TypedProcess, verifier: Verifier): Promise<void> {
+  if (await verifier.canEnd(process)) return;
+  const cause = "the contracts of its calls cannot be met together, or a loop never ends";
+  throw new InputError(`No run of "${process.name}" can end, which would prove anything: ${cause}.`, {
+    line: process.line,
+  });
+}

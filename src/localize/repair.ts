@@ -1,0 +1,201 @@
+import { statementsIn, type Statement, type TypedProcess } from "../process/types/typed.js";
+import type { SmtModel } from "../solver/smt-model.js";
+import * as smt from "../solver/smt-term.js";
+import { Dependence } from "./dependence.js";
+import { edited, Editor, type Edit } from "./edits.js";
+import { Replay } from "./replay.js";
+import { staticSlice } from "./slices.js";
+import { Unrolling, type Bound } from "./unrolling.js";
+import { BOUNDS, isLimit, type Verifier } from "./verify.js";
+
+/** Edits with which the process verifies. */
+export interface Fix {
+  readonly edits: readonly Edit[];
+  readonly cost: number;
+}
+
+/** Once a repair is found, only edits that cost at most this much more are tried. */
+const SLACK = 0.6;
+/** Added for each branch that a repair leaves without a run: any contract is met by doing nothing. */
+const DEAD_BRANCH = 3;
+const MOST_FIXES = 4;
+const MOST_FAULTS = 4;
+/** Per search: the versions that are replayed, and those of them that go to the solver. */
+const MOST_TRIED = 1_500;
+const MOST_SOLVED = 150;
+const EDITS_PAIRED = 60;
+const MODELS_KEPT = 6;
+
+/** Searches for verified repairs. Most edits are ruled out without the solver, by replaying earlier counterexamples. */
+export class Repairer {
+  /** Likeliest first. It is filled as they are found, so that an ended budget loses none. */
+  readonly fixes: Fix[] = [];
+  private readonly process: TypedProcess;
+  private readonly editor: Editor;
+  private deadAtFirst?: number;
+  /** The latest to have ruled out an edit come first. */
+  private models: { readonly model: SmtModel; readonly bound: Bound }[];
+
+  constructor(
+    private readonly failing: Replay,
+    private readonly dependence: Dependence,
+    private readonly verifier: Verifier,
+  ) {
+    this.process = dependence.process;
+    this.editor = new Editor(dependence);
+    this.models = [{ model: failing.model, bound: failing.unrolling.bound }];
+  }
+
+  /** One edit at a suspect; else one elsewhere; else several. */
+  async search(suspects: readonly Statement[]): Promise<void> {
+    await this.singles(suspects);
+    if (this.fixes.length === 0)
+      await this.singles(this.dependence.statements.filter((each) => !suspects.includes(each)));
+    if (this.fixes.length === 0) await this.several();
+  }
+
+  private editsAt(statements: readonly Statement[]): Edit[] {
+    return statements.flatMap((statement) => this.editor.editsOf(statement)).sort((a, b) => a.cost - b.cost);
+  }
+
+  private async singles(statements: readonly Statement[]): Promise<void> {
+    const { fixes } = this;
+    let solved = 0;
+    for (const edit of this.editsAt(statements).slice(0, MOST_TRIED)) {
+      if (edit.cost > (fixes[0]?.cost ?? Infinity) + SLACK || fixes.length === MOST_FIXES || solved === MOST_SOLVED)
+        break;
+      if (fixes.some(({ edits: [other], cost }) => other.at === edit.at && cost <= edit.cost)) continue;
+      if (await this.isRuledOut([edit])) continue;
+      solved++;
+      await this.offer([edit]);
+    }
+  }
+
+  /** Mends one failing goal after another, each with one edit or two, and lets no other goal begin to fail. */
+  private async several(): Promise<void> {
+    const chosen: Edit[] = [];
+    let run = this.failing;
+    while (chosen.length < MOST_FAULTS) {
+      const { goal } = run.failures()[0];
+      const waived = await this.failingGoals(run);
+      waived.delete(goal.key);
+      const ids = new Set([...staticSlice(new Dependence(run.unrolling.process), goal).keys()].map(({ id }) => id));
+      const edits = this.editsAt(
+        this.dependence.statements.filter((each) => ids.has(each.id) && !chosen.some(({ at }) => at === each)),
+      );
+      const likeliest = edits.slice(0, EDITS_PAIRED);
+      const pairs = likeliest.flatMap((one, index) =>
+        likeliest.slice(0, index).flatMap((other) => (one.at === other.at ? [] : [[other, one]])),
+      );
+      pairs.sort((a, b) => costOf(a) - costOf(b));
+      const alone = waived.size > 0 || chosen.length > 0 ? edits.map((edit) => [edit]) : [];
+      const step = (await this.firstToMend(chosen, alone, waived)) ?? (await this.firstToMend(chosen, pairs, waived));
+      if (step === undefined) return;
+      chosen.push(...step);
+      const next = await this.offer(chosen.toSorted((a, b) => a.at.id - b.at.id));
+      if (next === undefined) return;
+      run = next;
+    }
+  }
+
+  private async firstToMend(
+    chosen: readonly Edit[],
+    steps: readonly Edit[][],
+    waived: ReadonlySet<string>,
+  ): Promise<Edit[] | undefined> {
+    let [solved, best]: [number, { step: Edit[]; cost: number }?] = [0];
+    for (const step of steps.slice(0, MOST_TRIED)) {
+      if (solved === MOST_SOLVED || costOf(step) >= (best?.cost ?? Infinity)) break;
+      if (await this.isRuledOut([...chosen, ...step], waived)) continue;
+      solved++;
+      const process = edited(this.process, [...chosen, ...step]);
+      let found;
+      for (const bound of BOUNDS.slice(0, 2))
+        if ((found = await this.verifier.search(process, bound, waived)) !== "none") break;
+      if (found instanceof Replay) this.remember(found);
+      else if (found !== "unknown") {
+        const cost = costOf(step) + DEAD_BRANCH * (await this.deadBranches(process));
+        if (cost < (best?.cost ?? Infinity)) best = { step, cost };
+      }
+    }
+    return best?.step;
+  }
+
+  private async failingGoals(first: Replay): Promise<Set<string>> {
+    const { process, bound } = first.unrolling;
+    const keys = new Set<string>();
+    for (const within of new Set([bound, BOUNDS[1]])) {
+      for (
+        let run: Replay | string = first;
+        run instanceof Replay;
+        run = await this.verifier.search(process, within, keys)
+      )
+        for (const { goal } of run.failures()) keys.add(goal.key);
+    }
+    return keys;
+  }
+
+  /** Keeps the edits if the process verifies with them, or else gives the run that still fails, if one is found. */
+  private async offer(edits: readonly Edit[]): Promise<Replay | undefined> {
+    const process = edited(this.process, edits);
+    const outcome = await this.verifier.verify(process, true);
+    if (outcome.verdict === "violated") return this.remember(outcome.run);
+    if (outcome.verdict === "unknown" || !(await this.verifier.canEnd(process))) return undefined;
+    this.fixes.push({ edits, cost: costOf(edits) + DEAD_BRANCH * (await this.deadBranches(process)) });
+    this.fixes.sort((a, b) => a.cost - b.cost);
+    return undefined;
+  }
+
+  private remember(run: Replay): Replay {
+    this.models = [{ model: run.model, bound: run.unrolling.bound }, ...this.models.slice(0, MODELS_KEPT - 1)];
+    return run;
+  }
+
+  private async isRuledOut(edits: readonly Edit[], waived?: ReadonlySet<string>): Promise<boolean> {
+    const { budget } = this.verifier;
+    if (budget.check()) await budget.breathe();
+    const process = edited(this.process, edits);
+    const unrollings = new Map<Bound, Unrolling>();
+    try {
+      const witness = this.models.find(({ model, bound }) => {
+        if (!unrollings.has(bound)) unrollings.set(bound, new Unrolling(process, bound, budget).run());
+        return new Replay(unrollings.get(bound)!, model).failures(waived).length > 0;
+      });
+      if (witness) this.models = [witness, ...this.models.filter((other) => other !== witness)];
+      return witness !== undefined;
+    } catch (error) {
+      if (isLimit(error)) return false;
+      throw error;
+    }
+  }
+
+  /** How many more blocks than before no small run enters. */
+  private async deadBranches(process: TypedProcess): Promise<number> {
+    const dead = await this.deadBlocks(process);
+    return dead === 0 ? 0 : Math.max(0, dead - (this.deadAtFirst ??= await this.deadBlocks(this.process)));
+  }
+
+  private async deadBlocks(process: TypedProcess): Promise<number> {
+    const firsts = statementsIn(process.body).flatMap(({ blocks }) => blocks.flatMap((block) => block.slice(0, 1)));
+    const dead = new Set(firsts.filter(({ values }) => values.length > 0));
+    if (dead.size === 0) return 0;
+    const unrolling = new Unrolling(process, this.failing.unrolling.bound, this.verifier.budget).run();
+    await this.verifier.within(unrolling, async () => {
+      for (let before = Infinity; dead.size > 0 && dead.size < before;) {
+        before = dead.size;
+        const steps = unrolling.steps.filter(({ statement }) => dead.has(statement));
+        const model = await this.verifier.solver.solve(
+          smt.and([unrolling.assumed, smt.or(steps.map(({ path }) => path))]),
+        );
+        if (typeof model === "string") return;
+        const run = new Replay(unrolling, model);
+        for (const { statement, path } of steps) if (run.holds(path)) dead.delete(statement);
+      }
+    });
+    return dead.size;
+  }
+}
+
+function costOf(edits: readonly Edit[]): number {
+  return edits.reduce((sum, { cost }) => sum + cost, 0);
+}

@@ -1,0 +1,40 @@
+import type { BinaryOperator, Expression } from "../process/expression.js";
+import type { TypedProcess } from "../process/types/typed.js";
+import { BOOL, numeral, setSort, STRING, type Sort } from "../solver/smt-term.js";
+
+export const variable = (name: string): Expression => ({ kind: "variable", name });
+
+export function binary(operator: BinaryOperator, left: Expression, right: Expression): Expression {
+  return { kind: "binary", operator, left, right };
+}
+
+export function negated(operand: Expression): Expression {
+  if (operand.kind === "unary" && operand.operator === "not") return operand.operand;
+  return { kind: "unary", operator: "not", operand };
+}
+
+/** The sort of an expression over the process's variables, where its form tells it. */
+export function sortOfPart(part: Expression, process: TypedProcess): Sort | undefined {
+  switch (part.kind) {
+    case "literal":
+      if (typeof part.value === "number") return numeral(part.value).sort;
+      return part.value === null ? undefined : typeof part.value === "string" ? STRING : BOOL;
+    case "variable":
+      return process.variables.get(part.name);
+    case "field":
+      return process.fields.get(part.name);
+    case "call":
+      return process.services.get(part.name)!.results[0];
+    case "set": {
+      const element = part.items[0] && sortOfPart(part.items[0], process);
+      return element && setSort(element);
+    }
+    case "unary":
+      return sortOfPart(part.operand, process);
+    case "binary":
+      if (!["union", "minus", "intersect", "+", "-", "*", "/", "%"].includes(part.operator)) return BOOL;
+      return sortOfPart(part.left, process) ?? sortOfPart(part.right, process);
+    default:
+      return BOOL;
+  }
+}

@@ -1,0 +1,116 @@
+import { OutOfBudget, type Budget } from "../core/budget.js";
+import type { TypedProcess } from "../process/types/typed.js";
+import * as smt from "../solver/smt-term.js";
+import type { SmtTerm } from "../solver/smt-term.js";
+import type { Solver } from "../solver/smt.js";
+import type { Execution, Goal } from "./execution.js";
+import { Induction } from "./induction.js";
+import { Replay } from "./replay.js";
+import { Unrolling, type Bound } from "./unrolling.js";
+
+export type Outcome =
+  | { readonly verdict: "holds" }
+  | { readonly verdict: "violated"; readonly run: Replay }
+  /** `goal` is the first for which no proof was found. */
+  | { readonly verdict: "unknown"; readonly goal?: Goal };
+
+/** The bounds within which counterexamples are sought, in this order. */
+export const BOUNDS: readonly Bound[] = [
+  { items: 1, rounds: 2 },
+  { items: 2, rounds: 4 },
+  { items: 3, rounds: 12, isReversed: true },
+  { items: 4, rounds: 40 },
+];
+
+/** Z3's steps for a proof, and for one guessed invariant. A proof that exists takes a small part of them. */
+const PROOF_EFFORT = 400_000;
+const GUESS_EFFORT = 40_000;
+const SEARCH_EFFORT = 3_000_000;
+
+/** Decides whether a process meets its contract and those of the services that it calls. */
+export class Verifier {
+  constructor(
+    readonly solver: Solver,
+    readonly budget: Budget,
+  ) {}
+
+  /** Cheap attempts come first. With `isQuick`, the large bounds are left out. */
+  async verify(process: TypedProcess, isQuick = false): Promise<Outcome> {
+    let goal: Goal | undefined;
+    for (const [stage, bound] of BOUNDS.slice(0, isQuick ? 2 : undefined).entries()) {
+      const found = await this.search(process, bound);
+      if (found instanceof Replay) return { verdict: "violated", run: found };
+      if (found === "proved") return { verdict: "holds" };
+      if (stage > 1) continue;
+      const induction = new Induction(process, stage === 1, this.budget).run();
+      const open = await this.within(induction, () => this.unproved(induction, stage === 1));
+      if (open === undefined) return { verdict: "holds" };
+      goal = open;
+    }
+    return { verdict: "unknown", goal };
+  }
+
+  /** A run within the bound that fails a goal which is not waived. It is replayed before it is believed. */
+  async search(
+    process: TypedProcess,
+    bound: Bound,
+    waived?: ReadonlySet<string>,
+  ): Promise<Replay | "proved" | "none" | "unknown"> {
+    try {
+      const unrolling = new Unrolling(process, bound, this.budget).run();
+      const failures = unrolling.obligations.filter(({ goal }) => !waived?.has(goal.key)).map(({ fails }) => fails);
+      const model = await this.solver.solve(smt.and([...unrolling.definitions, smt.or(failures)]), SEARCH_EFFORT);
+      if (model === "unsat") return unrolling.isExact ? "proved" : "none";
+      const run = model === "unknown" ? undefined : new Replay(unrolling, model);
+      return run?.failures(waived).length ? run : "unknown";
+    } catch (error) {
+      if (isLimit(error)) return "unknown";
+      throw error;
+    }
+  }
+
+  /** False if it is certain that no run ends. */
+  async canEnd(process: TypedProcess): Promise<boolean> {
+    const { definitions, endings } = new Induction(process, false, this.budget).run();
+    return (await this.solver.satisfiable(smt.and([...definitions, smt.or(endings)]), GUESS_EFFORT)) !== "unsat";
+  }
+
+  /** Does the work with the execution's definitions asserted. */
+  async within<T>({ definitions }: Execution, work: () => Promise<T>): Promise<T> {
+    this.solver.push();
+    try {
+      this.solver.assert(...definitions);
+      return await work();
+    } finally {
+      this.solver.pop();
+    }
+  }
+
+  /** Drops guesses until the rest prove each other (Flanagan and Leino's Houdini), and then proves the goals. */
+  private async unproved({ guesses, obligations }: Induction, isLastTry: boolean): Promise<Goal | undefined> {
+    const trusted = new Set(guesses);
+    const isRefuted = async (failures: readonly SmtTerm[], effort: number): Promise<boolean> => {
+      const switches = guesses.map((guess) => (trusted.has(guess) ? guess.isTrusted : smt.not(guess.isTrusted)));
+      return (await this.solver.satisfiable(smt.and([...switches, smt.or(failures)]), effort)) === "unsat";
+    };
+    for (let before = Infinity; trusted.size < before;) {
+      before = trusted.size;
+      for (const guess of trusted) if (!(await isRefuted(guess.fails, GUESS_EFFORT))) trusted.delete(guess);
+    }
+    if (
+      await isRefuted(
+        obligations.map(({ fails }) => fails),
+        PROOF_EFFORT / (isLastTry ? 1 : 4),
+      )
+    )
+      return undefined;
+    if (!isLastTry) return obligations[0].goal;
+    for (const { goal, fails } of obligations) if (!(await isRefuted([fails], PROOF_EFFORT))) return goal;
+    return undefined;
+  }
+}
+
+/** Whether a limit of the method was met, rather than the end of the user's budget. */
+export function isLimit(error: unknown): boolean {
+  return error instanceof OutOfBudget && (error.stoppedBy === "bound" || error.stoppedBy === "abstraction");
+}
