@@ -164,11 +164,14 @@ export class Induction extends Execution {
           : sort.kind === "Bool"
             ? smt.implies(low, high)
             : smt.compare("<=", low, high);
-      if (inside.every((each) => addsTo(each, name) || !each.targets.includes(name)))
-        return [{ at, guess: { isTrusted: smt.TRUE, fails: [] }, order: rises }];
+      const falls = (high: SmtTerm, low: SmtTerm): SmtTerm => rises(low, high);
+      const [trend, ...others] = inside
+        .filter(({ targets }) => targets.includes(name))
+        .map((each) => trendOf(each, name));
+      if (trend !== undefined && others.every((other) => other === trend))
+        return [{ at, guess: { isTrusted: smt.TRUE, fails: [] }, order: trend === "rises" ? rises : falls }];
       if (!this.isGuessing || sort.kind === "opaque" || sort.kind === "String") return [];
       if (!needed.has(name) && !this.values.has(name)) return [];
-      const falls = (high: SmtTerm, low: SmtTerm): SmtTerm => rises(low, high);
       return [rises, falls].map((order) => ({ at, guess: this.guess(), order }));
     });
   }
@@ -186,4 +189,18 @@ export class Induction extends Execution {
       variablesIn([...others.flatMap((each) => [...each.values, ...each.invariants]), ...this.process.ensures]),
     );
   }
+}
+
+/** Which way the statement moves the variable, if its form tells. */
+function trendOf(statement: Statement, name: string): "rises" | "falls" | undefined {
+  const [value] = statement.values;
+  if (statement.kind !== "assign" || statement.targets.length > 1) return undefined;
+  if (addsTo(statement, name)) return "rises";
+  if (value.kind === "literal" && typeof value.value === "boolean") return value.value ? "rises" : "falls";
+  if (value.kind !== "binary" || value.left.kind !== "variable" || value.left.name !== name) return undefined;
+  return value.operator === "or"
+    ? "rises"
+    : ["and", "minus", "intersect"].includes(value.operator)
+      ? "falls"
+      : undefined;
 }

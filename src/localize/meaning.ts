@@ -104,7 +104,9 @@ export class Meaning {
         if (operator !== "and" && operator !== "or" && operator !== "implies") return undefined;
         const left = this.term(part.left, place, smt.BOOL);
         const right = this.term(part.right, provided(place, operator === "or" ? smt.not(left) : left), smt.BOOL);
-        return operator === "implies" ? smt.implies(left, right) : smt[operator]([left, right]);
+        return operator === "implies"
+          ? smt.implies(left, right)
+          : (operator === "or" ? smt.or : smt.and)([left, right]);
       }
       default:
         return undefined;

@@ -79,7 +79,7 @@ export function addsTo({ kind, targets, values: [value] }: Statement, name: stri
   const terms = (part: Expression): Expression[] =>
     part.kind === "binary" && part.operator === "union" ? [...terms(part.left), ...terms(part.right)] : [part];
   const readers = terms(value).filter((term) => variablesIn([term]).includes(name));
-  return readers.length === 1 && readers[0].kind === "variable";
+  return readers.length === 1 && readers[0].kind === "variable" && readers[0] !== value;
 }
 
 /** Whether the statements use the variable only to add to it. */
