@@ -4,7 +4,6 @@ export type FaultKind =
   | "livelock"
   | "orphan-message"
   | "unbounded-queue"
-  | "lack-of-synchronization"
   | "uncaught-fault"
   | "missing-reply"
   | "missing-request"

@@ -30,8 +30,9 @@ export class Space {
   readonly system: CompositionSystem;
   readonly queues: Queues;
   readonly structure: Structure;
-  /** Flags the transitions that lie on a cycle of the net. */
+  /** Flags the transitions that may fire any number of times. */
   readonly repeating: Uint8Array;
+  readonly hasCycles: boolean;
 
   /** @param durations Seconds that the clocks must be able to tell. */
   constructor(
@@ -41,11 +42,8 @@ export class Space {
     this.queues = new Queues(setting.composition, setting.communication, setting.meaning);
     this.system = new CompositionSystem(setting.composition, this.queues, durations);
     this.structure = this.system.coloured.control.structure;
-    this.repeating = onCycles(this.structure);
-  }
-
-  get hasCycles(): boolean {
-    return this.repeating.includes(1);
+    this.repeating = repeatable(this.structure);
+    this.hasCycles = this.repeating.includes(1);
   }
 
   /** Throws `OutOfBudget` unless the tables of terms and zones fit. */
@@ -82,14 +80,16 @@ export class Space {
   }
 }
 
-export function onCycles({ rules, consumers }: Structure): Uint8Array {
+export /** Those on a cycle, and those that a cycle can feed with a token on each round. */
+function repeatable({ rules, consumers }: Structure): Uint8Array {
   const next = lists(rules.length + consumers.length);
   rules.forEach(({ inputs, outputs }, transition) => {
     for (const { place } of inputs) next[rules.length + place].push(transition);
     for (const { place } of outputs) next[transition].push(rules.length + place);
   });
   const { of } = strongComponents(graphOf(next), next.keys());
-  return Uint8Array.from(rules, ({ inputs }, transition) =>
-    Number(inputs.length === 0 || next[transition].some((place) => of[place] === of[transition])),
-  );
+  const cyclic = rules.map(({ inputs }, at) => inputs.length === 0 || next[at].some((place) => of[place] === of[at]));
+  const fed = new Set(rules.flatMap((_, at) => (cyclic[at] ? next[at].filter((place) => of[place] !== of[at]) : [])));
+  for (const node of fed) for (const later of next[node]) fed.add(later);
+  return Uint8Array.from(rules, (_, transition) => Number(cyclic[transition] || fed.has(transition)));
 }

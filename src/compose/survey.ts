@@ -62,6 +62,8 @@ export interface Survey {
 /** The search does not go on from a queue of this length, nor from a shorter one once it is known to be unbounded. */
 export const LONGEST_QUEUE = 500;
 export const LONGEST_UNBOUNDED_QUEUE = 3;
+/** Nor from a place with more tokens than this, which only a BPMN model that is not safe can have. */
+const MOST_TOKENS = 24;
 /** States per new length of a queue whose paths are searched for a pump. */
 const PUMP_TRIES = 16;
 
@@ -113,7 +115,10 @@ class Surveyor {
     const isComplete = outcome === "exhausted" && !this.hasSkipped;
     const grows = faults.some(({ kind }) => kind === "unbounded-queue");
     const cannotGrow = !space.hasCycles || setting.communication.queues.every(({ bound }) => bound < Infinity);
-    const tooLong = new OutOfBudget("bound", `A queue grew past ${LONGEST_QUEUE} messages.`);
+    const tooLong = new OutOfBudget(
+      "bound",
+      `A queue grew past ${LONGEST_QUEUE} messages, or a flow past ${MOST_TOKENS} tokens.`,
+    );
     const stop = outcome instanceof OutOfBudget ? outcome : this.hasSkipped && !grows ? tooLong : undefined;
     const isBounded = grows ? false : isComplete || cannotGrow || undefined;
     return { space, search, faults, endings, miss: this.miss, isBounded, isComplete, stop };
@@ -142,6 +147,10 @@ class Surveyor {
 
   private isOverfull(state: number): boolean {
     const { space, watches } = this;
+    const { marked, markedCount, marking } = space.system.coloured.control;
+    for (let index = 0; index < markedCount; index++) {
+      if (marking[marked[index]] > MOST_TOKENS) return (this.hasSkipped = true);
+    }
     for (let queue = 0; queue < watches.length; queue++) {
       const watch = watches[queue];
       const { length } = space.queues.lettersIn(queue, space.system.values);

@@ -1,8 +1,27 @@
+import { compositionOfBpmn } from "../compose/bpmn/collaboration.js";
+import { Timing } from "../compose/bpmn/timing.js";
 import type { Composition } from "../compose/composition.js";
 import type { Budget } from "../core/budget.js";
 import { InputError } from "../core/errors.js";
-import type { InputFile } from "./compose-input.js";
+import { translate } from "../formats/bpmn/net/translate.js";
+import { readBpmn, whole } from "../formats/bpmn/read.js";
+import { readXml } from "../formats/xml/reader.js";
+import { whileReading, type InputFile } from "./compose-input.js";
 
-export async function loadBpmn(_files: readonly InputFile[], _budget: Budget): Promise<Composition> {
-  throw new InputError('"compose" does not support BPMN collaborations; "check" reads them without their times.');
+export async function loadBpmn([{ file, text }, second]: readonly InputFile[], budget: Budget): Promise<Composition> {
+  if (second !== undefined)
+    throw new InputError("A BPMN collaboration stands in one file, and this is a second.", { file: second.file });
+  return whileReading(file, async () => {
+    const { bpmn } = await readBpmn(text, budget);
+    const translation = whole(translate(bpmn, { counts: "none", budget }));
+    const composition = compositionOfBpmn(
+      bpmn,
+      translation,
+      new Timing(bpmn, await readXml(text, budget), translation),
+      file,
+    );
+    if (composition.parties.length === 0)
+      throw new InputError("The file has no process with a step in it.", { line: 1 });
+    return composition;
+  });
 }

@@ -65,6 +65,10 @@ export function wireByPartnerLinks(
       (user) => [...has(user, "call", operation), ...has(user, "reply", operation)].length > 0,
     );
     const partners = isServing ? (callers.length > 0 ? callers : users.slice(0, 1)) : providersOf(own, operation);
+    // Without roles nothing says that others may use the link, so it is taken as meant for the process's partner.
+    const acquaintance = ends.find((end) => ends.some((mine) => mine.member === member && serves(mine, end)));
+    if (partners.length === 0 && role === "take" && !own.element?.attributes.myRole && !isToRequest && acquaintance)
+      return [{ message: operation, partner: acquaintance.member }];
     if (partners.length === 0) return void outside.add(`"${own.name}" of ${members[member].name}`);
     const heardFrom = unique(users.map((user) => user.member));
     if (!isServing && partners.length > 1 && !partners.every((end) => heardFrom.includes(end.member))) {

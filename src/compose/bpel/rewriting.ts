@@ -3,7 +3,7 @@ import { readProcess } from "../../formats/bpel/activities.js";
 import type { BpelDocuments } from "../../formats/bpel/documents.js";
 import { refusal } from "../../formats/bpel/names.js";
 import { Reading } from "../../formats/bpel/reading.js";
-import { readDuration } from "../../formats/wiring/duration.js";
+import { durationAttribute, readDuration } from "../../formats/wiring/duration.js";
 import { child, type XmlElement } from "../../formats/xml/element.js";
 import { controlNet, type ControlNet } from "../../process/bpel/control.js";
 
@@ -70,7 +70,7 @@ export function rewrittenNet(
     const attributes = id
       ? { ...element.attributes, name: round === undefined ? id : inRound(id, round) }
       : element.attributes;
-    const duration = Object.entries(attributes).find(([name]) => /^(?!xmlns:)[^:]+:duration$/.test(name))?.[1];
+    const duration = durationAttribute(element);
     if (duration === undefined || element.name === "literal") {
       return adopted({ ...element, attributes }, parent, (own) =>
         own.name === "literal" ? [...element.children] : copies(element.children, own),

@@ -23,10 +23,10 @@ export function chartQuestion(composition: Composition, name: string, chart: Seq
     const ends: End[] = [];
     const lastOn = new Map<number, number>();
     for (const arrow of arrows) {
-      const message = messageOf(composition, arrow);
+      const meant = messagesOf(composition, arrow);
       for (const duty of ["sends", "receives"] as const) {
-        const party = composition.messages[message][duty === "sends" ? "from" : "to"];
-        const transitions = indicesWhere(composition.duties, (each) => each[duty] === message);
+        const party = composition.messages[meant[0]][duty === "sends" ? "from" : "to"];
+        const transitions = indicesWhere(composition.duties, (each) => meant.includes(each[duty] ?? -1));
         const { atom } = writer.atom({ kind: "event", transitions }) as { atom: number };
         const after = [lastOn.get(party), duty === "receives" ? ends.length - 1 : undefined];
         lastOn.set(party, ends.push({ atom, after: after.filter((end) => end !== undefined) }) - 1);
@@ -48,7 +48,7 @@ export function chartQuestion(composition: Composition, name: string, chart: Seq
   };
 }
 
-function messageOf({ parties, messages }: Composition, { from, to, label, line }: Arrow): number {
+function messagesOf({ parties, messages }: Composition, { from, to, label, line }: Arrow): number[] {
   const names = parties.map(({ name }) => name);
   const [sender, receiver] = [from, to].map((known) => {
     const party = known.map((name) => names.indexOf(name)).find((index) => index >= 0);
@@ -57,8 +57,8 @@ function messageOf({ parties, messages }: Composition, { from, to, label, line }
   });
   const between = indicesWhere(messages, (each) => each.from === sender && each.to === receiver);
   const bare = label.replace(/\s*\(.*\)$/, "");
-  const message = between.find((each) => [label, bare].includes(messages[each].name));
-  if (message !== undefined) return message;
+  const meant = between.filter((each) => [label, bare].includes(messages[each].name));
+  if (meant.length > 0) return meant;
   const known = unique(between.map((each) => messages[each].name));
   const hint = didYouMean(bare, known) || (known.length > 0 ? ` It sends ${listed(known)}.` : "");
   throw new InputError(`${names[sender]} has no message "${bare}" for ${names[receiver]}.${hint}`, { line });

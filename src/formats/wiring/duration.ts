@@ -1,4 +1,5 @@
 import { InputError, type ErrorSite } from "../../core/errors.js";
+import type { XmlElement } from "../xml/element.js";
 
 const AMOUNT = String.raw`(\d+(?:[.,]\d+)?)`;
 const DURATION = new RegExp(
@@ -22,6 +23,11 @@ export function readDuration(text: string, site: ErrorSite): { least: number; mo
   if (first[0] > last[1]) throw new InputError("This range of times ends before it starts.", site);
   if (last[1] > Number.MAX_SAFE_INTEGER / 1e4) throw new InputError(`The duration "${text}" is too long.`, site);
   return { least: first[0], most: last[1] };
+}
+
+/** The value of an attribute such as `whynet:duration`, whatever its prefix. */
+export function durationAttribute({ attributes }: XmlElement): string | undefined {
+  return Object.entries(attributes).find(([name]) => /^(?!xmlns:)[^:]+:duration$/.test(name))?.[1];
 }
 
 function hintFor(text: string): string {
