@@ -32,8 +32,17 @@ export function didYouMean(word: string, known: Iterable<string>): string {
   let bestDistance = Math.min(3, Math.floor((word.length + 1) / 3)) + 1;
   for (const candidate of known) {
     if (Math.abs(candidate.length - word.length) >= bestDistance) continue;
-    const edits = distance(wanted, candidate.toLowerCase());
+    const other = candidate.toLowerCase();
+    const edits = isSwapped(wanted, other) ? 1 : distance(wanted, other);
     if (edits < bestDistance) [best, bestDistance] = [candidate, edits];
   }
   return best === undefined ? "" : ` Did you mean "${best}"?`;
+}
+
+/** Whether the words differ by two neighbouring letters that changed places, which is one slip but two edits. */
+function isSwapped(word: string, other: string): boolean {
+  if (word.length !== other.length || word === other) return false;
+  let at = 0;
+  while (word[at] === other[at]) at++;
+  return word[at] === other[at + 1] && word[at + 1] === other[at] && word.endsWith(other.slice(at + 2));
 }

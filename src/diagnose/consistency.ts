@@ -11,6 +11,8 @@ const MOST_WITNESSES = 8;
 /** About what a kept witness costs. */
 const BYTES_A_STEP = 10;
 const BYTES_AN_ANSWER = 150;
+/** Symbolic values that only accepted candidates needed are given up when there are this many. */
+const MOST_SPARE_TERMS = 20_000;
 
 /** A failing run with the assumptions under which it can be replayed. */
 export interface Witness {
@@ -42,6 +44,8 @@ export class Consistency {
   private readonly lastAnswers = new Map<Term, boolean>();
   private readonly refutations = new Map<Term, Refutation[]>();
   private keptBytes = 0;
+  /** The number of terms that the observations and the refutations may refer to. */
+  private neededTerms: number;
   private removed: ReadonlySet<number> = new Set();
 
   constructor(
@@ -50,7 +54,9 @@ export class Consistency {
     private readonly observations: Observations,
     private readonly search: FailureSearch,
     private readonly budget: Budget,
-  ) {}
+  ) {
+    this.neededTerms = terms.size;
+  }
 
   /** Undefined if the observations outside `candidate` are consistent; else a refutation that needs no answer. */
   async refute(candidate: NumberSet): Promise<Refutation | undefined> {
@@ -59,11 +65,13 @@ export class Consistency {
     const behaviour = new Behaviour(this.subject, this.terms, this.observations, removed, this.choose);
     answers.clear();
     forced.clear();
+    this.forgetSpareTerms();
     for (;;) {
       budget.afford(this.terms.bytes + this.keptBytes);
       if (budget.check()) await budget.breathe();
       const failure = await this.search.find(behaviour);
       if (failure === undefined) return undefined;
+      this.neededTerms = this.terms.size;
       let refutation: Refutation = {
         suspects: failure.suspects,
         answers: new Map([...failure.chosen].map((atom) => [atom, answers.get(atom)!])),
@@ -89,6 +97,13 @@ export class Consistency {
         }
       }
     }
+  }
+
+  private forgetSpareTerms(): void {
+    const { terms, neededTerms, lastAnswers } = this;
+    if (terms.size - neededTerms < MOST_SPARE_TERMS) return;
+    terms.forgetSince(neededTerms);
+    for (const atom of lastAnswers.keys()) if (atom >= neededTerms) lastAnswers.delete(atom);
   }
 
   private readonly choose = (atom: Term, preferred: boolean): boolean => {

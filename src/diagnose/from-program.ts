@@ -24,7 +24,22 @@ export function subjectOfProgram({ services, assumptions }: Program, net: Proces
     });
     if (!fits) throw new InputError(`The process calls "${name}" with another number of values.`, { line });
   }
+  refuseMisspelling(services, subject);
   return subject;
+}
+
+/** A misspelt name would leave the real service untrusted, and so change the diagnoses. */
+function refuseMisspelling(services: Program["services"], { operations }: Subject): void {
+  const declared = new Set(services.map(({ name }) => name));
+  const undeclared = [...operations.values()].filter(({ name, kind }) => kind === "service" && !declared.has(name));
+  // Names such as Stock1 and Stock2, or ShopA and ShopB, are siblings and no slips.
+  const stem = (name: string): string => name.replace(/\d+|\p{Lu}$/gu, "");
+  for (const { name, trusted, deterministic, line } of services) {
+    if (operations.has(name) || !(trusted || deterministic) || stem(name).length < 4) continue;
+    const others = undeclared.map((operation) => operation.name).filter((other) => stem(other) !== stem(name));
+    const hint = didYouMean(name, others);
+    if (hint) throw new InputError(`The process never calls "${name}".${hint}`, { line, element: name });
+  }
 }
 
 function factsOf(assumption: Expression): (Fact & { readonly arity: readonly [number, number] })[] {

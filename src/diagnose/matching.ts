@@ -12,6 +12,8 @@ export interface NameOptions {
   readonly attributes?: Readonly<Record<string, string>>;
   /** Activities of the log that are no part of the process. */
   readonly ignore?: readonly string[];
+  /** The user's own words for a failure, beside which no other counts. */
+  readonly errorStatus?: readonly string[];
 }
 
 /** An event with the activity of the process that it executes. */
@@ -33,6 +35,12 @@ export interface MatchedCase {
 
 /** Attributes that may hold the answer of a decision or guard, beside the one that bears its name. */
 const ANSWER_ATTRIBUTES = ["result", "outcome", "out"];
+/** Attributes that tell whether any execution went well, unless the process has a variable of that name. */
+const SUCCESS_ATTRIBUTES = ["success", "succeeded", "successful", "isSuccess", "ok", "passed"];
+const YES = /^(true|yes|y)$/i;
+const NO = /^(false|no|n)$/i;
+/** Of a service these may be ordinary answers, but a guard that says so has not passed. */
+const REFUSAL = /^(fail(ed|ure)?|error|nok|ko|reject(ed)?|declined?|denied|refused|invalid)$/i;
 /** Attribute names whose plain form is remembered. */
 const MOST_NAMES = 10_000;
 
@@ -41,6 +49,8 @@ export class Matcher {
   private readonly operations = new Map<string, Operation | null>();
   private readonly attributeNames: Map<string, string>;
   private readonly plainNames = new Map<string, string>();
+  private readonly successAttributes: ReadonlySet<string>;
+  private readonly knowsRefusals: boolean;
 
   constructor(
     private readonly subject: Subject,
@@ -61,6 +71,10 @@ export class Matcher {
     if (!this.operations.has("END")) this.operations.set("END", null);
     this.attributeNames = new Map(Object.entries(options.attributes ?? {}));
     const variables = subject.system.net.variables.map(({ name }) => name);
+    const taken = new Set([...variables, ...this.attributeNames.values()].map((name) => this.plain(name)));
+    this.knowsRefusals = options.errorStatus === undefined;
+    const flags = this.knowsRefusals ? SUCCESS_ATTRIBUTES.map((name) => this.plain(name)) : [];
+    this.successAttributes = new Set(flags.filter((name) => !taken.has(name)));
     for (const key of this.attributeNames.keys()) {
       const names = (variable: string): boolean =>
         key === variable ||
@@ -140,18 +154,43 @@ export class Matcher {
     }
     if (!isCondition(operation)) {
       const refuses = operation.traits.checks === true && event.out?.length === 1 && event.out[0] === false;
-      return { event, operation, answer: undefined, raised: event.failed || refuses };
+      return { event, operation, answer: undefined, raised: this.hasFailed(event) || refuses };
     }
     let answer = event.out?.[0];
     if (answer !== undefined && typeof answer !== "boolean") {
       const message = `"${operation.name}" is a ${operation.kind}, so its output must be true or false`;
       throw new InputError(`${message}, not ${JSON.stringify(answer)}.`, { line: event.line, element: event.id });
     }
-    for (const name of answer === undefined ? [operation.name, ...ANSWER_ATTRIBUTES] : []) {
-      const value = this.named(event.attributes, name);
-      if (typeof value === "boolean") answer ??= value;
-    }
-    return { event, operation, answer, raised: event.failed && answer === undefined };
+    if (answer !== undefined) return { event, operation, answer, raised: false };
+    const said = this.said(event, operation, [operation.name, ...ANSWER_ATTRIBUTES]);
+    answer = said.map(yesOrNo).find((value) => value !== undefined);
+    const refuses =
+      operation.kind === "guard" &&
+      this.knowsRefusals &&
+      [...said, ...this.said(event, operation, ["status"])].some((value) => REFUSAL.test(String(value).trim()));
+    return { event, operation, answer, raised: answer === undefined && (refuses || this.hasFailed(event)) };
+  }
+
+  /** The values of a condition's attributes, without those that hold its inputs. */
+  private said({ attributes }: TraceEvent, { transitions }: Operation, names: readonly string[]): Value[] {
+    const { steps, system } = this.subject;
+    const isInput = (name: string): boolean =>
+      transitions.some((transition) =>
+        steps[transition].argVariables.some(
+          (variable) => variable !== undefined && this.plain(system.net.variables[variable].name) === this.plain(name),
+        ),
+      );
+    return names.flatMap((name) => {
+      const value = this.named(attributes, name);
+      return value === undefined || isInput(name) ? [] : [value];
+    });
+  }
+
+  private hasFailed({ failed, attributes }: TraceEvent): boolean {
+    if (failed) return true;
+    for (const [name, value] of attributes)
+      if (this.successAttributes.has(this.plain(name)) && (value === 0 || yesOrNo(value) === false)) return true;
+    return false;
   }
 
   /** Null for an activity to pass over, undefined for an unknown one. */
@@ -183,6 +222,12 @@ export class Matcher {
     const hint = didYouMean(activity, this.subject.operations.keys()) || " --activity maps a name; --ignore skips it.";
     return new InputError(`The process has no activity "${activity}".${hint}`, { line, element: id });
   }
+}
+
+function yesOrNo(value: Value): boolean | undefined {
+  if (typeof value === "object") return undefined;
+  const text = String(value).trim();
+  return YES.test(text) || (NO.test(text) ? false : undefined);
 }
 
 function wrongCounts(event: TraceEvent, { name, transitions }: Operation, all: readonly Step[]): InputError {

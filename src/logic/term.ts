@@ -98,6 +98,23 @@ export class Terms {
     return `${node.name}(${depth === 0 ? "…" : node.args.map((arg) => this.show(arg, depth - 1)).join(", ")})`;
   }
 
+  /** Gives up the terms made since the table had this size. Their numbers will be used again. */
+  forgetSince(size: number): void {
+    for (const node of this.nodes.splice(size).reverse()) {
+      if (node.kind === "constant") this.constants.delete(node.value);
+      else if (node.kind === "symbol") this.symbols.delete(node.name);
+      else {
+        const prefixes = [this.compounds[node.kind].get(node.name)!];
+        for (const arg of node.args) prefixes.push(prefixes.at(-1)!.longer!.get(arg)!);
+        let at = node.args.length;
+        prefixes[at].term = -1;
+        for (; at > 0 && prefixes[at].term < 0 && !prefixes[at].longer?.size; at--)
+          prefixes[at - 1].longer!.delete(node.args[at - 1]);
+      }
+    }
+    this.concrete.length = size;
+  }
+
   private compound(kind: "application" | "structure", name: string, args: readonly Term[]): Term {
     let prefix = this.compounds[kind].get(name);
     if (prefix === undefined) this.compounds[kind].set(name, (prefix = { term: -1, longer: undefined }));

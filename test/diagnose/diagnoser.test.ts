@@ -366,3 +366,49 @@ describe("bad input", () => {
     });
   });
 });
+
+describe("the ways in which a log tells of a failure", () => {
+  const logged = async (column: string, value: string, process = chain, options = {}) =>
+    (await diagnosed(process, `case,activity,${column}\n1,S,\n1,T,\n1,G,${value}\n`, options, "t.csv"))[0];
+
+  test.each([
+    ["status", "REJECTED"],
+    ["status", "500 Internal Server Error"],
+    ["status", "DEADLINE_EXCEEDED"],
+    ["result", "no"],
+    ["Outcome", "Failed"],
+    ["success", "false"],
+    ["Is Success", "0"],
+  ])("%s = %s fails the guard", async (column, value) => {
+    expect(await logged(column, value)).toMatchObject({ verdict: "violated", diagnoses: [["e1"], ["e2"]] });
+  });
+
+  test.each([
+    ["status", "200 OK", chain, {}],
+    ["result", "0", chain, {}],
+    ["success", "yes", chain, {}],
+    ["status", "rejected", chain, { errorStatus: ["broken"] }],
+    ["result", "false", chain.replaceAll(/\bc\b/g, "result"), {}],
+    ["ok", "false", chain.replaceAll(/\bc\b/g, "ok"), {}],
+  ])("%s = %s does not, as a success or as a value", async (column, value, process, options) => {
+    expect((await logged(column, value, process, options)).verdict).toBe("holds");
+  });
+});
+
+test("a misspelt declaration is refused, and an unused one is not", async () => {
+  const trace = events("START -> x", "Quote1 x -> y", "G y -> false");
+  const declaring = (name: string) => one(`service ${name} trusted\nprocess P(a) { b = Quote1(a) guard G(b) }`, trace);
+  expect((await declaring("Qoute1")).error).toMatchObject({
+    line: 1,
+    message: expect.stringContaining('mean "Quote1"'),
+  });
+  for (const name of ["Quote2", "Archive"]) expect((await declaring(name)).diagnoses).toEqual([["t1"]]);
+});
+
+test("a failure that depends on a long chain of calls fits in little memory", async () => {
+  const calls = Array.from({ length: 400 }, (_, index) => index);
+  const process = `process P(x) {\n${calls.map((index) => `x = S${index}(x)\n`).join("")}guard G(x)\n}`;
+  const trace = events("START -> 0", ...calls.map((index) => `S${index} ${index} -> ${index + 1}`), "G 400 -> false");
+  const { complete, diagnoses } = await one(process, trace, { memory: 12 });
+  expect([complete, diagnoses]).toEqual([true, calls.map((index) => [`t${index + 1}`])]);
+});

@@ -30,8 +30,19 @@ const STATUS_NAME = /^(otel|event)?status(code)?$/;
 /** Columns in which any value tells of a failure, unless it is a way to say "none". */
 const ERROR_NAME = /^((is|has)?error|error(type|code|message)|exception(type|message)?|failed)$/;
 const NO_ERROR = /^(|false|0|no?|none|null|nil|nan|n\/?a|-|ok|success|\[\]|\{\})$/;
-const ERROR_STATUS =
-  /^((status_code_)?err(or)?|fail(ed|ure)?|fault(ed)?|exception|aborted|timeout|timed[ _]out|ko|nok|false|[45]\d\d)($|: )/;
+const ERROR_STATUSES = [
+  /^((status_code_)?err(or|ored)?|fail(ed|ure)?|fault(ed)?|exception|aborted|timeout|timed[ _]out|ko|nok|false)($|: | \(| - )/,
+  /^(fatal|crashed|unsuccessful|not ok|(internal )?server error|internal error)$|^failed (with|to|after) /,
+  // HTTP, with or without its phrase.
+  /^(http ?)?[45]\d\d($|:? \p{L}|: )/u,
+  // Those of gRPC's codes that no business uses as a state of its own.
+  /^(deadline_exceeded|resource_exhausted|failed_precondition|permission_denied|invalid_argument|data_loss|unauthenticated|unimplemented)$/,
+];
+
+/** Whether a status, in lower case, tells of an error. */
+function isErrorStatus(word: string): boolean {
+  return ERROR_STATUSES.some((pattern) => pattern.test(word));
+}
 
 /** A name without what people vary: letter case, spaces and punctuation. */
 export function plainName(name: string): string {
@@ -89,7 +100,7 @@ export class Roles {
       const status = text.trim().replace(/^(\d+)[.,]0+$/, "$1");
       if (this.errorStatus) return this.errorStatus.has(status);
       const word = status.replace(/[.!]$/, "");
-      return ERROR_NAME.test(plainName(names[index])) ? !NO_ERROR.test(word) : ERROR_STATUS.test(word);
+      return ERROR_NAME.test(plainName(names[index])) ? !NO_ERROR.test(word) : isErrorStatus(word);
     });
   }
 
