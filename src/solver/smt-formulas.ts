@@ -135,9 +135,6 @@ export class Formulas {
   }
 }
 
-export function tooHard(): OutOfBudget {
-  return new OutOfBudget(
-    "abstraction",
-    "The solver cannot decide a condition; it is exact for linear arithmetic only.",
-  );
+export function tooHard(what = "a condition"): OutOfBudget {
+  return new OutOfBudget("abstraction", `The solver cannot decide ${what}; it is sure to only for linear arithmetic.`);
 }

@@ -117,7 +117,8 @@ export class Solver {
     this.thread = undefined;
   }
 
-  private async supposing<T>(formula: SmtTerm, work: () => Promise<T>): Promise<T> {
+  /** Runs `work` with `formula` asserted. */
+  async supposing<T>(formula: SmtTerm, work: () => Promise<T>): Promise<T> {
     this.push();
     try {
       this.assert(formula);
