@@ -16,8 +16,13 @@ export interface Decision {
   readonly witness?: Evidence;
 }
 
-/** Throws an `InputError` if the assumptions cannot be used. */
-export async function checkAssumptions(_composition: Composition, _budget: Budget): Promise<void> {}
+/** Most compositions are decided without the solver, so its code loads on demand. */
+const symbolic = (): Promise<typeof import("./data/verdicts.js")> => import("./data/verdicts.js");
+
+/** Throws an `InputError` if the assumptions cannot be used, and `OutOfBudget` if that cannot be told. */
+export async function checkAssumptions(composition: Composition, budget: Budget): Promise<void> {
+  if (composition.program.assumptions.length > 0) await (await symbolic()).refuseContradiction(composition, budget);
+}
 
 /** A survey whose paths replay in its own `space`. A fault that the data may rule out is `unconfirmed`. */
 export async function surveyWithData(setting: Setting, options?: SurveyOptions): Promise<Survey> {
@@ -25,18 +30,22 @@ export async function surveyWithData(setting: Setting, options?: SurveyOptions):
   const faults = result.faults.map((fault) =>
     isGuessed(result.space, fault.path) ? { ...fault, unconfirmed: true } : fault,
   );
-  return { ...result, faults };
+  const rough = { ...result, faults };
+  const isDoubtful =
+    faults.some(({ unconfirmed }) => unconfirmed) || (result.miss && isGuessed(result.space, result.miss.path));
+  return isDoubtful && setting.composition.language === "proc"
+    ? (await symbolic()).surveySymbolically(setting, options, rough)
+    : rough;
 }
 
-/** Throws `OutOfBudget`. */
+/** Constants alone settle most questions. Throws `OutOfBudget`. */
 export async function decideQuestion(setting: Setting, question: Question): Promise<Decision> {
   const wanted = question.kind === "possible";
-  const open = { verdict: "unknown", stoppedBy: "abstraction" } as const;
-  if (setting.composition.program.assumptions.length > 0) return open;
   const possible = await findRun(setting, question, wanted);
   if (possible === undefined) return { verdict: wanted ? "violated" : "holds" };
   const certain = question.conditions.length > 0 ? await findRun(setting, question, wanted, "neither") : possible;
-  if (certain === undefined || isGuessed(new Space(setting), certain.path))
-    return { ...open, witness: { setting, lasso: possible } };
-  return { verdict: wanted ? "holds" : "violated", witness: { setting, lasso: certain } };
+  if (certain !== undefined && !isGuessed(new Space(setting), certain.path))
+    return { verdict: wanted ? "holds" : "violated", witness: { setting, lasso: certain } };
+  if (setting.composition.language === "proc") return (await symbolic()).decideSymbolically(setting, question);
+  return { verdict: "unknown", stoppedBy: "abstraction", witness: { setting, lasso: possible } };
 }
