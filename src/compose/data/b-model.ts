@@ -92,7 +92,8 @@ export class BModel implements Meaning {
     let ways = [{ known: [...kept.map((fact) => this.formulas.get(fact)!), ...tracked], facts: step.facts }];
     const after = values.slice();
     composition.net.inscriptions[transition].writes.forEach((variable, at) => (after[variable] = step.written[at]));
-    for (const condition of this.deciding[transition] ? this.conditions : []) {
+    const { conditions } = this;
+    for (const condition of this.deciding[transition] ? conditions : []) {
       const claim = this.claimOf(condition, after);
       ways = ways.flatMap(({ known, facts }) =>
         outcomeIn(known, claim) !== undefined
@@ -160,7 +161,9 @@ export class BModel implements Meaning {
       return this.termOf(name);
     };
     const done = (written: readonly Term[], fact = smt.TRUE, sent?: readonly Term[]): SymbolicStep | undefined =>
-      fact === smt.FALSE ? undefined : { written, sent, facts: fact === smt.TRUE ? [] : [fact], definitions, made };
+      fact === smt.FALSE
+        ? undefined
+        : { written, sent, facts: fact === smt.TRUE ? [] : [fact], guessed: fact !== smt.TRUE, definitions, made };
     switch (action.kind) {
       case "start":
         return done(writes.map((at) => this.termOf(smt.unknown(inputName(net.variables[at].name), typing.sortOf(at)))));
@@ -206,10 +209,10 @@ export class BModel implements Meaning {
         const { element } = left.sort;
         if (action.kind === "exhausted") return done([], smt.equal(left, smt.setOf(element, [])));
         const item = make(net.variables[writes[1]].name, "input", 1, element);
-        return done(
-          [stored(smt.difference(left, smt.setOf(element, [item])), 0), this.termOf(item)],
-          smt.member(item, left),
-        );
+        // Only the items taken ever get a name, so it stays known that each comes from the whole set.
+        const [whole, taken] = smt.isOperation(left, "setminus") ? left.args : [left, smt.setOf(element, [])];
+        const more = this.formulaOf(stored(smt.operation("store", left.sort, [taken, item, smt.TRUE]), 0))!;
+        return done([this.termOf(smt.difference(whole, more)), this.termOf(item)], smt.member(item, left));
       }
       default:
         return done([]);

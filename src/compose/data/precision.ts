@@ -17,6 +17,15 @@ export class Precision {
     return DEPTHS[this.level];
   }
 
+  /** A model keeps a copy, so that its runs still replay when more has been learnt. */
+  copy(): Precision {
+    const copy = new Precision();
+    copy.level = this.level;
+    for (const site of this.sites) copy.sites.add(site);
+    for (const [text, conflicts] of this.conflicts) copy.conflicts.set(text, conflicts.slice());
+    return copy;
+  }
+
   tracks(fact: SmtTerm): boolean {
     return this.conflicts.has(fact.text);
   }

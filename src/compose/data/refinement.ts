@@ -54,7 +54,7 @@ export class Refinement {
     }
     return givens
       .filter((given) => !given.some((fact) => precision.excludes(fact, new Set(given.map(({ text }) => text)))))
-      .map((given) => ({ ...this.setting, meaning: new BModel(typing, precision, conditions, given) }));
+      .map((given) => ({ ...this.setting, meaning: new BModel(typing, precision.copy(), conditions, given) }));
   }
 
   /** The formula with all that is assumed and supposed of the services in it. */
