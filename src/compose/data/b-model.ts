@@ -10,7 +10,7 @@ import * as smt from "../../solver/smt-term.js";
 import type { SmtTerm, Sort, Unknown } from "../../solver/smt-term.js";
 import { inFile } from "../from-program.js";
 import type { DataAtom, DataStep, Meaning } from "../meaning.js";
-import { onCycles } from "../space.js";
+import { repeatable } from "../space.js";
 import { inputName, isReused, madeName, shownName, type Role } from "./names.js";
 import type { Precision } from "./precision.js";
 import { assignedValues, outputName, type Symbolic, type Typing } from "./typing.js";
@@ -59,7 +59,7 @@ export class BModel implements Meaning {
     const { net } = typing.composition;
     const watched = new Set(conditions.flatMap((condition) => this.readsOf(condition)));
     this.knowledge = net.variables.length;
-    this.repeating = onCycles(compile(net.skeleton));
+    this.repeating = repeatable(compile(net.skeleton));
     this.deciding = net.inscriptions.map(({ writes }) => writes.some((variable) => watched.has(variable)));
     this.isSharing = net.inscriptions.map(({ action, writes }, transition) => {
       const { kind } = action as Action;
