@@ -51,7 +51,9 @@ export async function analyse(assignment: Assignment, budget: Budget): Promise<A
   for (const fault of survey.faults) {
     const story = storyOf(survey.space.setting, fault);
     const finding = await findingOf(story, accountOfFault(story, fault), full, judgeOfFault(survey, fault));
-    findings.push(fault.unconfirmed ? { ...finding, unconfirmed: true } : finding);
+    findings.push(
+      fault.unconfirmed ? { ...finding, unconfirmed: true, ...(fault.needs && { needs: fault.needs }) } : finding,
+    );
   }
   const missedBy = async ({ miss, space }: Survey): Promise<{ missed?: ComposeFinding }> => {
     const story = miss && storyOf(space.setting, miss);

@@ -50,6 +50,8 @@ export interface ComposeFinding {
   readonly explanation: Explanation;
   /** It takes a branch that the data may rule out. */
   readonly unconfirmed?: true;
+  /** If only some implementations of the services allow this run: the assumption that rules it out. */
+  readonly needs?: string;
 }
 
 export interface CommunicationResult {

@@ -19,7 +19,16 @@ export async function examineBpel(model: BpelModel, options: CheckOptions, budge
   const { net } = model;
   const keep = keptTransitions({ ...net, places: [], arcs: [] }, options.keep ?? []);
   const deadlocksOnly = property === "deadlock";
-  const { verdict, findings, states, stopped } = await decideBpel(model, { keep, full, reduce, deadlocksOnly }, budget);
+  const asked = { keep, full, reduce, deadlocksOnly };
+  const free = await decideBpel(model, asked, budget);
+  // Conditions can only rule faults out, so they are read if there is one.
+  const mayRuleOut = !options.ignoreData && free.findings.some(({ finding }) => finding.witness);
+  const control = mayRuleOut
+    ? (await import("../process/memory/of-bpel.js")).rememberingBpel(model.control, budget)
+    : undefined;
+  const { verdict, findings, states, stopped } = control
+    ? await decideBpel({ ...model, control }, asked, budget)
+    : free;
   const outcome = {
     property,
     verdict,
@@ -35,7 +44,7 @@ export async function examineBpel(model: BpelModel, options: CheckOptions, budge
           ]
         : []),
       ...model.notes,
-      ...assumptions(model),
+      ...assumptions(model, control !== undefined),
     ],
   };
   const view: Examination["view"] = async (_, viewBudget) =>
@@ -43,14 +52,16 @@ export async function examineBpel(model: BpelModel, options: CheckOptions, budge
   return { outcome, states, net, explained: findings, view };
 }
 
-function assumptions({ bpel, control }: BpelModel): string[] {
+function assumptions({ bpel, control }: BpelModel, remembers: boolean): string[] {
   const notes = [
     "Values are left open: no step fails on bad data, and a partner raises only the faults that its WSDL declares.",
   ];
   const isOpen = control.inscriptions.some(
     ({ action }) => action.kind === "bpel" && action.effect?.kind === "test" && !action.effect.isConstant,
   );
-  if (isOpen) notes.push("A condition that is not constant may go either way.");
+  if (remembers)
+    notes.push("Conditions on one variable agree until it is written again. --ignore-data lets each go either way.");
+  else if (isOpen) notes.push("A condition that is not constant may go either way.");
   if (control.inscriptions.some(({ action }) => action.kind === "bpel" && action.effect?.kind === "ring")) {
     notes.push("Durations are not compared: each timer may ring at any moment.");
   }

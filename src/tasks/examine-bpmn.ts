@@ -1,4 +1,5 @@
 import { explainVerification, type BpmnExplained } from "../check/bpmn/findings.js";
+import type { Means } from "../check/bpmn/inquiry.js";
 import type { Checked } from "../check/bpmn/repairs.js";
 import { verify, type Aim, type Verification } from "../check/bpmn/verify.js";
 import { EFFORTS } from "../check/repairs.js";
@@ -7,7 +8,7 @@ import { didYouMean, InputError } from "../core/errors.js";
 import type { Origin } from "../core/origin.js";
 import { listed } from "../core/wording.js";
 import type { Definitions } from "../formats/bpmn/elements.js";
-import type { Translation } from "../formats/bpmn/net/translate.js";
+import { translate, type Translation } from "../formats/bpmn/net/translate.js";
 import type { BpmnModel } from "../formats/bpmn/read.js";
 import { readings } from "../formats/bpmn/readings.js";
 import { mentionMessage } from "../formats/bpmn/wording.js";
@@ -26,7 +27,10 @@ export async function examineBpmn(
   if (options.formula !== undefined || !AIMS.includes(aim)) return examineNet(model, options, budget);
   const kept = keptIds(model.bpmn, options.keep ?? []);
   const isKept = (element?: { origin: Origin }): boolean => element !== undefined && kept.has(element.origin.id);
-  const verification = await verify(model.bpmn, { aim, budget, reduce: options.reduce, isKept });
+  const asked = { aim, budget, reduce: options.reduce, isKept };
+  const free = await verify(model.bpmn, asked);
+  const amend = options.ignoreData ? undefined : await conditionMemory(model, free, budget);
+  const verification = amend ? await verify(model.bpmn, { ...asked, amend }) : free;
   const keep = ({ steps, spots }: Translation): Set<number> =>
     new Set(
       steps.flatMap(({ node, to }, step) =>
@@ -35,11 +39,11 @@ export async function examineBpmn(
     );
   const found = await explainVerification(verification, { keep, full: options.full });
   const checked = { model, verification };
-  const explained = aim === "soundness" ? await withRepairs(checked, found, options, budget) : found;
+  const explained = aim === "soundness" ? await withRepairs(checked, found, options, { budget, amend }) : found;
   const fixed =
     options.fix === undefined
       ? undefined
-      : await (await import("./fix-bpmn.js")).fixBpmn(checked, options.fix, { budget });
+      : await (await import("./fix-bpmn.js")).fixBpmn(checked, options.fix, { budget, amend });
 
   const { verdict, properties, inquiries, inTransit, stopped, states } = verification;
   const [{ translation }] = inquiries;
@@ -53,23 +57,41 @@ export async function examineBpmn(
     net: { places: net.places.length, transitions: net.transitions.length, arcs: net.arcs.length },
     findings: explained.map(({ finding }) => finding),
     ...(fixed?.fix && { fix: fixed.fix }),
-    notes: [...(fixed ? [fixed.note] : []), ...remarks(verification), ...readings(model, translation)],
+    notes: [
+      ...(fixed ? [fixed.note] : []),
+      ...remarks(verification),
+      ...readings(model, translation, amend !== undefined),
+    ],
   };
   const view: Examination["view"] = async (result, slice) =>
     (await import("../report/html/bpmn/view.js")).bpmnView(model, explained, result, slice);
   return { outcome, states, net, explained, view };
 }
 
+/** Conditions can only rule faults out, so they are read if there is one, and used if some bear on others. */
+async function conditionMemory(
+  { bpmn }: BpmnModel,
+  { inquiries }: Verification,
+  budget: Budget,
+): Promise<Means["amend"]> {
+  const hasConditions = bpmn.nodes.filter(({ outgoing }) => outgoing.some(({ condition }) => condition)).length > 1;
+  if (!hasConditions || inquiries.every(({ faults }) => faults.length === 0)) return undefined;
+  const { rememberConditions } = await import("../formats/guards/bpmn.js");
+  let remembers = false;
+  const { tooWide } = translate(bpmn, { budget, amend: (draft) => (remembers = rememberConditions(draft, bpmn)) });
+  return remembers && tooWide.size === 0 ? rememberConditions : undefined;
+}
+
 async function withRepairs(
   checked: Checked,
   found: readonly BpmnExplained[],
   { repairs: effortName = "full" }: CheckOptions,
-  budget: Budget,
+  means: Means,
 ): Promise<readonly BpmnExplained[]> {
   const faults = checked.verification.inquiries[0].faults.length;
   if (faults === 0 || faults > EFFORTS[effortName].faults) return found;
   const { Repairer } = await import("../check/bpmn/repairs.js");
-  const repairer = new Repairer(checked, { budget }, EFFORTS[effortName]);
+  const repairer = new Repairer(checked, means, EFFORTS[effortName]);
   const explained: BpmnExplained[] = [];
   for (const one of found) {
     const repairs = one.fault ? (await repairer.repairsOf(one.inquiry!, one.fault)).map(({ repair }) => repair) : [];

@@ -2,7 +2,7 @@ import { indicesWhere } from "../../core/arrays.js";
 import { OutOfBudget, withinBudget, type Budget } from "../../core/budget.js";
 import type { Fault } from "../../explain/fault.js";
 import { isControl, type PlaceKind } from "../../formats/bpmn/net/draft.js";
-import type { Translation } from "../../formats/bpmn/net/translate.js";
+import type { TranslateOptions, Translation } from "../../formats/bpmn/net/translate.js";
 import { WIDEST_CHOICE } from "../../formats/bpmn/net/wiring.js";
 import { capitalised, mention, mentionMessage } from "../../formats/bpmn/wording.js";
 import { atLeast } from "../../logic/formula.js";
@@ -43,6 +43,8 @@ export interface Inquiry {
 export interface Means {
   readonly budget: Budget;
   readonly reduce?: boolean;
+  /** Makes gateways remember their conditions. No branch then stands for another. */
+  readonly amend?: TranslateOptions["amend"];
 }
 
 /** Messages on one flow that a first and a second search follow, and that an endless queue remembers. */

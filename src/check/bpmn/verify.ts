@@ -200,9 +200,9 @@ class Verifier {
 
   /** @param isLean Leave out what makes no difference while no flow holds two tokens. */
   private translation(counts: TranslateOptions["counts"], isLean: boolean): Translation {
-    const { budget, reduce = true, isKept = () => false } = this.options;
-    const omitUnless = isLean && reduce ? isKept : undefined;
-    const options = { budget, omitUnless, counts: counts === "doubtful" && !reduce ? "all" : counts };
+    const { budget, reduce = true, amend, isKept = () => false } = this.options;
+    const omitUnless = isLean && reduce && !amend ? isKept : undefined;
+    const options = { budget, omitUnless, amend, counts: counts === "doubtful" && !reduce ? "all" : counts };
     return cached(this.translations, `${counts} ${isLean}`, () => translate(this.definitions, options));
   }
 }

@@ -1,4 +1,5 @@
 import type { Origin } from "../../core/origin.js";
+import type { XmlElement } from "../xml/element.js";
 
 export type GatewayKind = "exclusive" | "parallel" | "inclusive" | "complex" | "eventBased";
 export type NodeKind = "activity" | "start" | "end" | "catch" | "throw" | "boundary" | GatewayKind;
@@ -45,6 +46,7 @@ export interface FlowNode {
   readonly kind: NodeKind;
   /** The name of its XML element, such as `userTask`. */
   readonly tag: string;
+  readonly source: XmlElement;
   readonly origin: Origin;
   container: Container;
   readonly incoming: SequenceFlow[];

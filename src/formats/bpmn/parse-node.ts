@@ -70,6 +70,7 @@ export function parseNode(element: XmlElement, container: Container, index: Elem
   return {
     kind: waitsForAll ? "parallel" : kind,
     tag: element.name,
+    source: element,
     origin: originOf(element),
     container,
     incoming: [],

@@ -31,7 +31,9 @@ export async function parseBpmn(text: string, budget: Budget): Promise<Definitio
       else index.register(element);
     },
     take: (element) => {
-      const isIgnored = ignored !== undefined;
+      // A node's extensions tell which variables it may set.
+      const isIgnored =
+        ignored !== undefined && !(ignored.name === "extensionElements" && NODE_KINDS.has(ignored.parent?.name ?? ""));
       if (element === ignored) ignored = undefined;
       return isIgnored;
     },

@@ -11,7 +11,11 @@ import type { Translation } from "./net/translate.js";
 import { mention } from "./wording.js";
 
 /** Sentences on where the specification or the file leaves room, and what was taken. Only those that bear on this model. */
-export function readings({ text, bpmn }: { text: string; bpmn: Definitions }, translation: Translation): string[] {
+export function readings(
+  { text, bpmn }: { text: string; bpmn: Definitions },
+  translation: Translation,
+  remembers = false,
+): string[] {
   const { nodes, processes } = bpmn;
   const notes: string[] = [];
   const note = (some: Iterable<FlowNode>, sentence: (named: string) => string): void => {
@@ -23,7 +27,11 @@ export function readings({ text, bpmn }: { text: string; bpmn: Definitions }, tr
     const line = text.slice(0, damage).split("\n").length;
     notes.push(`Line ${line} has a character that is not valid in the file's encoding; it is read as \uFFFD.`);
   }
-  if (
+  if (remembers)
+    notes.push(
+      "Conditions on one variable are taken to agree until a loop, or an element that names the variable, may change it. --ignore-data lets each go either way.",
+    );
+  else if (
     translation.steps.some(({ chosen }) => chosen) ||
     nodes.some(({ triggers }) => triggers.some((one) => one.expression))
   )

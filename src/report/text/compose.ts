@@ -71,7 +71,7 @@ export function describeMeasure({ min, max, message }: MeasureResult): string {
 
 /** The finding with times and values in the names of its steps. */
 export function annotated(finding: ComposeFinding): Finding {
-  const { chart, explanation, message, unconfirmed } = finding;
+  const { chart, explanation, message, unconfirmed, needs } = finding;
   const isTimed = chart.some(({ time }) => time);
   const details = new Map(
     chart.map(({ event, time, values = {} }) => [
@@ -88,7 +88,7 @@ export function annotated(finding: ComposeFinding): Finding {
   });
   return {
     ...finding,
-    message: unconfirmed ? `${message}, unless the data rules it out` : message,
+    message: unconfirmed ? `${message}, unless ${needs ?? "the data rules it out"}` : message,
     explanation: { ...explanation, steps },
   };
 }

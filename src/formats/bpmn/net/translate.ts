@@ -14,7 +14,7 @@ import {
 } from "../elements.js";
 import { Activities } from "./activities.js";
 import { Branches } from "./branches.js";
-import { Scope, type Spot, type Step } from "./draft.js";
+import { Scope, type Draft, type Spot, type Step } from "./draft.js";
 import { Events, interrupts, isCompensationHandler } from "./events.js";
 import { wireInclusiveJoins, type InclusiveJoin } from "./inclusive-join.js";
 import { Wiring, type Arcs } from "./wiring.js";
@@ -27,6 +27,8 @@ export interface TranslateOptions {
   readonly counts?: "all" | "doubtful" | "none";
   /** Leave out branches that others stand for, unless they hold an element that this accepts. */
   readonly omitUnless?: (element: FlowNode | SequenceFlow) => boolean;
+  /** Adds to the places and steps before the arcs are laid. */
+  readonly amend?: (draft: Draft, definitions: Definitions) => unknown;
   readonly budget?: Budget;
 }
 
@@ -78,6 +80,7 @@ class Translator {
     for (const process of definitions.processes) if (!this.wired.has(process)) this.run(process);
     events.connect();
     wireInclusiveJoins(wiring, this.joins, this.branches.blocks, this.options.budget);
+    this.options.amend?.(wiring, definitions);
     const { spots, scopes, steps, omitted, tooWide } = wiring;
     const { uncaught, firingOnce } = events;
     const net = wiring.build(definitions.name);
