@@ -1,4 +1,4 @@
-import type { Budget, OutOfBudget } from "../core/budget.js";
+import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
 import type { ContestProperty } from "../formats/mcc/read.js";
 import type { Net } from "../net/net.js";
 import { compile } from "../net/structure.js";
@@ -48,8 +48,11 @@ export async function examine(
   const formulas = new Formulas(portfolio, examination.startsWith("LTL") ? "ltl" : "ctl");
   for (const [key, { id, formula, bound }] of properties?.entries() ?? []) {
     budget.check();
-    if (formula === undefined) askBound(portfolio, bound, askerOf(id), key);
-    else formulas.ask(formula, askerOf(id), key);
+    // A number too large to be exact ends the work on its own formula only.
+    const asked = await withinBudget(async () =>
+      formula === undefined ? askBound(portfolio, bound, askerOf(id), key) : formulas.ask(formula, askerOf(id), key),
+    );
+    if (asked instanceof OutOfBudget) scheduler.stopped = asked;
   }
   await scheduler.run();
   return scheduler.stopped;

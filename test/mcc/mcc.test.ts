@@ -93,6 +93,13 @@ test("answers come before the end, and the signal ends the work", async () => {
   expect(result).toMatchObject({ answers: [{ id: "f0", value: 1 }], open: ["f1"], stoppedBy: "signal" });
 });
 
+test("a number at the limit of exactness costs no other formula its answer", async () => {
+  const huge = `<integer-le><tokens-count><place>b</place></tokens-count><integer-constant>${2 ** 53 - 1}</integer-constant></integer-le>`;
+  const file = formulaFile(reachable(`<negation>${huge}</negation>`), reachable(atLeast(2, "b")));
+  const result = await mcc(folderOf(ring, { "ReachabilityCardinality.xml": file }), "ReachabilityCardinality");
+  expect(result).toMatchObject({ answers: [{ id: "f1", value: true }], open: ["f0"], stoppedBy: "bound" });
+});
+
 test("bad input is named", async () => {
   const folder = folderOf(ring, { "CTLCardinality.xml": formulaFile(reachable(atLeast(1, "nowhere"))) });
   const errorOf = async (...args: Parameters<typeof mcc>) => ((await mcc(...args)) as any).error;
