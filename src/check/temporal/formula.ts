@@ -1,5 +1,5 @@
 import { unique } from "../../core/arrays.js";
-import { OutOfBudget, withinBudget } from "../../core/budget.js";
+import { OutOfBudget, withinBudget, type Budget } from "../../core/budget.js";
 import { InputError } from "../../core/errors.js";
 import { CtlTable } from "../../logic/ctl.js";
 import { toBuchi } from "../../logic/buchi-translation.js";
@@ -10,6 +10,7 @@ import { placesRead } from "../../net/predicate.js";
 import { withoutCycles } from "../../query/cycles.js";
 import { NetSpace } from "../../query/net-space.js";
 import type { Answer } from "../../query/portfolio/attempt.js";
+import { Simplifier } from "../../query/portfolio/simplify.js";
 import { addTactics, type Logic } from "../../query/temporal/ask.js";
 import { abstracted, type Abstraction } from "../../query/temporal/atoms.js";
 import { temporalAttempts } from "../../query/temporal/attempts.js";
@@ -28,7 +29,7 @@ import { Reader } from "../../search/temporal/product.js";
 import { shortLasso } from "../../search/temporal/short-lasso.js";
 import type { Decision } from "../decision.js";
 import { behaviourFault, describeRun, enteredEarly, starved } from "./behaviour-fault.js";
-import { NO_WITNESS, race, raceForWitness } from "./race.js";
+import { decided, race, raceForWitness, withoutWitness } from "./race.js";
 
 /** A plain search comes first, with this effort. On a small net it ends, and gives the same short witness every time. */
 const FIRST_PAIRS = 10_000;
@@ -38,7 +39,7 @@ const FIRST_CTL_EFFORT = 300_000;
  * Decides any formula of CTL or LTL. One that is both is read as CTL, unless there is fairness.
  * @param asksFairness It comes from the options, and not only from the model.
  */
-export function decideTemporal(
+export async function decideTemporal(
   space: NetSpace,
   formula: Formula,
   fairness: readonly Fairness[],
@@ -56,11 +57,15 @@ export function decideTemporal(
     throw new InputError("Fairness is for LTL formulas, and this one is CTL: it has an A or E inside it.");
   }
   const check = new FormulaCheck(space, formula, abstraction, isLtl ? fairness : []);
-  return isLtl && (!isBranching || fairness.length > 0) ? check.ltl() : check.ctl(fairness.length > 0);
+  if (isLtl && (!isBranching || fairness.length > 0)) return check.ltl();
+  const decision = await check.ctl();
+  const ignored = "The fairness that the model declares is for LTL, and does not bear on this formula.";
+  return fairness.length === 0 ? decision : { ...decision, notes: [ignored, ...(decision.notes ?? [])] };
 }
 
 class FormulaCheck {
   private readonly model: ObservedNet;
+  private readonly table = new CtlTable();
   private readonly options: TemporalOptions;
 
   constructor(
@@ -93,7 +98,7 @@ class FormulaCheck {
       : await raceForWitness<Answer>(structure, budget, (portfolio, asker) =>
           addTactics(portfolio, temporalAttempts(structure, formula, "ltl", options), asker),
         );
-    if (shown?.path === undefined) return { ...decided(answer), notes: [NO_WITNESS] };
+    if (shown?.path === undefined) return withoutWitness(answer);
     const behaviour = {
       structure,
       formula: sought,
@@ -103,38 +108,50 @@ class FormulaCheck {
     return this.shown(answer, behaviour, this.shortened(behaviour, { path: shown.path, loop: shown.loop }));
   }
 
-  async ctl(ignoresFairness: boolean): Promise<Decision> {
-    const { space, model } = this;
+  async ctl(): Promise<Decision> {
+    const { space, formula } = this;
     const { structure, budget } = space;
-    const notes = ignoresFairness
-      ? ["The fairness that the model declares is for LTL, and does not bear on this formula."]
-      : [];
-    const table = new CtlTable();
-    const root = table.of(this.abstraction.formula);
-    const search = new CtlSearch(model, new LazyGraph(space.system, budget), table);
+    const search = this.ctlSearch(budget);
+    const root = this.table.of(this.abstraction.formula);
     const truth = completed(search.value(root, 0, FIRST_CTL_EFFORT), budget);
     space.states += search.graph.size;
     const answer: Answer = truth === MAYBE ? await this.prove("ctl") : { value: truth === YES, methods: ["search"] };
-    if (!hasWitness(root, answer.value)) return { ...decided(answer), notes };
-    function* searchAgain(again: CtlSearch): Steps<{ witness?: CtlWitness }> {
-      return { witness: yield* ctlWitness(again, root, yield* again.decide(root)) };
+    const shown = await withinBudget(async () => {
+      if (truth !== MAYBE) return this.shownInCtl(answer, completed(ctlWitness(search, root, answer.value), budget));
+      // A search could not show the parts that only the state equation settles.
+      const simpler = space.reduces ? new Simplifier(structure, budget).formula(formula) : formula;
+      return new FormulaCheck(space, simpler, abstracted(structure, simpler), []).searchCtlWitness(answer);
+    });
+    return shown instanceof OutOfBudget ? withoutWitness(answer) : shown;
+  }
+
+  private ctlSearch(budget: Budget, bias?: Bias): CtlSearch {
+    return new CtlSearch(this.model, new LazyGraph(this.space.system, budget), this.table, bias);
+  }
+
+  private async searchCtlWitness(answer: Answer): Promise<Decision> {
+    const root = this.table.of(this.abstraction.formula);
+    if (!hasWitness(root, answer.value)) return decided(answer);
+    function* witnessBy(search: CtlSearch): Steps<{ witness?: CtlWitness }> {
+      return { witness: yield* ctlWitness(search, root, yield* search.decide(root)) };
     }
-    const found =
-      truth !== MAYBE
-        ? { witness: completed(ctlWitness(search, root, answer.value), budget) }
-        : await raceForWitness<{ witness?: CtlWitness }>(structure, budget, (portfolio, asker) => {
-            const tactics = [new Bias(1), undefined].map((bias) => ({
-              start: (own: typeof budget) =>
-                attempting(searchAgain(new CtlSearch(model, new LazyGraph(space.system, own), table, bias))),
-            }));
-            addTactics(portfolio, tactics, asker);
-          });
-    const witness = found?.witness;
-    if (witness === undefined) return { ...decided(answer), notes: found ? notes : [...notes, NO_WITNESS] };
-    const tester = new ObservedNet(new NetSpace(space.net, budget, space.reduces), this.abstraction.atoms);
-    const behaviour = { structure, formula: witness.shows, atoms: ctlTests(tester, table, witness.claims) };
-    const decision = await this.shown(answer, behaviour, witness);
-    return { ...decision, notes: [...notes, ...(decision.notes ?? [])] };
+    const tactics = [new Bias(1), undefined].map((bias) => ({
+      start: (budget: Budget) => attempting(witnessBy(this.ctlSearch(budget, bias))),
+    }));
+    const found = await raceForWitness<{ witness?: CtlWitness }>(
+      this.space.structure,
+      this.space.budget,
+      (portfolio, asker) => addTactics(portfolio, tactics, asker),
+    );
+    return found === undefined ? withoutWitness(answer) : this.shownInCtl(answer, found.witness);
+  }
+
+  private async shownInCtl(answer: Answer, witness: CtlWitness | undefined): Promise<Decision> {
+    if (witness === undefined) return decided(answer);
+    const { net, structure, budget, reduces } = this.space;
+    const tester = new ObservedNet(new NetSpace(net, budget, reduces), this.abstraction.atoms);
+    const atoms = ctlTests(tester, this.table, witness.claims);
+    return this.shown(answer, { structure, formula: witness.shows, atoms }, witness);
   }
 
   /** By every method, on the simplified formula. */
@@ -191,8 +208,4 @@ class FormulaCheck {
 
 function isQuantified(formula: Formula): boolean {
   return formula.op === "not" ? isQuantified(formula.operand) : formula.op === "A" || formula.op === "E";
-}
-
-export function decided({ value, methods }: Answer): Decision {
-  return { verdict: value ? "holds" : "violated", faults: [], proof: methods };
 }

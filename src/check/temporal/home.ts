@@ -16,8 +16,7 @@ import { firingGoals, HomeTactics, type HomeAnswer } from "../../query/temporal/
 import { ObservedNet } from "../../query/temporal/observed-net.js";
 import type { Decision } from "../decision.js";
 import { behaviourFault } from "./behaviour-fault.js";
-import { decided } from "./formula.js";
-import { NO_WITNESS, race, raceForWitness } from "./race.js";
+import { decided, race, raceForWitness, withoutWitness } from "./race.js";
 
 /** Every transition can always fire again. A coloured one needs only some binding. */
 export function decideLiveness(space: NetSpace): Promise<Decision> {
@@ -76,7 +75,7 @@ async function decideHome(
   const shown = answer.path
     ? answer
     : await raceForWitness<HomeAnswer>(structure, budget, (portfolio, asker) => addTactics(portfolio, tactics, asker));
-  if (shown?.path === undefined) return { ...decided(answer), notes: [NO_WITNESS] };
+  if (shown?.path === undefined) return withoutWitness(answer);
 
   const { formula, atoms } = abstracted(structure, { op: "not", operand: possible(goals[shown.lost!]) });
   const table = new CtlTable();

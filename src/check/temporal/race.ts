@@ -1,23 +1,36 @@
 import { OutOfBudget, withinBudget, type Budget } from "../../core/budget.js";
 import type { Structure } from "../../net/structure.js";
 import type { Asker } from "../../query/portfolio/askers.js";
-import { Portfolio } from "../../query/portfolio/portfolio.js";
+import type { Answer } from "../../query/portfolio/attempt.js";
+import { Portfolio, type PortfolioOptions } from "../../query/portfolio/portfolio.js";
 import { Scheduler } from "../../query/portfolio/scheduler.js";
+import type { Decision } from "../decision.js";
 
 /** Once a verdict stands, the search for its witness gets this part of the time that is left, and at most these seconds. */
 const WITNESS_PART = 0.5;
-const WITNESS_SECONDS = 20;
+const WITNESS_SECONDS = 10;
 
-export const NO_WITNESS = "The verdict is proved, but no run that shows it was found in the time.";
+export function decided({ value, methods }: Answer): Decision {
+  return { verdict: value ? "holds" : "violated", faults: [], proof: methods };
+}
+
+export function withoutWitness(answer: Answer): Decision {
+  return { ...decided(answer), notes: ["The verdict is proved, but no run that shows it was found in the time."] };
+}
 
 export type Entrants<Result> = (portfolio: Portfolio, asker: Asker<Result>) => void;
 
 /** The first answer of the methods that `enter` sets going. Throws `OutOfBudget`. */
-export async function race<Result>(structure: Structure, budget: Budget, enter: Entrants<Result>): Promise<Result> {
+export async function race<Result>(
+  structure: Structure,
+  budget: Budget,
+  enter: Entrants<Result>,
+  options?: PortfolioOptions,
+): Promise<Result> {
   const scheduler = new Scheduler(budget);
   let result: Result | undefined;
   const asker = { isOpen: () => result === undefined, onAnswer: (answer: Result) => void (result ??= answer) };
-  enter(new Portfolio(structure, scheduler), asker);
+  enter(new Portfolio(structure, scheduler, options), asker);
   await scheduler.run(() => result !== undefined);
   if (result === undefined) throw scheduler.stopped ?? new OutOfBudget("bound");
   return result;
