@@ -28,14 +28,17 @@ export async function decideFormula(
 
 export async function decideReachability(space: NetSpace, question: Reachability): Promise<Decision> {
   const { predicate, isWanted } = question;
-  const { path, methods } =
-    (await reachQuickly(space, predicate)) ??
-    (await (await import("./portfolio.js")).reachByPortfolio(space, predicate));
+  const { path, methods } = await reachAnyhow(space, predicate);
   if (path === undefined) return { verdict: isWanted ? "violated" : "holds", faults: [], proof: methods };
   return {
     verdict: isWanted ? "holds" : "violated",
     faults: [{ kind: "goal", path, predicate, claim: claimOf(question) }],
   };
+}
+
+/** By a quick search, or else by the portfolio. */
+export async function reachAnyhow(space: NetSpace, predicate: Predicate): Promise<Answer> {
+  return (await reachQuickly(space, predicate)) ?? (await import("./portfolio.js")).reachByPortfolio(space, predicate);
 }
 
 /** Without reductions there is no portfolio to hand over to, so the search has no limit. */

@@ -1,5 +1,6 @@
 import { indicesWhere } from "../core/arrays.js";
 import { OutOfBudget, withinBudget } from "../core/budget.js";
+import type { Verdict } from "../core/verdict.js";
 import type { Fault } from "../explain/fault.js";
 import { exactly, strictlyCovering, type Predicate } from "../logic/formula.js";
 import { isFreeChoice, isOrdinary } from "../net/clusters.js";
@@ -8,21 +9,34 @@ import type { Marking } from "../net/net.js";
 import type { Structure } from "../net/structure.js";
 import { isUnfolded, whollyDead } from "../net/symmetric/folding.js";
 import { endPlaces, type Completion } from "../net/workflow.js";
-import type { NetSpace } from "../query/net-space.js";
-import { predicateGoal, reach } from "../query/reach.js";
+import { NetSpace } from "../query/net-space.js";
+import { QUICK_STATES } from "../query/reach.js";
 import { findDeadTransitions } from "./dead-transitions.js";
 import { undecided, type Decision } from "./decision.js";
 import { findFaults } from "./find-faults.js";
+import { decideQuasiLiveness } from "./quasi-liveness.js";
+import { reachAnyhow } from "./reachability.js";
 import type { Concerns } from "./survey.js";
 
 /** States for each transition that may be dead, once the net is known to be unsound. */
 const STATES_FOR_A_DEAD_TRANSITION = 2_000;
+/** The survey and the portfolio take turns, and each survey may visit this many times the states of the last. */
+const GROWTH = 16;
+const LEAST_PORTFOLIO_SECONDS = 3;
 
 /** Completion stays possible and is proper, and no transition is dead. With several ends, proper means safe. */
 export async function decideSoundness(space: NetSpace, completion: Completion): Promise<Decision> {
   const concerns = soundnessConcerns(space.structure, completion);
   const { overfills } = concerns;
-  const survey = await findFaults(space, concerns);
+  const finals = completion.by === "marking" ? completion.markings : [];
+  const mayHandOver =
+    finals.length > 0 && !overfills && space.reduces && space.net.places.every(({ room }) => room === undefined);
+  let survey = await findFaults(space, concerns, mayHandOver ? QUICK_STATES : Infinity);
+  for (let limit = GROWTH * QUICK_STATES; survey.verdict === "unknown" && survey.isPaused; limit *= GROWTH) {
+    const completes = await alwaysCompletes(space, finals);
+    if (completes === "holds") return decideTheRest(space, completion);
+    survey = await findFaults(space, concerns, completes === "unknown" ? limit : Infinity);
+  }
   if (survey.verdict === "unknown") return survey;
 
   const covers =
@@ -36,6 +50,25 @@ export async function decideSoundness(space: NetSpace, completion: Completion): 
     return covers instanceof OutOfBudget ? undecided(covers) : { verdict: "holds", faults };
   const mayHideFaults = survey.mayHideFaults || !isComplete || covers instanceof OutOfBudget;
   return { verdict: "violated", faults, ...(deadNodes ? { deadNodes } : { deadTransitions: dead }), mayHideFaults };
+}
+
+/** Gives the portfolio as much time as has passed so far. If it finds a loss, the survey is still needed to tell why. */
+async function alwaysCompletes(space: NetSpace, finals: readonly Marking[]): Promise<Verdict> {
+  const { net, budget } = space;
+  const { decideAlwaysPossible } = await import("./temporal/home.js");
+  const seconds = Math.min(budget.secondsLeft / 2, Math.max(LEAST_PORTFOLIO_SECONDS, budget.seconds));
+  const own = new NetSpace(net, budget.slice(seconds));
+  const decision = await withinBudget(() => decideAlwaysPossible(own, { op: "or", operands: finals.map(exactly) }, ""));
+  space.states += own.states;
+  return decision instanceof OutOfBudget ? "unknown" : decision.verdict;
+}
+
+/** For a large net that can always complete. */
+async function decideTheRest(space: NetSpace, completion: Completion): Promise<Decision> {
+  const faults = await findCovers(space, completion);
+  const firing = await decideQuasiLiveness(space);
+  if (faults.length === 0) return { ...firing, proof: undefined };
+  return { verdict: "violated", faults, deadNodes: firing.deadNodes, mayHideFaults: true };
 }
 
 export function soundnessConcerns(structure: Structure, completion: Completion): Concerns {
@@ -65,11 +98,8 @@ async function findCovers(space: NetSpace, completion: Completion): Promise<Faul
     const others = completion.markings
       .filter((other) => other !== final)
       .map((other): Predicate => ({ op: "not", operand: exactly(other) }));
-    const path = await reach(
-      space,
-      predicateGoal(space, { op: "and", operands: [strictlyCovering(final), ...others] }),
-    );
-    if (Array.isArray(path)) faults.push({ kind: "improper-completion", path, final });
+    const { path } = await reachAnyhow(space, { op: "and", operands: [strictlyCovering(final), ...others] });
+    if (path !== undefined) faults.push({ kind: "improper-completion", path, final });
   }
   return faults;
 }

@@ -190,3 +190,17 @@ test("a place that only a reset arc empties is no second end", async () => {
     { kind: "improper-completion", marking: { note: 1, o: 1 } },
   ]);
 });
+
+test("a net whose branches share a resource is decided, though no search could finish", async () => {
+  const branches = Array.from({ length: 26 }, (_, index) => index);
+  const places = (name: string) => branches.map((index) => name + index).join(" ");
+  const net = netOf(
+    { i: 1, ...Object.fromEntries(branches.map((k) => [`a${k}`, 0])), clerk: 1 },
+    `fork: i -> ${places("a")}`,
+    ...branches.flatMap((k) => [`take${k}: a${k} clerk -> b${k}`, `free${k}: b${k} -> c${k} clerk`]),
+    `join: ${places("c")} -> o`,
+    "together: b0 b1 -> b0 b1",
+  );
+  const { verdict, findings } = await checkNet(net);
+  expect([verdict, findings]).toMatchObject(["violated", [{ kind: "dead-transition", elements: ["together"] }]]);
+});
