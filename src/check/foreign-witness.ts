@@ -53,7 +53,10 @@ export async function judgeWitness(
       faults: [{ kind: "goal", path, predicate, claim: claimOf(question) }],
     };
   }
-  const fault = faultAt(space, path, reached, asked) ?? (await cycleFault(space, given, witness.loop, asked));
+  const fault =
+    faultAt(space, path, reached, asked) ??
+    (await cycleFault(space, given, witness.loop, asked)) ??
+    overfillOnTheWay(space, given, asked);
   if (fault !== undefined) return { verdict: "violated", faults: [fault] };
   if (asked === undefined && given.length === 0)
     throw failure("The file holds no steps. To explain the initial marking, name a --property or a --formula.");
@@ -112,6 +115,17 @@ function faultAt(
     return faultsOfDeadEnd(space, completion, reached, path)[0];
   const final = asksSoundness && completion !== undefined ? coveredFinal(completion, reached) : undefined;
   return final && { kind: "improper-completion", path, final };
+}
+
+/** Two tokens that met may have parted again before the path ends. */
+function overfillOnTheWay(space: NetSpace, path: readonly number[], asked: Property | undefined): Fault | undefined {
+  const { structure } = space;
+  const marking = space.initial.slice();
+  const last = path.findIndex((transition) => {
+    fire(structure, transition, marking);
+    return structure.rules[transition].outputs.some(({ place }) => marking[place] > 1);
+  });
+  return last < 0 ? undefined : faultAt(space, withoutBranchCycles(structure, path.slice(0, last + 1)), marking, asked);
 }
 
 /** A path that ends in a cycle shows a fault if the cycle adds tokens, or if no final marking can follow it. */

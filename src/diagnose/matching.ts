@@ -132,13 +132,21 @@ export class Matcher {
     const byId = new Map(spans.map((span) => [span.id, span]));
     const executions = new Map<string, TraceEvent>();
     const others: TraceEvent[] = [];
+    /** Per span of an activity, the topmost span of its execution. */
+    const tops = new Map<string, TraceEvent>();
     for (const span of spans) {
       const operation = this.operationOf(span.activity);
-      const parent = executions.get(span.parent!);
+      const top = tops.get(span.parent!);
       if (!operation) others.push(span);
-      else if (parent === undefined || this.operationOf(parent.activity) !== operation) executions.set(span.id, span);
-      // A client's span and the server's below it are one execution.
-      else executions.set(parent.id, { ...parent, attributes: new Map([...span.attributes, ...parent.attributes]) });
+      else if (top === undefined || this.operationOf(top.activity) !== operation) {
+        executions.set(span.id, span);
+        tops.set(span.id, span);
+      } else {
+        // A client's span and the server's below it are one execution. Of several attempts, the last counts.
+        const attributes = new Map([...span.attributes, ...executions.get(top.id)!.attributes]);
+        executions.set(top.id, { ...top, attributes, failed: top.failed || span.failed });
+        tops.set(span.id, top);
+      }
     }
     if (executions.size === 0) throw this.unknown(spans[0]);
     const events = [...executions.values()].map((span) => this.matched(span, this.operationOf(span.activity)!));

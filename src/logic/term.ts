@@ -90,12 +90,16 @@ export class Terms {
     return this.concrete[term];
   }
 
-  /** Text for people, such as `REM(s1)`. */
+  /** Text for people, such as `REM(s1)`. The parts of a `record` are names and values in turn. */
   show(term: Term, depth = DEEPEST_SHOWN): string {
     const node = this.nodes[term];
     if (node.kind === "constant") return node.value === "" ? '""' : String(node.value);
     if (node.kind === "symbol") return node.name;
-    return `${node.name}(${depth === 0 ? "…" : node.args.map((arg) => this.show(arg, depth - 1)).join(", ")})`;
+    const parts = depth === 0 ? ["…"] : node.args.map((arg) => this.show(arg, depth - 1));
+    if (node.kind === "structure" && node.name === "list") return `[${parts.join(", ")}]`;
+    if (node.kind !== "structure" || node.name !== "record") return `${node.name}(${parts.join(", ")})`;
+    const fields = parts.flatMap((part, at) => (at % 2 === 0 ? [] : [`${parts[at - 1]}: ${part}`]));
+    return `{${depth === 0 ? "…" : fields.join(", ")}}`;
   }
 
   /** Gives up the terms made since the table had this size. Their numbers will be used again. */

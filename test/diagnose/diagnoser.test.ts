@@ -375,6 +375,7 @@ describe("the ways in which a log tells of a failure", () => {
     ["status", "REJECTED"],
     ["status", "500 Internal Server Error"],
     ["status", "DEADLINE_EXCEEDED"],
+    ["http.response.status_code", "503"],
     ["result", "no"],
     ["Outcome", "Failed"],
     ["success", "false"],
@@ -385,6 +386,7 @@ describe("the ways in which a log tells of a failure", () => {
 
   test.each([
     ["status", "200 OK", chain, {}],
+    ["http.response.status_code", "404", chain, {}],
     ["result", "0", chain, {}],
     ["success", "yes", chain, {}],
     ["status", "rejected", chain, { errorStatus: ["broken"] }],
@@ -411,4 +413,32 @@ test("a failure that depends on a long chain of calls fits in little memory", as
   const trace = events("START -> 0", ...calls.map((index) => `S${index} ${index} -> ${index + 1}`), "G 400 -> false");
   const { complete, diagnoses } = await one(process, trace, { memory: 12 });
   expect([complete, diagnoses]).toEqual([true, calls.map((index) => [`t${index + 1}`])]);
+});
+
+test.each([
+  [[2], "violated"],
+  [[2, 0], "holds"],
+])("a guard whose span has attempts with the codes %j below it", async (codes, verdict) => {
+  const span = (spanId: string, name: string, parentSpanId?: string, code = 0) => ({
+    traceId: "ab",
+    spanId,
+    name,
+    parentSpanId,
+    startTimeUnixNano: spanId,
+    status: { code },
+  });
+  const attempts = codes.map((code, index) => span(`2${index}`, "G", "14", code));
+  const spans = [span("11", "S"), span("12", "T"), span("13", "G"), span("14", "G", "13"), ...attempts];
+  const result = await one(chain, JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans }] }] }), {}, "t.json");
+  expect([result.verdict, result.deviation]).toEqual([verdict, undefined]);
+});
+
+test("objects and lists are shown as they were logged", async () => {
+  const value = { total: 3, items: ["a", "b"] };
+  const trace = [
+    { activity: "S", out: [value] },
+    { activity: "G", in: [value], out: [false] },
+  ];
+  const { failures } = await one("process P(a) { b = S(a) guard G(b) }", trace);
+  expect(failures[0].in).toEqual(["{items: [a, b], total: 3}"]);
 });

@@ -94,3 +94,12 @@ test("a signal cancels a running check", async () => {
   const result = await check(endless, { formula: "EF p > 9000000000", signal: AbortSignal.timeout(100) });
   expect(result).toMatchObject({ verdict: "unknown", stoppedBy: "signal" });
 });
+
+test("finds two tokens that met on the way and parted again", async () => {
+  const content = model.content.replace("m, o;", "m, o, out;") + "TRANSITION leave CONSUME m: 1; PRODUCE out: 1;";
+  const path = { name: "p.txt", content: "fork try left work right end leave".replaceAll(" ", "\n") };
+  expect(await explain({ ...model, content }, path)).toMatchObject({
+    verdict: "violated",
+    findings: [{ kind: "lack-of-synchronization", marking: { m: 2 } }],
+  });
+});

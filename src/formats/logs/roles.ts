@@ -27,6 +27,8 @@ const OPTIONS = { case: "caseColumn", activity: "activityColumn", time: "timeCol
 type Chosen = keyof typeof OPTIONS;
 
 const STATUS_NAME = /^(otel|event)?status(code)?$/;
+/** Here only a server's error is a failure, since a 404 may well be the expected answer. */
+const HTTP_STATUS_NAME = /^http(response)?status(code)?$/;
 /** Columns in which any value tells of a failure, unless it is a way to say "none". */
 const ERROR_NAME = /^((is|has)?error|error(type|code|message)|exception(type|message)?|failed)$/;
 const NO_ERROR = /^(|false|0|no?|none|null|nil|nan|n\/?a|-|ok|success|\[\]|\{\})$/;
@@ -88,7 +90,9 @@ export class Roles {
     });
     const statuses = chosen.has("status")
       ? [chosen.get("status")!]
-      : plain.map((name, index) => (STATUS_NAME.test(name) || ERROR_NAME.test(name) ? index : -1));
+      : plain.map((name, index) =>
+          [STATUS_NAME, HTTP_STATUS_NAME, ERROR_NAME].some((pattern) => pattern.test(name)) ? index : -1,
+        );
     return { ...Object.fromEntries(roles), statuses: statuses.filter((index) => index >= 0) };
   }
 
@@ -100,7 +104,9 @@ export class Roles {
       const status = text.trim().replace(/^(\d+)[.,]0+$/, "$1");
       if (this.errorStatus) return this.errorStatus.has(status);
       const word = status.replace(/[.!]$/, "");
-      return ERROR_NAME.test(plainName(names[index])) ? !NO_ERROR.test(word) : isErrorStatus(word);
+      const name = plainName(names[index]);
+      if (HTTP_STATUS_NAME.test(name) && this.options.statusColumn === undefined) return /^5\d\d\b/.test(word);
+      return ERROR_NAME.test(name) ? !NO_ERROR.test(word) : isErrorStatus(word);
     });
   }
 
