@@ -10,7 +10,7 @@ import type { Answer, Method, Tactic } from "../query/portfolio/attempt.js";
 import { Portfolio } from "../query/portfolio/portfolio.js";
 import { Scheduler } from "../query/portfolio/scheduler.js";
 import { boundedByWeights } from "../query/portfolio/structural-bounds.js";
-import { predicateGoal, QUICK_STATES, reach, SHORTEST_WITHIN } from "../query/reach.js";
+import { predicateGoal, quickStates, reach, SHORTEST_WITHIN } from "../query/reach.js";
 import { proved, searchProof, type Decision } from "./decision.js";
 import { faultsOnPath, findFaults } from "./find-faults.js";
 import type { Concerns } from "./survey.js";
@@ -78,7 +78,7 @@ function surveying(space: NetSpace, concerns: Concerns): Tactic<Decision> {
   return {
     delay: 100,
     async *start() {
-      for (let limit = 4 * QUICK_STATES; ; limit *= 4) {
+      for (let limit = 4 * quickStates(space); ; limit *= 4) {
         const decision = await findFaults(space, concerns, limit);
         if (decision.stopped === undefined) return decision.verdict === "holds" ? proved(searchProof(true)) : decision;
         if (!decision.isPaused) throw decision.stopped;

@@ -1,6 +1,6 @@
 import { drawnNodes, whollyDead } from "../net/symmetric/folding.js";
 import type { NetSpace } from "../query/net-space.js";
-import { QUICK_STATES } from "../query/reach.js";
+import { quickStates } from "../query/reach.js";
 import { findDeadTransitions } from "./dead-transitions.js";
 import { proved, undecided, type Decision } from "./decision.js";
 
@@ -8,7 +8,7 @@ import { proved, undecided, type Decision } from "./decision.js";
 export async function decideQuasiLiveness(space: NetSpace): Promise<Decision> {
   const drawn = drawnNodes(space.net, "transitions");
   const fired = new Uint8Array(space.net.transitions.length);
-  const quick = await findDeadTransitions(space, fired, space.reduces ? QUICK_STATES / 10 : Infinity);
+  const quick = await findDeadTransitions(space, fired, space.reduces ? Math.floor(quickStates(space) / 10) : Infinity);
   const dead = new Set(whollyDead(drawn, quick.dead));
   const open = drawn.filter((node) => !dead.has(node) && !node.members.some((member) => fired[member]));
   let { stopped } = quick;

@@ -26,6 +26,12 @@ export type Reached = number[] | "unreachable" | "undecided";
 
 /** A question that this many states do not settle goes to the portfolio. */
 export const QUICK_STATES = 20_000;
+
+/** Fewer on a net with many arcs, where a state costs more. */
+export function quickStates({ net }: NetSpace): number {
+  return Math.max(2_000, Math.min(QUICK_STATES, Math.floor(10_000_000 / net.arcs.length)));
+}
+
 /** Up to this many states the search is breadth-first alone, so that the witness is a shortest one. */
 export const SHORTEST_WITHIN = 250_000;
 /** Past that, a depth-first search gets this share of the states, since it meets deep goals far sooner. */
