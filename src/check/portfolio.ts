@@ -5,7 +5,7 @@ import { exactly, type Predicate } from "../logic/formula.js";
 import type { Completion } from "../net/workflow.js";
 import { withoutBranchCycles } from "../query/cycles.js";
 import { NetSpace } from "../query/net-space.js";
-import { askJoined, once, type Asker } from "../query/portfolio/askers.js";
+import { askJoined, once } from "../query/portfolio/askers.js";
 import type { Answer, Method, Tactic } from "../query/portfolio/attempt.js";
 import { Portfolio } from "../query/portfolio/portfolio.js";
 import { Scheduler } from "../query/portfolio/scheduler.js";
@@ -14,22 +14,14 @@ import { predicateGoal, quickStates, reach, SHORTEST_WITHIN } from "../query/rea
 import { proved, searchProof, type Decision } from "./decision.js";
 import { faultsOnPath, findFaults } from "./find-faults.js";
 import type { Concerns } from "./survey.js";
+import { race, type Entrants } from "./temporal/race.js";
 
 /** A shortest witness is sought for at most this part of the time that is left. */
 const SHORTENING_PART = 1 / 4;
 
 /** Runs a portfolio on what `ask` puts to it, until the first answer. Throws `OutOfBudget`. */
-async function firstAnswer<Result>(
-  space: NetSpace,
-  ask: (portfolio: Portfolio, asker: Asker<Result>) => void,
-): Promise<Result> {
-  const scheduler = new Scheduler(space.budget);
-  let result: Result | undefined;
-  const asker = once<Result>({ isOpen: () => true, onAnswer: (answer) => (result = answer) });
-  ask(new Portfolio(space.structure, scheduler, { needsWitness: true }), asker);
-  await scheduler.run();
-  if (result === undefined) throw scheduler.stopped ?? new OutOfBudget("bound");
-  return result;
+function firstAnswer<Result>({ structure, budget }: NetSpace, ask: Entrants<Result>): Promise<Result> {
+  return race(structure, budget, ask, { needsWitness: true });
 }
 
 /** Whether the predicate is reachable, with a path if so. */
