@@ -35,7 +35,7 @@ const MOST_CHOICES = 4;
 const MOST_LISTS = 32;
 /** A process that was right before one slip uses what it computes and the services that it declares. */
 const UNUSED_VALUE = 2;
-const UNUSED_SERVICE = 1;
+const UNUSED_SERVICE = 0.6;
 /** A guard states what is wanted, so it is less likely to be wrong than the code. */
 const GUARD_CHANGED = 2;
 
@@ -54,7 +54,7 @@ export function edited(process: TypedProcess, edits: readonly Edit[]): TypedProc
 export class Editor {
   private readonly process: TypedProcess;
   private readonly calls = new Map<string, number>();
-  /** The services that only serve to state contracts. */
+  /** The services that contracts name. */
   private readonly named = new Set<string>();
   private readonly literals: Expression[];
   private readonly known = new Map<Statement, Edit[]>();
@@ -117,8 +117,8 @@ export class Editor {
     const scope = this.scopeOf(at);
     const read = unique(variablesIn(at.values));
     return [...this.process.services.values()].flatMap((service) => {
-      const { name, results, ensures } = service;
-      if (results.length > 1 || (ensures.length === 0 && !this.named.has(name))) return [];
+      const { name, results } = service;
+      if (results.length > 1 || !this.isSpecified(name)) return [];
       const targets = this.alike(results[0], read).map((target) => [target]);
       const isEffect = this.dependence.hasEffect({ ...at, values: [{ kind: "call", name, args: [] }] });
       return [...targets, ...(isEffect ? [[]] : [])].flatMap((target) =>
@@ -134,7 +134,12 @@ export class Editor {
             invariants: [],
           };
           const drops = target.some((each) => !variablesIn([call]).includes(each)) ? UNUSED_VALUE : 0;
-          const cost = 2 + drops + rank / 100 + this.waste(at, [inserted, at]);
+          const cost =
+            2 +
+            drops +
+            (this.dependence.writersOf(target[0], at).has("input") ? 0.3 : 0) +
+            rank / 100 +
+            this.waste(at, [inserted, at]);
           return { at, into: [inserted, at], why: `A call of "${name}" is missing before it`, cost };
         }),
       );
@@ -150,7 +155,7 @@ export class Editor {
     const sort = count === 1 ? sortOfPart(part, this.process) : undefined;
     const isNegation = part.kind === "unary" && part.operator === "not";
     if (sort?.kind === "Bool" && part.kind !== "literal")
-      add(negated(part), "The condition is the wrong way round", isNegation ? 0.5 : 0.9);
+      add(negated(part), "The condition is the wrong way round", isNegation ? 0.5 : part.kind === "binary" ? 1.5 : 0.9);
     if (part.kind === "variable" || part.kind === "literal") {
       const base = part.kind === "variable" ? 1.2 : 2;
       this.alike(sort, scope).forEach((name, rank) => instead(variable(name), base + rank / 200));
@@ -258,37 +263,30 @@ export class Editor {
     return names.filter((name) => this.process.variables.get(name)!.text === sort?.text);
   }
 
-  /** How much more is left unused after the edit than before. */
+  /** What the edit costs more for the values and services that it leaves unused, and less for those that it uses. */
   private waste(at: Statement, into: readonly Statement[]): number {
     const { dependence } = this;
-    const change = (
-      before: readonly string[],
-      after: readonly string[],
-      uses: (key: string) => number,
-      weight: (key: string) => number,
-    ): number =>
-      unique([...before, ...after]).reduce((sum, key) => {
-        const left =
-          uses(key) - before.filter((each) => each === key).length + after.filter((each) => each === key).length;
-        return sum + weight(key) * (Number(left === 0) - Number(uses(key) === 0));
-      }, 0);
-    const services = (statements: readonly Statement[]): string[] =>
-      servicesIn(partsIn(statements.flatMap(({ values }) => values)));
-    const values = into.flatMap((version) => dependence.valuesRead(at, version));
-    return (
-      change(
-        dependence.valuesRead(at),
-        values,
-        (key) => dependence.readersOf(key),
-        (key) => (key.startsWith("input") ? UNUSED_VALUE / 2 : UNUSED_VALUE),
-      ) +
-      change(
-        services([at]),
-        services(into),
-        (name) => this.calls.get(name) ?? 0,
-        (name) => UNUSED_SERVICE / (this.named.has(name) ? 2 : 1),
-      )
-    );
+    const count = (list: readonly string[], key: string): number => list.filter((each) => each === key).length;
+    const [read, reads] = [dependence.valuesRead(at), into.flatMap((version) => dependence.valuesRead(at, version))];
+    let waste = 0;
+    for (const key of new Set([...read, ...reads])) {
+      const before = dependence.readersOf(key);
+      const after = before - count(read, key) + count(reads, key);
+      waste +=
+        (key.startsWith("input") ? UNUSED_VALUE / 2 : UNUSED_VALUE) * (Number(after === 0) - Number(before === 0));
+    }
+    const [called, calls] = [[at], into].map((list) => servicesIn(partsIn(list.flatMap(({ values }) => values))));
+    for (const name of calls.filter((each) => !called.includes(each)))
+      waste += !this.isSpecified(name) ? UNUSED_SERVICE : this.calls.has(name) ? UNUSED_SERVICE / 2 : -UNUSED_SERVICE;
+    for (const name of called.filter((each) => !calls.includes(each)))
+      if (!this.isSpecified(name)) waste -= UNUSED_SERVICE;
+      else if (this.calls.get(name) === 1) waste += UNUSED_SERVICE;
+    return waste;
+  }
+
+  /** Whether a contract says anything of its answers. */
+  private isSpecified(name: string): boolean {
+    return this.named.has(name) || this.process.services.get(name)!.ensures.length > 0;
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Budget } from "../core/budget.js";
 import type { Call, Expression } from "../process/expression.js";
-import { SEEN, type Body, type Statement, type TypedProcess } from "../process/types/typed.js";
+import { resultNames, SEEN, type Body, type Statement, type TypedProcess } from "../process/types/typed.js";
 import * as smt from "../solver/smt-term.js";
 import type { SmtTerm, Sort } from "../solver/smt-term.js";
 import { bindings, Meaning, nullOf, type Lookup, type Place } from "./meaning.js";
@@ -64,7 +64,10 @@ export abstract class Execution {
     for (const input of this.inputs) this.assume(meaning.isWellFormed(input));
     for (const fact of [...process.assumptions, ...process.requires]) this.assume(this.claim(fact));
     this.block(process.body);
-    if (this.path !== smt.FALSE) this.finish(process.results.map((sort, index) => this.unset(`result ${index}`, sort)));
+    const left = (name: string, sort: Sort): SmtTerm =>
+      process.variables.get(name)?.text === sort.text ? this.lookUp(name) : this.unset(name, sort);
+    if (this.path !== smt.FALSE)
+      this.finish(resultNames(process.results.length).map((name, index) => left(name, process.results[index])));
     this.settle();
     return this;
   }

@@ -135,7 +135,11 @@ export class Induction extends Execution {
 
   /** Checks the loop's own invariants and the guessed ones at its start, and gives the means to use them in a round. */
   private invariantsOf(loop: Statement, none?: SmtTerm): Record<"check" | "assume", (seen?: SmtTerm) => void> {
-    const claims = this.isGuessing ? guessInvariants(this.process, loop, new Set(this.values.keys())) : [];
+    const needed = this.readAround(statementsIn([loop]));
+    const kept = [...writtenIn(loop.blocks[0])].filter((name) => needed.has(name));
+    const claims = this.isGuessing
+      ? guessInvariants(this.process, loop, new Set([...this.values.keys(), ...kept]))
+      : [];
     const guesses = claims.map(() => this.guess());
     const holds = (claim: Expression, seen?: SmtTerm): SmtTerm => this.claim(claim, this.withSeen(seen));
     const check = (seen?: SmtTerm): void => {

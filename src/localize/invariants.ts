@@ -8,7 +8,7 @@ import { binary, negated, sortOfPart, variable } from "./syntax.js";
 const MOST_GUESSES = 60;
 
 /**
- * Claims that may be invariants of the loop, over the variables that are `set` before it. They come from what is
+ * Claims that may be invariants of the loop, over the variables in `set`. They come from what is
  * wanted elsewhere: the postcondition, the contracts of the calls, and the guards.
  */
 export function guessInvariants(process: TypedProcess, loop: Statement, set: ReadonlySet<string>): Expression[] {

@@ -13,7 +13,7 @@ import { Repairer, type Fix } from "./repair.js";
 import { Replay } from "./replay.js";
 import type { Candidate, LocalizeMethod, LocalizeResult, SliceKind } from "./result.js";
 import { dynamicSlice, staticSlice, type Suspects } from "./slices.js";
-import { isLimit, Verifier } from "./verify.js";
+import { unlessLimited, Verifier } from "./verify.js";
 
 export interface Request {
   readonly method: LocalizeMethod;
@@ -97,7 +97,7 @@ class Inquiry {
     const { run, dependence, verifier } = this.subject;
     const { method } = this.request;
     if (method === "static-slice" || method === "dynamic-slice") return;
-    const found = await this.bySolver().catch((error: unknown) => (isLimit(error) ? undefined : Promise.reject(error)));
+    const found = await unlessLimited(() => this.bySolver());
     if (found?.size) this.suspects = found;
     else this.notes.push("The method singled out no statement, so the candidates are the relevant slice of the run.");
     if (method !== "best") return;
@@ -108,7 +108,8 @@ class Inquiry {
   }
 
   findings(): Pick<Findings, "candidates" | "faultSets" | "repairs"> {
-    const { fixes, suspects, request, subject } = this;
+    const { suspects, request, subject } = this;
+    const fixes = this.fixes.filter(({ isIdle }) => !isIdle || this.fixes[0].isIdle);
     const candidates = new Map<number, Candidate>();
     const add = (statement: Statement, why: string, more?: Partial<Candidate>): void => {
       const line = statement.origin.line!;
@@ -117,7 +118,7 @@ class Inquiry {
     };
     const linesOf = (statements: readonly Statement[]): number[] =>
       statements.map(({ origin }) => origin.line!).sort((a, b) => a - b);
-    for (const { edits } of fixes) {
+    for (const { edits, isIdle } of fixes) {
       for (const { at, into, why } of edits) {
         const together = linesOf(edits.map((edit) => edit.at).filter((other) => other !== at));
         const partners =
@@ -125,10 +126,14 @@ class Inquiry {
             ? ""
             : ` and the ${together.length > 1 ? "ones" : "one"} on ${listed(together.map((line) => `line ${line}`))}`;
         const repair = into.map(showStatement).join("; ");
-        add(at, `${why}. With this repair${partners}, the process verifies.`, {
-          repair,
-          ...(together.length > 0 && { together }),
-        });
+        add(
+          at,
+          `${why}. With this repair${partners}, the process verifies${isIdle ? ", though a part of it then does nothing" : ""}.`,
+          {
+            repair,
+            ...(together.length > 0 && { together }),
+          },
+        );
       }
     }
     const counting = [...suspects].filter(([statement]) => subject.dependence.isCounted(statement));

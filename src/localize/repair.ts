@@ -1,23 +1,27 @@
-import { statementsIn, type Statement, type TypedProcess } from "../process/types/typed.js";
+import { type Statement, type TypedProcess } from "../process/types/typed.js";
 import type { SmtModel } from "../solver/smt-model.js";
-import * as smt from "../solver/smt-term.js";
+
 import { Dependence } from "./dependence.js";
 import { edited, Editor, type Edit } from "./edits.js";
+import { idleStatements } from "./idle.js";
 import { Replay } from "./replay.js";
 import { staticSlice } from "./slices.js";
 import { Unrolling, type Bound } from "./unrolling.js";
-import { BOUNDS, isLimit, type Verifier } from "./verify.js";
+import { BOUNDS, unlessLimited, type Verifier } from "./verify.js";
 
 /** Edits with which the process verifies. */
 export interface Fix {
   readonly edits: readonly Edit[];
   readonly cost: number;
+  /** It leaves a statement with nothing to do. Most contracts can be met that way. */
+  readonly isIdle: boolean;
 }
 
 /** Once a repair is found, only edits that cost at most this much more are tried. */
 const SLACK = 0.6;
-/** Added for each branch that a repair leaves without a run: any contract is met by doing nothing. */
-const DEAD_BRANCH = 3;
+/** What a repair that is idle costs more. */
+const IDLE = 100;
+const MOST_IDLE = 12;
 const MOST_FIXES = 4;
 const MOST_FAULTS = 4;
 /** Per search: the versions that are replayed, and those of them that go to the solver. */
@@ -32,7 +36,7 @@ export class Repairer {
   readonly fixes: Fix[] = [];
   private readonly process: TypedProcess;
   private readonly editor: Editor;
-  private deadAtFirst?: number;
+  private idleAtFirst?: ReadonlySet<number>;
   /** The latest to have ruled out an edit come first. */
   private models: { readonly model: SmtModel; readonly bound: Bound }[];
 
@@ -49,9 +53,12 @@ export class Repairer {
   /** One edit at a suspect; else one elsewhere; else several. */
   async search(suspects: readonly Statement[]): Promise<void> {
     await this.singles(suspects);
-    if (this.fixes.length === 0)
-      await this.singles(this.dependence.statements.filter((each) => !suspects.includes(each)));
-    if (this.fixes.length === 0) await this.several();
+    if (!this.isMended) await this.singles(this.dependence.statements.filter((each) => !suspects.includes(each)));
+    if (!this.isMended) await this.several();
+  }
+
+  private get isMended(): boolean {
+    return this.fixes[0]?.isIdle === false;
   }
 
   private editsAt(statements: readonly Statement[]): Edit[] {
@@ -61,9 +68,10 @@ export class Repairer {
   private async singles(statements: readonly Statement[]): Promise<void> {
     const { fixes } = this;
     let solved = 0;
+    const count = (isIdle: boolean): number => fixes.filter((fix) => fix.isIdle === isIdle).length;
     for (const edit of this.editsAt(statements).slice(0, MOST_TRIED)) {
-      if (edit.cost > (fixes[0]?.cost ?? Infinity) + SLACK || fixes.length === MOST_FIXES || solved === MOST_SOLVED)
-        break;
+      if (edit.cost > (fixes[0]?.cost ?? Infinity) + SLACK || solved === MOST_SOLVED) break;
+      if (count(false) === MOST_FIXES || count(true) === MOST_IDLE) break;
       if (fixes.some(({ edits: [other], cost }) => other.at === edit.at && cost <= edit.cost)) continue;
       if (await this.isRuledOut([edit])) continue;
       solved++;
@@ -103,9 +111,9 @@ export class Repairer {
     steps: readonly Edit[][],
     waived: ReadonlySet<string>,
   ): Promise<Edit[] | undefined> {
-    let [solved, best]: [number, { step: Edit[]; cost: number }?] = [0];
+    let solved = 0;
     for (const step of steps.slice(0, MOST_TRIED)) {
-      if (solved === MOST_SOLVED || costOf(step) >= (best?.cost ?? Infinity)) break;
+      if (solved === MOST_SOLVED) break;
       if (await this.isRuledOut([...chosen, ...step], waived)) continue;
       solved++;
       const process = edited(this.process, [...chosen, ...step]);
@@ -113,12 +121,9 @@ export class Repairer {
       for (const bound of BOUNDS.slice(0, 2))
         if ((found = await this.verifier.search(process, bound, waived)) !== "none") break;
       if (found instanceof Replay) this.remember(found);
-      else if (found !== "unknown") {
-        const cost = costOf(step) + DEAD_BRANCH * (await this.deadBranches(process));
-        if (cost < (best?.cost ?? Infinity)) best = { step, cost };
-      }
+      else if (found !== "unknown" && !(await this.isIdle(process))) return step;
     }
-    return best?.step;
+    return undefined;
   }
 
   private async failingGoals(first: Replay): Promise<Set<string>> {
@@ -141,7 +146,8 @@ export class Repairer {
     const outcome = await this.verifier.verify(process, true);
     if (outcome.verdict === "violated") return this.remember(outcome.run);
     if (outcome.verdict === "unknown" || !(await this.verifier.canEnd(process))) return undefined;
-    this.fixes.push({ edits, cost: costOf(edits) + DEAD_BRANCH * (await this.deadBranches(process)) });
+    const isIdle = await this.isIdle(process);
+    this.fixes.push({ edits, isIdle, cost: costOf(edits) + (isIdle ? IDLE : 0) });
     this.fixes.sort((a, b) => a.cost - b.cost);
     return undefined;
   }
@@ -156,43 +162,21 @@ export class Repairer {
     if (budget.check()) await budget.breathe();
     const process = edited(this.process, edits);
     const unrollings = new Map<Bound, Unrolling>();
-    try {
-      const witness = this.models.find(({ model, bound }) => {
+    const witness = await unlessLimited(() =>
+      this.models.find(({ model, bound }) => {
         if (!unrollings.has(bound)) unrollings.set(bound, new Unrolling(process, bound, budget).run());
         return new Replay(unrollings.get(bound)!, model).failures(waived).length > 0;
-      });
-      if (witness) this.models = [witness, ...this.models.filter((other) => other !== witness)];
-      return witness !== undefined;
-    } catch (error) {
-      if (isLimit(error)) return false;
-      throw error;
-    }
+      }),
+    );
+    if (witness) this.models = [witness, ...this.models.filter((other) => other !== witness)];
+    return witness !== undefined;
   }
 
-  /** How many more blocks than before no small run enters. */
-  private async deadBranches(process: TypedProcess): Promise<number> {
-    const dead = await this.deadBlocks(process);
-    return dead === 0 ? 0 : Math.max(0, dead - (this.deadAtFirst ??= await this.deadBlocks(this.process)));
-  }
-
-  private async deadBlocks(process: TypedProcess): Promise<number> {
-    const firsts = statementsIn(process.body).flatMap(({ blocks }) => blocks.flatMap((block) => block.slice(0, 1)));
-    const dead = new Set(firsts.filter(({ values }) => values.length > 0));
-    if (dead.size === 0) return 0;
-    const unrolling = new Unrolling(process, this.failing.unrolling.bound, this.verifier.budget).run();
-    await this.verifier.within(unrolling, async () => {
-      for (let before = Infinity; dead.size > 0 && dead.size < before;) {
-        before = dead.size;
-        const steps = unrolling.steps.filter(({ statement }) => dead.has(statement));
-        const model = await this.verifier.solver.solve(
-          smt.and([unrolling.assumed, smt.or(steps.map(({ path }) => path))]),
-        );
-        if (typeof model === "string") return;
-        const run = new Replay(unrolling, model);
-        for (const { statement, path } of steps) if (run.holds(path)) dead.delete(statement);
-      }
-    });
-    return dead.size;
+  private async isIdle(process: TypedProcess): Promise<boolean> {
+    const idle = await idleStatements(process, this.verifier);
+    if (idle.size === 0) return false;
+    const before = (this.idleAtFirst ??= await idleStatements(this.process, this.verifier));
+    return [...idle].some((id) => !before.has(id));
   }
 }
 

@@ -2,7 +2,7 @@ import { cached } from "../core/arrays.js";
 import type { Budget } from "../core/budget.js";
 import type { Statement } from "../process/types/typed.js";
 import * as smt from "../solver/smt-term.js";
-import type { Literal, SmtTerm, Sort, Unknown } from "../solver/smt-term.js";
+import type { Literal, SmtTerm, Unknown } from "../solver/smt-term.js";
 import { Individual } from "../solver/smt-value.js";
 import { nullOf, provided } from "./meaning.js";
 import type { Replay } from "./replay.js";
@@ -32,11 +32,6 @@ export class TraceFormula extends Unrolling {
   /** The hard clauses: the input and the services' answers are the failing run's, and yet every goal is met. */
   hardClauses(): SmtTerm[] {
     return [...this.observations(), this.assumed, ...this.obligations.map(({ fails }) => smt.not(fails))];
-  }
-
-  /** A function of the arguments: the answer is the observed one for the same arguments, and open for others. */
-  protected override fresh(site: string, sort: Sort, args: readonly SmtTerm[] = []): SmtTerm {
-    return this.unknown(site + this.round, sort, args);
   }
 
   protected override evaluate(statement: Statement): SmtTerm[] {
@@ -79,18 +74,24 @@ export class TraceFormula extends Unrolling {
       return cached(known, value.index, () => smt.unknown(`value ${value.index}`, sort));
     };
     const facts = new Map<string, SmtTerm>();
-    const observe = (answer: SmtTerm, args: readonly SmtTerm[]): void => {
+    const observe = (answer: SmtTerm, args: readonly SmtTerm[], premise: SmtTerm): void => {
       for (const { value, isIn } of answer.sort.kind === "set" ? failing.unrolling.sets.itemsOf(answer)! : []) {
-        observe(isIn, args);
-        if (failing.holds(isIn)) observe(value, args);
+        observe(isIn, args, premise);
+        if (failing.holds(isIn)) observe(value, args, premise);
       }
       if (answer.sort.kind === "set") return;
       const use = smt.unknown((answer as Unknown).name, answer.sort, args);
-      facts.set(use.text, smt.equal(use, constant(answer)));
+      facts.set(use.text, smt.implies(premise, smt.equal(use, constant(answer))));
     };
-    for (const { args, answer, isAsked } of failing.unrolling.questions)
-      if (failing.holds(isAsked)) observe(answer, args.map(constant));
-    for (const sort of this.process.variables.values()) if (sort.kind === "opaque") observe(nullOf(sort), []);
+    const calls = new Map(this.questions.map(({ site, args }) => [site, args]));
+    for (const { site, args, answer, isAsked } of failing.unrolling.questions) {
+      if (!failing.holds(isAsked)) continue;
+      const given = args.map(constant);
+      if (site === undefined) observe(answer, given, smt.TRUE);
+      // A call gets the observed answer for the observed arguments, and any answer for others.
+      else observe(answer, [], smt.and(calls.get(site)?.map((arg, index) => this.sets.same(arg, given[index])) ?? []));
+    }
+    for (const sort of this.process.variables.values()) if (sort.kind === "opaque") observe(nullOf(sort), [], smt.TRUE);
     const apart = [...individuals.values()].filter(({ size }) => size > 1);
     return [...facts.values(), ...apart.map((known) => smt.operation("distinct", smt.BOOL, [...known.values()]))];
   }

@@ -24,8 +24,9 @@ export interface Step {
 
 /** A use of an unknown function or constant. */
 export interface Question {
-  /** Missing for an answer that holds for one call only. */
+  /** That of the function, or else `site` says where an answer was chosen for one call. */
   readonly name?: string;
+  readonly site?: string;
   readonly args: readonly SmtTerm[];
   readonly answer: SmtTerm;
   readonly isAsked: SmtTerm;
@@ -65,7 +66,7 @@ export class Unrolling extends Execution {
   /** A constant, so that it stays the same when an edit changes the arguments. */
   protected fresh(site: string, sort: Sort, args: readonly SmtTerm[] = [], when = smt.TRUE): SmtTerm {
     const answer = this.unknown(site + this.round, sort, []);
-    this.questions.push({ args, answer, isAsked: smt.and([this.path, when]) });
+    this.questions.push({ site: site + this.round, args, answer, isAsked: smt.and([this.path, when]) });
     return answer;
   }
 

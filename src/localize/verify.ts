@@ -56,23 +56,23 @@ export class Verifier {
     bound: Bound,
     waived?: ReadonlySet<string>,
   ): Promise<Replay | "proved" | "none" | "unknown"> {
-    try {
+    const found = await unlessLimited(async () => {
       const unrolling = new Unrolling(process, bound, this.budget).run();
       const failures = unrolling.obligations.filter(({ goal }) => !waived?.has(goal.key)).map(({ fails }) => fails);
       const model = await this.solver.solve(smt.and([...unrolling.definitions, smt.or(failures)]), SEARCH_EFFORT);
       if (model === "unsat") return unrolling.isExact ? "proved" : "none";
       const run = model === "unknown" ? undefined : new Replay(unrolling, model);
       return run?.failures(waived).length ? run : "unknown";
-    } catch (error) {
-      if (isLimit(error)) return "unknown";
-      throw error;
-    }
+    });
+    return found ?? "unknown";
   }
 
   /** False if it is certain that no run ends. */
   async canEnd(process: TypedProcess): Promise<boolean> {
-    const { definitions, endings } = new Induction(process, false, this.budget).run();
-    return (await this.solver.satisfiable(smt.and([...definitions, smt.or(endings)]), GUESS_EFFORT)) !== "unsat";
+    const isRuledOut = async ({ definitions, endings }: Execution): Promise<boolean> =>
+      (await this.solver.satisfiable(smt.and([...definitions, smt.or(endings)]), PROOF_EFFORT)) === "unsat";
+    const isSmallRuledOut = await unlessLimited(() => isRuledOut(new Unrolling(process, BOUNDS[0], this.budget).run()));
+    return isSmallRuledOut === false || !(await isRuledOut(new Induction(process, false, this.budget).run()));
   }
 
   /** Does the work with the execution's definitions asserted. */
@@ -110,7 +110,13 @@ export class Verifier {
   }
 }
 
-/** Whether a limit of the method was met, rather than the end of the user's budget. */
-export function isLimit(error: unknown): boolean {
-  return error instanceof OutOfBudget && (error.stoppedBy === "bound" || error.stoppedBy === "abstraction");
+/** Undefined if the work meets a limit of the method. The end of the user's budget passes through. */
+export async function unlessLimited<T>(work: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof OutOfBudget && (error.stoppedBy === "bound" || error.stoppedBy === "abstraction"))
+      return undefined;
+    throw error;
+  }
 }

@@ -6,7 +6,7 @@ import { showSort } from "../smt-expression.js";
 import { activitiesIn, type Activity, type Block } from "../tree.js";
 import { clausesOf, substituted, withoutTuples } from "./clauses.js";
 import { ExpressionTypes, showDraft, typeError, type Names, type ServiceDraft } from "./expressions.js";
-import { BUILT_IN, fits, is, known, open, setOf, sortOf, type Draft } from "./inference.js";
+import { BUILT_IN, fits, is, known, open, setOf, sortOf, unify, type Draft } from "./inference.js";
 import { onlyCollect, PRIME, resultNames, SEEN, statementsIn, variablesIn, writtenIn } from "./typed.js";
 import type { Body, Signature, Statement, TypedProcess } from "./typed.js";
 
@@ -28,6 +28,8 @@ class Checker {
   /** The variables that were first set in a block that has ended. Their names are free for another type. */
   private readonly left = new Set<string>();
   private readonly code: Names = { types: this.variables, isClaim: false };
+  /** The declared type of each variable that is returned. */
+  private readonly returned = new Map<string, Draft>();
   private results?: Draft[];
   private count = 0;
 
@@ -45,8 +47,14 @@ class Checker {
     const parameters = process.parameters.map(({ name, type }) => ({ name, type: types.named(type) }));
     for (const { name, type } of parameters) variables.set(name, type);
     this.results = types.results(process.returns);
+    for (const activity of activitiesIn(process.body)) {
+      if (activity.kind !== "return" || activity.args.length !== this.results?.length) continue;
+      for (const [index, arg] of activity.args.entries())
+        if (arg.kind === "variable") this.returned.set(arg.name, this.results[index]);
+    }
     const body = this.block(process.body);
     const services = [...types.services.values()].map((service) => this.service(service));
+    this.renamed.delete("result");
     const ensures = process.ensures.map((claim) => substituted(claim, this.renamed));
     const own = this.contract({ ...process, ensures }, parameters, this.results ?? [], variables);
     const assumptions = this.claims(this.program.assumptions, new Map());
@@ -122,11 +130,11 @@ class Checker {
     return block.flatMap((activity) => this.activity(activity));
   }
 
-  private inner(block: Block): Body {
+  private inner(blocks: readonly Block[]): Body[] {
     const before = this.variables.size;
-    const body = this.block(block);
+    const bodies = blocks.map((block) => this.block(block));
     for (const name of [...this.variables.keys()].slice(before)) this.left.add(name);
-    return body;
+    return bodies;
   }
 
   private activity(activity: Activity): Body {
@@ -180,7 +188,7 @@ class Checker {
       }
       case "if": {
         const values = test(activity.condition);
-        return [{ ...head, kind: "if", values, blocks: [this.inner(activity.body), this.inner(activity.otherwise)] }];
+        return [{ ...head, kind: "if", values, blocks: this.inner([activity.body, activity.otherwise]) }];
       }
       case "while": {
         const values = test(activity.condition);
@@ -204,13 +212,13 @@ class Checker {
         return [{ ...head, kind: "foreach", targets: [variable], values: [set], invariants, blocks: [body] }];
       }
       case "choose":
-        return [{ ...head, kind: "choose", blocks: activity.branches.map((branch) => this.inner(branch)) }];
+        return [{ ...head, kind: "choose", blocks: this.inner(activity.branches) }];
       case "pick": {
-        const blocks = activity.branches.map(({ trigger, body }) => this.inner([trigger, ...body]));
+        const blocks = this.inner(activity.branches.map(({ trigger, body }) => [trigger, ...body]));
         return [{ ...head, kind: "choose", blocks }];
       }
       case "parallel":
-        return [withoutRaces({ ...head, kind: "parallel", blocks: activity.branches.map((each) => this.inner(each)) })];
+        return [withoutRaces({ ...head, kind: "parallel", blocks: activity.branches.map((each) => this.block(each)) })];
       case "sequence":
         return this.block(activity.body);
       default:
@@ -224,8 +232,7 @@ class Checker {
       .flatMap((activity) => ("targets" in activity ? activity.targets : []))
       .filter(({ name }) => !this.variables.has(name));
     for (const { name } of unset) this.variables.set(name, this.reals.has(name) ? known(REAL) : open());
-    for (const { name } of unset) this.left.add(name);
-    const body = this.inner(block);
+    const [body] = this.inner([block]);
     for (const { name } of unset) this.left.add(name);
     return body;
   }
@@ -233,6 +240,8 @@ class Checker {
   private set(target: Name, value: Draft): string {
     const name = this.renamed.get(target.name)?.name ?? target.name;
     const type = this.variables.get(name);
+    // An empty set learns its type now, so that a wrong item is blamed and not the `return`.
+    if (type === undefined && this.returned.has(name)) unify(value, this.returned.get(name)!);
     if (type === undefined) return this.declare(name, value);
     const isParameter = this.process.parameters.some((parameter) => parameter.name === name);
     if (fits(value, type)) return name;
