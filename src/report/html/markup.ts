@@ -52,6 +52,7 @@ export function embedded(data: unknown): Html {
 
 /** A sentence with its quoted names set off, so that right-to-left names do not reorder the rest. */
 export function prose(sentence: string): Html {
-  const parts = sentence.split(/"([^"]*)"/);
+  // A quote with text on both sides is part of a name.
+  const parts = sentence.split(/(?<![^\s([])"((?:[^"]|"(?![\s.,;:!?)\]']|$))*)"/);
   return markup`${parts.map((part, index) => (index % 2 === 0 ? part : markup`"<bdi class="name">${part}</bdi>"`))}`;
 }
