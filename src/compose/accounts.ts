@@ -172,7 +172,7 @@ export function accountOfQuestion(story: Story, question: Question, value: boole
   const end = last === undefined ? [] : story.lastOf(composition.duties[last.transition].party);
   const isWhole = story.evidence.lasso.isWhole === true || events.length === 0;
   const symptom = isWhole ? end : events.slice(-1);
-  const time = question.durations.length > 0 && story.times?.[symptom[0]];
+  const time = story.evidence.lasso.shownAt;
   return {
     kind: "goal",
     message: question.describe(value) + (time ? `, ${showSeconds(time)} after its start` : ""),

@@ -1,4 +1,4 @@
-import { Budget, OutOfBudget, withinBudget } from "../core/budget.js";
+import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
 import type { StoppedBy, Verdict } from "../core/verdict.js";
 import { accountOfExtreme, accountOfFault, accountOfMiss, accountOfQuestion } from "./accounts.js";
 import { assess, chooseModel } from "./adequacy.js";
@@ -115,9 +115,8 @@ export async function analyse(assignment: Assignment, budget: Budget): Promise<A
   };
 }
 
-/** What has been found is told even if the time has run out. */
 function storyOf(setting: Setting, lasso: Witness): Story {
-  return new Story({ setting: { ...setting, budget: new Budget() }, lasso });
+  return new Story({ setting, lasso });
 }
 
 async function compatibilityOf(setting: Setting, { endings, isComplete }: Survey): Promise<Compatibility> {

@@ -85,7 +85,10 @@ export async function findCauses(
   const judged = await withinBudget(async () => {
     let causes = decisions.filter((event) => events[event].alternatives.every((rival) => !firstOf.has(rival)));
     if (await forces(causes)) {
-      for (const event of causes) {
+      // Which message arrives follows from its sender's decision, which says more.
+      const isReceive = (event: number): number =>
+        Number(story.composition.duties[events[event].action].receives !== undefined);
+      for (const event of causes.toSorted((a, b) => isReceive(b) - isReceive(a) || b - a)) {
         const fewer = causes.filter((other) => other !== event);
         if (await forces(fewer)) causes = fewer;
       }

@@ -18,7 +18,8 @@ export async function findingOf(story: Story, account: Account, full: boolean, j
     moments,
     ({ transition }, event) => past[event] > 0 && !!composition.duties[transition].delay,
   );
-  const timed = account.isTimed ? delays : [];
+  const first = anchors.reduce((earliest, event) => Math.min(earliest, event), Infinity);
+  const timed = account.isTimed ? delays.filter((event) => event >= first || anchors.length === 1) : [];
   const chosen = timed.filter((event) => {
     const { least, most } = composition.duties[moments[event].transition].delay!;
     return least < most && !forced;

@@ -1,20 +1,16 @@
 import { Successors } from "../core/transition-system.js";
 import type { Lasso } from "../search/temporal/fair-cycle.js";
-import type { Span } from "./composition.js";
 import type { Firing } from "./queues.js";
 import type { Setting, Space } from "./space.js";
-
-/** The seconds from one step of a path to another. Step -1 is the start. */
-export interface Gap extends Span {
-  readonly from: number;
-  readonly to: number;
-}
+import type { Beat, Gap } from "./time/schedule.js";
 
 /** A run that shows something, with the times that it must keep to do so. */
 export interface Witness extends Lasso {
   readonly gaps?: readonly Gap[];
   /** It does not go on, or only repeats; no beginning of it would do. */
   readonly isWhole?: boolean;
+  /** For a property that names times, the second at which it shows. That may be after its last step. */
+  readonly shownAt?: number;
 }
 
 /** A witness with all that is needed to replay it. */
@@ -27,9 +23,7 @@ export interface Evidence {
 export interface Moment {
   readonly transition: number;
   readonly firing: Firing;
-  /** The timers that ran before it, and whether no time could go by. */
-  readonly running: readonly number[];
-  readonly isUrgent: boolean;
+  readonly beat: Beat;
   /** The state after it, and the values of the variables there. */
   readonly words: Int32Array;
   readonly values: Int32Array;
@@ -45,7 +39,6 @@ export function follow({ system, queues }: Space, path: readonly number[]): Mome
     out.count = 0;
     return words;
   };
-  system.isTicking = false;
   system.start(out);
   enter(0);
   const moments: Moment[] = [];
@@ -54,9 +47,9 @@ export function follow({ system, queues }: Space, path: readonly number[]): Mome
     if (!enabled.subarray(0, system.enabled(enabled)).includes(transition)) break;
     const firing = queues.firings(transition, system.values)[binding];
     if (firing === undefined) break;
-    const { running, isUrgent } = system;
+    const beat = system.beat(transition);
     system.fire(Int32Array.of(transition), 1, out);
-    moments.push({ transition, firing, running, isUrgent, words: enter(binding), values: system.values.slice() });
+    moments.push({ transition, firing, beat, words: enter(binding), values: system.values.slice() });
   }
   return moments;
 }

@@ -34,7 +34,13 @@ export class Story {
     const moments = (this.moments = replay(space, lasso.path));
     this.marking = space.system.marking.slice();
     this.values = space.system.values.slice();
-    this.times = space.system.clocks.isTimed ? schedule(space, moments, lasso.gaps) : undefined;
+    this.times = space.system.clocks.isTimed
+      ? schedule(
+          space.system.clocks,
+          moments.map(({ beat }) => beat),
+          lasso.gaps,
+        )
+      : undefined;
     this.unread = setting.communication.queues.map(() => []);
 
     const control = runOf(

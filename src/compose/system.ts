@@ -1,10 +1,11 @@
+import { cached } from "../core/arrays.js";
 import { Successors, type TransitionSystem } from "../core/transition-system.js";
 import { ColouredSystem } from "../net/coloured/coloured-system.js";
 import type { Marking } from "../net/net.js";
 import type { Composition } from "./composition.js";
 import type { Queues } from "./queues.js";
-import { Clocks } from "./time/clocks.js";
-import { canRing, isDue, type Zone } from "./time/zone.js";
+import { Clocks, type Outlook } from "./time/clocks.js";
+import type { Beat } from "./time/schedule.js";
 
 /**
  * The coloured net under its clocks. A state is the number of a zone, then the net's state. Steps are urgent: a timer
@@ -18,11 +19,13 @@ export class CompositionSystem implements TransitionSystem {
   zone = 0;
   /** While set, timers ring only at once, and time goes by in `tick`s. */
   isTicking = false;
-  /** After `enabled`: the timers that run, and whether a step that takes no time can happen. */
-  running: number[] = [];
+  /** Timers of a property that run in the current state, in rising order. */
+  alarms: readonly number[] = [];
+  /** After `enabled`: the timers that run, what they can do, and whether a step that takes no time can happen. */
+  running: readonly number[] = [];
+  outlook: Outlook;
   isUrgent = false;
 
-  private opened: Zone | undefined;
   private readonly inner = new Successors();
 
   constructor(
@@ -33,6 +36,7 @@ export class CompositionSystem implements TransitionSystem {
     this.coloured = new ColouredSystem(queues.net, queues);
     this.groups = this.coloured.groups;
     this.clocks = new Clocks(composition, this.coloured.control.structure, durations);
+    this.outlook = this.clocks.outlook(0, [], false);
   }
 
   get marking(): Marking {
@@ -63,36 +67,43 @@ export class CompositionSystem implements TransitionSystem {
     const candidates = this.coloured.enabled(into);
     this.isUrgent = candidates > 0;
     if (!clocks.isTimed) return candidates;
-    const running: number[] = (this.running = []);
+    const running: number[] = [];
     let count = 0;
     for (let index = 0; index < candidates; index++) {
       if (clocks.spanOf(into[index]) === undefined) into[count++] = into[index];
       else running.push(into[index]);
     }
     this.isUrgent = count > 0;
-    running.sort((a, b) => a - b);
-    const zone = (this.opened = running.length === 0 ? undefined : clocks.opened(clocks.zone(this.zone), running));
-    for (const timer of running) if (canRing(zone!, timer, this.isUrgent || this.isTicking)) into[count++] = timer;
+    this.running = running.sort((a, b) => a - b).concat(this.alarms);
+    this.outlook = clocks.outlook(this.zone, this.running, this.isUrgent || this.isTicking);
+    for (const timer of this.outlook.ringing) if (timer < this.groups) into[count++] = timer;
     return count;
   }
 
   /** After `enabled`: whether this enabled transition keeps time from going by. */
   holdsTime(transition: number): boolean {
-    return this.clocks.spanOf(transition) === undefined || isDue(this.opened!, transition);
+    return this.clocks.spanOf(transition) === undefined || this.outlook.due.includes(transition);
   }
 
   /** After `enabled`: whether a unit of time can go by. */
   canTick(): boolean {
-    return !this.isUrgent && !this.running.some((timer) => this.holdsTime(timer));
+    return !this.isUrgent && this.outlook.due.length === 0;
   }
 
   /** After `enabled`: the zone that a transition, or the clocks' tick, leads to. */
   zoneAfter(step: number): number {
     const { clocks } = this;
-    if (!clocks.isTimed) return 0;
-    const before = clocks.zone(this.zone);
-    const after = clocks.after(before, this.running, step, this.isUrgent || this.isTicking);
-    return after === before ? this.zone : clocks.numberOf(after);
+    if (clocks.ignores(step)) return this.zone;
+    return cached(this.outlook.next, step, () =>
+      clocks.numberOf(clocks.after(clocks.zone(this.zone), this.running, step, this.isUrgent || this.isTicking)),
+    );
+  }
+
+  /** After `enabled`: what a schedule must know of a step from the current state. */
+  beat(step: number): Beat {
+    const { timers } = this.clocks.zone(this.zone);
+    const atOnce = step !== this.clocks.tick && (this.isUrgent || this.isTicking);
+    return { step, running: this.running, started: timers, atOnce };
   }
 
   fire(transitions: Int32Array, count: number, out: Successors): void {

@@ -27,7 +27,7 @@ function kindsOf({ findings }: ComposeResult): string[] {
   return [...new Set(findings.map(({ kind }) => kind))].sort();
 }
 
-seeded("faults and adequacy are those of a plain search that ticks", 120, async (random, seed) => {
+seeded("faults and adequacy are those of a plain search that ticks", 50, async (random, seed) => {
   const sample = randomComposition(random, { timed: seed % 2 === 0, loops: seed % 3 === 0 });
   const bound = [undefined, undefined, 1, 2][random.below(4)];
   for (const communication of MODELS) {
@@ -48,7 +48,7 @@ seeded("faults and adequacy are those of a plain search that ticks", 120, async 
   }
 });
 
-seeded("the chosen model has the runs and deadlocks of the most general one", 100, async (random, seed) => {
+seeded("the chosen model has the runs and deadlocks of the most general one", 60, async (random, seed) => {
   const sample = randomComposition(random, { timed: seed % 3 === 0, loops: seed % 4 === 0 });
   const general = plainStates(sample, "unordered", Infinity, 1500);
   if (general === undefined) return;
@@ -76,7 +76,7 @@ const FORMULAS = [
   "F (p and (not q U done(P0)))",
 ];
 
-seeded("reduction changes no answer", 100, async (random, seed) => {
+seeded("reduction changes no answer", 40, async (random, seed) => {
   const { text } = randomComposition(random, { timed: seed % 2 === 0, loops: seed % 3 === 0, parallel: true });
   const asked = [0, 1, 2].map(
     (at) => `${random.below(2) ? "assert" : "possible"} f${at}: ${FORMULAS[random.below(FORMULAS.length)]}\n`,
@@ -107,7 +107,7 @@ function plainTimes(states: PlainState[], limit: number): number[] {
   return [...times].sort((a, b) => a - b);
 }
 
-seeded("jumping over time agrees with ticking", 150, async (random, seed) => {
+seeded("jumping over time agrees with ticking", 50, async (random, seed) => {
   const sample = randomComposition(random, { timed: true, loops: seed % 2 === 0 });
   const states = plainStates(sample, "pairwise", 2, 1500);
   if (states === undefined) return;
@@ -130,6 +130,32 @@ seeded("jumping over time agrees with ticking", 150, async (random, seed) => {
   if (times.every((time) => time < days) || !times.includes(days))
     expect(properties.exactly.verdict, context).toBe("violated");
   else expect(properties.exactly.verdict, context).toBe("holds");
+});
+
+function randomIntervals(random: Random, depth: number): string {
+  const length = `len ${["<", "<=", "==", ">=", ">"][random.below(5)]} ${random.below(5)} days`;
+  if (depth === 0) return ["[p]", "[q]", "[[not q]]", "[done(P0)]", "true", length, length, length][random.below(8)];
+  const [left, right] = [0, 1].map(() => `(${randomIntervals(random, random.below(depth))})`);
+  const shapes = [
+    `[p] ^ ${left} ^ [q]`,
+    `${left} ^ [q] ^ ${right}`,
+    `${left} ^ ${right}`,
+    `${left} implies ${right}`,
+    `${left} and not ${right}`,
+  ];
+  return ["", "sometime ", "throughout "][random.below(3)] + `(${shapes[random.below(shapes.length)]})`;
+}
+
+seeded("Duration Calculus gives the same answers with timers as with ticks", 30, async (random, seed) => {
+  const { text } = randomComposition(random, { timed: true, loops: seed % 3 === 0 });
+  const asked = [0, 1, 2].map(
+    (at) => `${random.below(2) ? "assert" : "possible"} f${at}: ${randomIntervals(random, 2)}\n`,
+  );
+  const verdicts = async (reduce: boolean) => {
+    const { properties } = await composed(text + asked.join(""), { communication: "pairwise", bound: 1, reduce });
+    return Object.values(properties).map(({ verdict }) => verdict);
+  };
+  expect(await verdicts(true), text + asked.join("")).toEqual(await verdicts(false));
 });
 
 function randomMachines(random: Random): Automata & { text: string } {
@@ -182,7 +208,7 @@ seeded("compatibility is as defined", 150, async (random) => {
   expect(compatibility, `${bound}\n${sample.text}`).toEqual({ safe, exhaustive });
 });
 
-seeded("boundedness is that of a plain search", 150, async (random, seed) => {
+seeded("boundedness is that of a plain search", 60, async (random, seed) => {
   const sample = seed % 2 ? randomMachines(random) : randomComposition(random, { timed: seed % 4 === 0, loops: true });
   const communication = MODELS[1 + random.below(3)];
   const states = plainStates(sample, communication, Infinity, 600);

@@ -171,7 +171,7 @@ export function plainStates(
 export function reachableFrom(
   states: PlainState[],
   from: number,
-  follows = (_: PlainState["edges"][number]) => true,
+  follows: (edge: PlainState["edges"][number]) => boolean = () => true,
 ): PlainState[] {
   const seen = new Set([from]);
   for (const state of seen) for (const edge of states[state].edges) if (follows(edge)) seen.add(edge.to);

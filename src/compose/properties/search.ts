@@ -1,4 +1,4 @@
-import { cached } from "../../core/arrays.js";
+import { cached, indicesWhere } from "../../core/arrays.js";
 import { OutOfBudget, type Budget } from "../../core/budget.js";
 import { Successors } from "../../core/transition-system.js";
 import { toBuchi } from "../../logic/buchi-translation.js";
@@ -8,10 +8,12 @@ import type { Fairness, Lasso } from "../../search/temporal/fair-cycle.js";
 import { LazyGraph } from "../../search/temporal/lazy-graph.js";
 import { LtlSearch } from "../../search/temporal/ltl-search.js";
 import { Reader } from "../../search/temporal/product.js";
-import type { Gap, Witness } from "../replay.js";
+import type { Witness } from "../replay.js";
 import { Space, type Setting } from "../space.js";
+import { schedule } from "../time/schedule.js";
+import { TooManyAlarms } from "./monitor.js";
 import type { Quarry, Question } from "./questions.js";
-import { TICK, Watched, type Doubt } from "./watched.js";
+import { stepOf, Watched, type Doubt } from "./watched.js";
 
 export interface RunLimits {
   /** Flags transitions that the run must not take. */
@@ -29,12 +31,29 @@ export async function findRun(
   question: Question,
   wanted: boolean,
   doubt: Doubt = "either",
-  { forbidden, effort }: RunLimits = {},
+  limits: RunLimits = {},
 ): Promise<Witness | undefined> {
-  const { budget } = setting;
-  const space = new Space(setting, question.durations);
   const quarry = question.quarry(wanted);
-  const watched = new Watched(space, quarry, doubt);
+  const attempt = (jumps: boolean): Promise<Witness | undefined> => {
+    const space = new Space(setting, question.durations);
+    return search(space, new Watched(space, quarry, doubt, jumps), quarry, limits);
+  };
+  try {
+    return await attempt(setting.reduces !== false);
+  } catch (error) {
+    if (error instanceof TooManyAlarms) return attempt(false);
+    throw error;
+  }
+}
+
+async function search(
+  space: Space,
+  watched: Watched,
+  quarry: Quarry,
+  { forbidden, effort }: RunLimits,
+): Promise<Witness | undefined> {
+  const { setting } = space;
+  const { budget } = setting;
   watched.forbidden = forbidden;
   // A reduction reorders and drops steps, which may turn a fair run into an unfair one.
   const select = quarry.allowsReduction && !space.hasCycles ? space.selectors({}, watched.visible)() : undefined;
@@ -92,8 +111,9 @@ function fairnessOf({ structure, system }: Space, watched: Watched): Fairness[] 
   return [...byPlace.values()].map((labels) => ({ kind: "weak", labels }));
 }
 
-/** Replays the run with no reduction and evaluates the formula on it. Ticks become the gaps between its steps. */
+/** Replays the run with no reduction, evaluates the formula on it, and keeps no more of it than shows that. */
 function confirmed(space: Space, watched: Watched, { formula }: Quarry, lasso: Lasso): Witness {
+  const { system } = space;
   const out = new Successors();
   const enabled = new Int32Array(watched.groups);
   const letters: number[][] = [];
@@ -103,28 +123,31 @@ function confirmed(space: Space, watched: Watched, { formula }: Quarry, lasso: L
     letters.push(Array.from({ length: watched.atoms }, (_, atom) => (watched.holds(atom) ? YES : NO)));
     out.count = 0;
   };
-  const path: number[] = [];
-  const gaps: Gap[] = [];
-  let loop: number | undefined;
-  let ticks = 0;
   watched.start(out);
   enter(0);
-  lasso.path.forEach((label, index) => {
-    if (index === lasso.loop) loop = path.length;
+  const beats = lasso.path.map((label, index) => {
     watched.fire(enabled, watched.enabled(enabled), out);
     const taken = out.labels.subarray(0, out.count).indexOf(label);
     if (taken < 0) throw new Error(`The witness does not replay at step ${index + 1}.`);
-    if (label === TICK) ticks++;
-    else if (label >= 0) {
-      const least = space.system.clocks.seconds(ticks);
-      const most = space.system.isTicking ? least : Infinity;
-      gaps.push({ from: path.length - 1, to: path.push(label) - 1, least, most });
-      ticks = 0;
-    }
+    const beat = system.beat(stepOf(label, space) ?? -1);
     enter(taken);
+    return beat;
   });
   const repeats = lasso.loop !== undefined && lasso.loop < lasso.path.length;
   if (valueOnRun(formula, repeats ? letters.slice(0, -1) : letters, lasso.loop) === NO)
     throw new Error("A run that was found for a property does not have it.");
-  return { path, gaps, isWhole: lasso.loop !== undefined, ...(loop !== undefined && loop < path.length && { loop }) };
+
+  let [tooFew, enough] = [0, letters.length + 1];
+  while (tooFew + 1 < enough) {
+    const middle = (tooFew + enough) >> 1;
+    if (valueOnRun(formula, letters.slice(0, middle)) === YES) enough = middle;
+    else tooFew = middle;
+  }
+  const isWhole = enough > letters.length && lasso.loop !== undefined;
+  const own = indicesWhere(lasso.path, (label, index) => label >= 0 && index < enough - 1);
+  const loop = isWhole ? own.findIndex((index) => index >= lasso.loop!) : -1;
+  const times = system.clocks.countsTime ? schedule(system.clocks, beats) : undefined;
+  const gaps = times && own.map((index, to) => ({ from: -1, to, least: times[index], most: times[index] }));
+  const shownAt = isWhole ? undefined : times?.[Math.min(enough, letters.length) - 2];
+  return { path: own.map((index) => lasso.path[index]), gaps, isWhole, shownAt, ...(loop >= 0 && { loop }) };
 }

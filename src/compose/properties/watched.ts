@@ -2,13 +2,18 @@ import { Successors, type TransitionSystem } from "../../core/transition-system.
 import type { ObservedSystem } from "../../search/temporal/observed-system.js";
 import { isFinished } from "../composition.js";
 import type { Space } from "../space.js";
+import { without } from "../time/zone.js";
 import type { Atom } from "./atoms.js";
 import type { Atoms, Monitor } from "./monitor.js";
 import type { Quarry } from "./questions.js";
 
-/** Labels of the steps that are not the composition's: a unit of time, and an event's end when nothing follows it. */
-export const TICK = -2;
-export const REST = -3;
+/** The label of the step by which an event ends when nothing follows it. Those of the clocks' own timers lie below. */
+const REST = -2;
+
+/** The transition, or the timer of the clocks, that a label stands for. */
+export function stepOf(label: number, { system }: Space): number | undefined {
+  return label >= 0 ? system.transitionOf(label) : label === REST ? undefined : REST - 1 - label;
+}
 
 const NO_EVENT = -1;
 const DISCARDED = -2;
@@ -26,8 +31,7 @@ export class Watched implements TransitionSystem, ObservedSystem {
   readonly visible: Uint8Array;
   /** Flags transitions whose runs do not count. */
   forbidden: Uint8Array | undefined;
-  /** Whether a condition was not known, and whether a run was given up for the length of a queue. */
-  hasDoubted = false;
+  /** Whether a run was given up for the length of a queue. */
   hasOverflowed = false;
   /** Told of each label of a second or later binding. */
   onLabel: ((label: number) => void) | undefined;
@@ -43,11 +47,15 @@ export class Watched implements TransitionSystem, ObservedSystem {
   private event = NO_EVENT;
   private mode = 0;
   private fired = 0;
+  /** After `enabled`: the timers of the clocks that can ring, or undefined for the end of an event. */
+  private idling: (number | undefined)[] = [];
 
   constructor(
     private readonly space: Space,
     quarry: Quarry,
     private readonly doubt: Doubt,
+    /** False makes a monitor count ticks, where it could set timers and let time jump. */
+    private readonly jumps: boolean,
   ) {
     this.groups = space.system.groups + 1;
     this.atoms = quarry.atoms.length;
@@ -70,7 +78,7 @@ export class Watched implements TransitionSystem, ObservedSystem {
   }
 
   /** Whether the monitor minds the time in the current state, which must then go by in ticks. */
-  mindsTime(): boolean {
+  private mindsTime(): boolean {
     const { monitor, mode, reading } = this;
     if (monitor === undefined || !this.space.system.clocks.countsTime) return false;
     return (
@@ -82,7 +90,7 @@ export class Watched implements TransitionSystem, ObservedSystem {
     const { inner } = this;
     inner.count = 0;
     this.space.system.start(inner);
-    this.add(NO_EVENT, this.monitor?.start ?? 0, inner.words, 0, inner.starts[1], -1, out);
+    this.add(NO_EVENT, this.monitor?.start ?? 0, inner.words.subarray(0, inner.starts[1]), -1, out);
   }
 
   enter(words: Int32Array, offset: number, length: number): void {
@@ -97,19 +105,26 @@ export class Watched implements TransitionSystem, ObservedSystem {
   enabled(into: Int32Array): number {
     const { system, setting } = this.space;
     system.isTicking = this.mindsTime();
-    let count = system.enabled(into);
-    const hasEnded = (): boolean =>
-      count === 0 && setting.composition.parties.every((party) => isFinished(party, system.marking));
-    const idles =
-      this.monitor === undefined
-        ? count === 0 && this.event !== NO_EVENT
-        : system.isTicking && system.canTick() && !hasEnded();
-    if (idles) into[count++] = system.groups;
-    return count;
+    system.alarms = this.monitor?.alarms?.in(this.mode) ?? [];
+    const count = system.enabled(into);
+    this.idling = [];
+    if (this.monitor === undefined) {
+      if (count === 0 && this.event !== NO_EVENT) this.idling.push(undefined);
+    } else if (!system.isUrgent && system.clocks.countsTime) {
+      const hasEnded =
+        system.running.length === system.alarms.length &&
+        setting.composition.parties.every((party) => isFinished(party, system.marking));
+      if (hasEnded) return count;
+      this.idling = system.outlook.ringing.filter((timer) => timer > system.clocks.tick);
+      if (system.isTicking && system.canTick()) this.idling.push(system.clocks.tick);
+    }
+    if (this.idling.length === 0) return count;
+    into[count] = system.groups;
+    return count + 1;
   }
 
   fire(groups: Int32Array, count: number, out: Successors): void {
-    const { inner, monitor, reading } = this;
+    const { inner, monitor, reading, words, from, to } = this;
     const { system } = this.space;
     if (++this.fired % 1024 === 0) this.space.affordTables();
     const idles = count > 0 && groups[count - 1] === system.groups;
@@ -121,37 +136,35 @@ export class Watched implements TransitionSystem, ObservedSystem {
       const transition = system.transitionOf(label);
       const event = this.forbidden?.[transition] ? DISCARDED : this.isEvent[transition] ? transition : NO_EVENT;
       if (label !== transition) this.onLabel?.(label);
-      this.add(event, mode, inner.words, inner.starts[index], inner.starts[index + 1], label, out);
+      this.add(event, mode, inner.words.subarray(inner.starts[index], inner.starts[index + 1]), label, out);
     }
-    if (!idles) return;
-    const zone = out.starts[out.count] + OWN_WORDS;
-    this.add(
-      NO_EVENT,
-      monitor?.next(this.mode, reading, 1) ?? 0,
-      this.words,
-      this.from,
-      this.to,
-      monitor ? TICK : REST,
-      out,
-    );
-    if (monitor) out.words[zone] = system.zoneAfter(system.clocks.tick);
+    for (const timer of idles ? this.idling : []) {
+      const state = words.slice(from, to);
+      if (timer === undefined) this.add(NO_EVENT, 0, state, REST, out);
+      else {
+        state[0] = system.zoneAfter(timer);
+        const isTick = timer === system.clocks.tick;
+        const next = isTick ? monitor!.next(this.mode, reading, 1) : monitor!.alarms!.rung(this.mode, timer);
+        this.add(isTick ? NO_EVENT : this.event, next, state, REST - 1 - timer, out);
+      }
+    }
   }
 
-  private add(
-    event: number,
-    mode: number,
-    source: Int32Array,
-    from: number,
-    to: number,
-    label: number,
-    out: Successors,
-  ): void {
-    let end = out.open(OWN_WORDS + to - from);
+  /** Adds a state of the composition. The monitor's timers that it no longer needs stop, and those that it lacks start. */
+  private add(event: number, mode: number, state: Int32Array, label: number, out: Successors): void {
+    const { clocks } = this.space.system;
+    const alarms = this.jumps ? this.monitor?.alarms : undefined;
+    const offset = out.open(OWN_WORDS + state.length);
     const { words } = out;
-    words[end++] = event;
-    words[end++] = mode;
-    for (let word = from; word < to; word++) words[end++] = source[word];
-    out.close(label, end);
+    words[offset] = event;
+    words[offset + 1] = alarms?.set(mode) ?? mode;
+    words.set(state, offset + OWN_WORDS);
+    if (alarms !== undefined) {
+      const zone = clocks.zone(state[0]);
+      const kept = without(zone, (timer) => timer > clocks.tick && !alarms.in(mode).includes(timer));
+      if (kept !== zone) words[offset + OWN_WORDS] = clocks.numberOf(kept);
+    }
+    out.close(label, offset + OWN_WORDS + state.length);
   }
 
   private testOf(atom: Atom): () => boolean {
@@ -183,10 +196,6 @@ export class Watched implements TransitionSystem, ObservedSystem {
     queues.net.inscriptions.forEach(({ writes }, transition) => {
       if (writes.some((variable) => condition.reads.includes(variable))) visible[transition] = 1;
     });
-    return () => {
-      const value = condition.valueIn(system.values);
-      this.hasDoubted ||= value === undefined;
-      return value ?? atom.helps === (this.doubt === "either");
-    };
+    return () => condition.valueIn(system.values) ?? atom.helps === (this.doubt === "either");
   }
 }

@@ -1,10 +1,18 @@
-import { indicesWhere, lists } from "../../core/arrays.js";
+import { cached, indicesWhere, lists } from "../../core/arrays.js";
 import { greatestCommonDivisor } from "../../core/integers.js";
 import type { Structure } from "../../net/structure.js";
 import type { Composition, Span } from "../composition.js";
-import { NO_TIMERS, rung, STOPWATCH, without, withTimers, type Zone } from "./zone.js";
+import { canRing, isDue, NO_TIMERS, rung, STOPWATCH, without, withTimers, type Zone } from "./zone.js";
 
 const BYTES_A_ZONE = 600;
+
+export interface Outlook {
+  /** The timers that can ring next, and those that ring before any time goes by. */
+  readonly ringing: readonly number[];
+  readonly due: readonly number[];
+  /** Per step, the number of the zone after it, as far as that has been worked out. */
+  readonly next: Map<number, number>;
+}
 
 /**
  * The timers of a composition: each transition with a delay is one. Times count in the largest unit that divides all
@@ -22,6 +30,7 @@ export class Clocks {
   private readonly spans: (Span | undefined)[];
   /** Per transition, the timers from which it takes a token. */
   private readonly stopping: number[][];
+  private readonly outlooks = new Map<string, Outlook>();
   private readonly zones: Zone[] = [NO_TIMERS];
   private readonly numbers = new Map([["|0", 0]]);
 
@@ -35,7 +44,7 @@ export class Clocks {
         .reduce((unit, seconds) => greatestCommonDivisor(unit, Math.round(seconds * 1000)), 0) || 1000;
     this.tick = duties.length;
     this.countsTime = durations.length > 0;
-    this.isTimed = timers.length > 0;
+    this.isTimed = timers.length > 0 || this.countsTime;
     this.spans = duties.map(({ delay }) => delay && { least: this.units(delay.least), most: this.units(delay.most) });
     this.spans.push({ least: 1, most: 1 });
     const waitingAt = lists(rules.reduce((most, { inputs }) => Math.max(most, ...inputs.map((a) => a.place + 1)), 0));
@@ -47,7 +56,7 @@ export class Clocks {
   }
 
   get bytes(): number {
-    return this.zones.length * BYTES_A_ZONE;
+    return (this.zones.length + this.outlooks.size) * BYTES_A_ZONE;
   }
 
   units(seconds: number): number {
@@ -63,8 +72,27 @@ export class Clocks {
     return this.spans[step];
   }
 
-  stops(step: number, timer: number): boolean {
-    return step === timer || this.stopping[step].includes(timer);
+  /** Adds a timer that belongs to no transition, and returns its number. */
+  addTimer(units: number): number {
+    this.stopping.push([]);
+    return this.spans.push({ least: units, most: units }) - 1;
+  }
+
+  /** What can happen in a zone while these timers run, which must be in rising order. */
+  outlook(zone: number, running: readonly number[], atOnce: boolean): Outlook {
+    return cached(this.outlooks, `${zone} ${atOnce} ${running.join()}`, () => {
+      const opened = this.opened(this.zones[zone], running);
+      return {
+        ringing: running.filter((timer) => canRing(opened, timer, atOnce)),
+        due: running.filter((timer) => isDue(opened, timer)),
+        next: new Map(),
+      };
+    });
+  }
+
+  /** Whether the step leaves every zone as it is. */
+  ignores(step: number): boolean {
+    return this.spans[step] === undefined && this.stopping[step].length === 0;
   }
 
   zone(number: number): Zone {
@@ -79,7 +107,7 @@ export class Clocks {
   }
 
   /** The zone with all `running` timers, which must be in rising order, and with its stopwatch. */
-  opened(zone: Zone, running: readonly number[]): Zone {
+  private opened(zone: Zone, running: readonly number[]): Zone {
     const timers = zone.timers[0] === STOPWATCH ? [STOPWATCH, ...running] : running;
     return withTimers(zone, timers, (timer) => this.spans[timer]!);
   }
@@ -90,7 +118,7 @@ export class Clocks {
     const passed =
       this.spans[step] === undefined
         ? zone
-        : rung(this.opened(zone, isTick ? [...running, step] : running), step, atOnce && !isTick);
+        : rung(this.opened(zone, isTick ? [...running, step].sort((a, b) => a - b) : running), step, atOnce && !isTick);
     return without(passed, (timer) => this.stopping[step].includes(timer));
   }
 }

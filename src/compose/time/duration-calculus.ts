@@ -3,7 +3,7 @@ import { mentions, partsOf, type Temporal } from "../../logic/temporal.js";
 import { operandsOf, showExpression, type Expression } from "../../process/expression.js";
 import { refusal } from "../properties/atoms.js";
 import { withoutArrow, type LtlWriter } from "../properties/ltl.js";
-import type { Atoms, Monitor } from "../properties/monitor.js";
+import { TooManyAlarms, type Alarms, type Atoms, type Monitor } from "../properties/monitor.js";
 import type { Clocks } from "./clocks.js";
 
 /** A statement about a stretch of a run. */
@@ -69,9 +69,14 @@ type Node =
   | { readonly op: "constant" }
   | { readonly op: "instant" | "interval"; readonly state: Temporal }
   | { readonly op: "within"; readonly units: number }
+  /** It ends no later than this timer rings. */
+  | { readonly op: "until"; readonly timer: number }
   | { readonly op: "not" | "and" | "or" | "chop"; readonly parts: readonly number[] };
 
 const [NEVER, ALWAYS] = [0, 1];
+/** Timers of one length that may run side by side, and lengths that may be timed. */
+const MOST_ALIKE = 3;
+const MOST_LENGTHS = 24;
 
 /**
  * Reads a run by Brzozowski's derivatives: its state is the formula that the rest of the run must meet. Formulas are
@@ -84,6 +89,23 @@ export class DurationMonitor implements Monitor {
   private readonly states: Temporal[] = [];
   /** Per valuation of `states`, what is known of each formula. */
   private readonly memos = new Map<string, Memo>();
+
+  /** Per length, its timers. */
+  private readonly timers = new Map<number, number[]>();
+  private readonly timersIn = new Map<number, number[]>();
+  private readonly timed = new Map<number, number>();
+
+  readonly alarms: Alarms = {
+    set: (state) => cached(this.timed, state, () => this.withTimers(state)),
+    in: (state) =>
+      cached(this.timersIn, state, () => {
+        const timers = new Set<number>();
+        this.changed(state, (node) => void (node.op === "until" && timers.add(node.timer)));
+        return [...timers].sort((a, b) => a - b);
+      }),
+    rung: (state, timer) =>
+      this.changed(state, (node) => (node.op === "until" && node.timer === timer ? this.within(0) : undefined)),
+  };
 
   constructor(
     formula: Intervals,
@@ -104,6 +126,28 @@ export class DurationMonitor implements Monitor {
     return this.rest(state, this.memoFor(holds), elapsed);
   }
 
+  private withTimers(state: number): number {
+    const taken = this.alarms.in(state);
+    return this.changed(state, (node) => {
+      if (node.op !== "within" || node.units === 0) return undefined;
+      const alike = cached(this.timers, node.units, () => []);
+      if (alike.every((timer) => taken.includes(timer))) alike.push(this.clocks.addTimer(node.units));
+      if (alike.length > MOST_ALIKE || this.timers.size > MOST_LENGTHS) throw new TooManyAlarms();
+      const timer = alike.find((each) => !taken.includes(each))!;
+      return cached(this.numbers, `until ${timer}`, () => this.nodes.push({ op: "until", timer }) - 1);
+    });
+  }
+
+  /** Replaces the simple formulas that speak of the stretch from now on: all but those after a chop. */
+  private changed(formula: number, change: (node: Node) => number | undefined): number {
+    const node = this.nodes[formula];
+    if (!("parts" in node)) return change(node) ?? formula;
+    return this.joined(
+      node.op,
+      node.parts.map((part, at) => (node.op === "chop" && at > 0 ? part : this.changed(part, change))),
+    );
+  }
+
   private memoFor(holds: Atoms): Memo {
     const values = this.states.map((state) => isTrue(state, holds));
     const make = (): Memo => ({
@@ -118,7 +162,7 @@ export class DurationMonitor implements Monitor {
     return cached(memo.atOnce, formula, () => {
       const node = this.nodes[formula];
       if (node.op === "constant") return formula === ALWAYS;
-      if (node.op === "within") return true;
+      if (node.op === "within" || node.op === "until") return true;
       if ("state" in node) return memo.holding.has(node.state);
       const holds = (part: number): boolean => this.holdsAtOnce(part, memo);
       return node.op === "not" ? !holds(node.parts[0]) : node.parts[node.op === "or" ? "some" : "every"](holds);
@@ -129,7 +173,7 @@ export class DurationMonitor implements Monitor {
     return cached(memo.rests, formula * 2 + elapsed, () => {
       const node = this.nodes[formula];
       const rest = (part: number): number => this.rest(part, memo, elapsed);
-      if (node.op === "constant") return formula;
+      if (node.op === "constant" || node.op === "until") return formula;
       if (node.op === "within") return this.within(node.units - elapsed);
       if ("state" in node) return node.op === "interval" && memo.holding.has(node.state) ? formula : NEVER;
       if (node.op !== "chop") return this.joined(node.op, node.parts.map(rest));
