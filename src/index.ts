@@ -28,3 +28,4 @@ export {
 export { mcc, type ContestOptions, type ContestResult } from "./tasks/mcc.js";
 export type { ContestAnswer, ExaminationName } from "./mcc/examinations.js";
 export * from "./tasks/run.js";
+export * from "./tasks/localize.js";

@@ -4,6 +4,7 @@ import { addCompose } from "./commands/compose.js";
 import { addConvert } from "./commands/convert.js";
 import { addDiagnose } from "./commands/diagnose.js";
 import { addExplain } from "./commands/explain.js";
+import { addLocalize } from "./commands/localize.js";
 import { addMcc } from "./commands/mcc.js";
 import { addRun } from "./commands/run.js";
 import { addStates } from "./commands/states.js";
@@ -24,7 +25,8 @@ const program = new Command("whynet")
   .description("A Petri-net model checker that says why a process fails.")
   .version(WHYNET_VERSION)
   .exitOverride();
-for (const add of [addCheck, addExplain, addStates, addMcc, addConvert, addDiagnose, addCompose, addRun]) add(program);
+for (const add of [addCheck, addExplain, addStates, addMcc, addConvert, addDiagnose, addLocalize, addCompose, addRun])
+  add(program);
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_OPTION;
