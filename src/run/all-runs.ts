@@ -1,27 +1,31 @@
 import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
+import type { History, TrackedEvent } from "../core/history.js";
+import { outlineOf } from "../explain/causality/outline.js";
 import { ColouredDependencies } from "../net/coloured/dependencies.js";
 import { earliestFirst } from "../search/earliest-first.js";
 import { Exploration } from "../search/exploration.js";
 import { StubbornSets } from "../search/stubborn-sets.js";
 import { runFairly, terminalLoops } from "../search/terminal-loops.js";
+import { historyOf } from "./net-history.js";
 import type { StepOutcome } from "./result.js";
+import { RUNS_KEPT, type Explored, type Schedules } from "./runnable.js";
 import { termMeter, type Simulation } from "./simulation.js";
-
-export interface AllRuns {
-  readonly outcomes: (readonly StepOutcome[])[];
-  readonly states: number;
-  /** Some schedule goes on for ever with no time passing; its outcome is what it has by then. */
-  readonly spins: boolean;
-  readonly stopped?: OutOfBudget;
-}
+import { Walk } from "./walk.js";
 
 /** The distinct outcomes of all schedules. Stubborn sets leave out orders that cannot matter. */
-export async function allRuns(simulation: Simulation, budget: Budget, reduces = true): Promise<AllRuns> {
+export async function allRuns(
+  simulation: Simulation,
+  { reduces, inspect }: Schedules,
+  budget: Budget,
+): Promise<Explored> {
   const { system, terms } = simulation;
   const termBytes = termMeter(terms);
   const outcomes = new Map<string, readonly StepOutcome[]>();
-  const record = (): void => {
+  const witnesses: number[] = [];
+  const histories: History[] = [];
+  const record = (state: number): void => {
     const outcome = simulation.outcome();
+    if (!outcomes.has(JSON.stringify(outcome)) && witnesses.length < RUNS_KEPT) witnesses.push(state);
     outcomes.set(JSON.stringify(outcome), outcome);
   };
   let sets: StubbornSets | undefined;
@@ -38,11 +42,11 @@ export async function allRuns(simulation: Simulation, budget: Budget, reduces = 
       budget,
       select: reduces ? select : undefined,
       keep: "graph",
-      visit: (_, enabledCount) => {
+      visit: (state, enabledCount) => {
         states++;
         budget.afford(termBytes());
-        if (simulation.isSettled()) return (record(), "skip");
-        if (enabledCount === 0) record();
+        if (simulation.isSettled()) return (record(state), "skip");
+        if (enabledCount === 0) record(state);
         if (enabledCount === 0) cut ??= simulation.cutShort();
         return "expand";
       },
@@ -50,10 +54,23 @@ export async function allRuns(simulation: Simulation, budget: Budget, reduces = 
     await runFairly(search, () => undefined, budget);
     for (const [state] of terminalLoops(search.graph)) {
       search.enter(state);
-      record();
+      record(state);
       spins = true;
+    }
+    for (const state of witnesses) {
+      const walk = new Walk(simulation);
+      for (const label of search.pathTo(state)) {
+        walk.enabled();
+        walk.fire(label);
+      }
+      const history = historyOf(walk);
+      const isKept = ({ isMinor, alternatives, accesses }: TrackedEvent): boolean =>
+        !isMinor || alternatives.length + accesses.length > 0;
+      histories.push(outlineOf(history, (event) => isKept(history.events[event])));
+      await inspect(history);
     }
   });
   const stopped = ended ?? (cut === undefined ? undefined : new OutOfBudget("bound", cut));
-  return { outcomes: [...outcomes.values()], states, spins, stopped };
+  const notes = [...(spins ? ["A schedule loops for ever without letting time pass."] : []), ...simulation.notes];
+  return { outcomes: [...outcomes.values()], histories, states, notes, stopped };
 }

@@ -1,95 +1,84 @@
+import { lists } from "../core/arrays.js";
 import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
-import type { Run } from "../core/run.js";
-import { Successors } from "../core/transition-system.js";
-import { projected } from "../explain/projection.js";
-import type { Binding } from "../net/coloured/coloured-net.js";
-import { colouredRunOf } from "../net/coloured/coloured-run.js";
-import type { StepOutcome } from "./result.js";
-import { termMeter, type Narration, type Simulation } from "./simulation.js";
+import type { History } from "../core/history.js";
+import { Random } from "../core/random.js";
+import { UNPLANNED, type Replay } from "../explain/causality/other-order.js";
+import { historyOf } from "./net-history.js";
+import type { Ending } from "./result.js";
+import { EVENTS_KEPT, type Played } from "./runnable.js";
+import { termMeter, type Simulation } from "./simulation.js";
+import { Walk } from "./walk.js";
 
 /** What a step takes, with the events made of it. */
-const BYTES_A_STEP = 900;
-/** Steps that are kept of a run that the budget ends. */
-const STEPS_KEPT = 5_000;
+const BYTES_A_STEP = 1_800;
 
-export interface OneRun {
-  /** Its labelled events, and their words. */
-  readonly run: Run;
-  readonly narrations: readonly Narration[];
-  readonly outcome: readonly StepOutcome[];
-  readonly remarks: readonly string[];
-  readonly steps: number;
-  readonly stopped?: OutOfBudget;
-}
-
-/** Runs one fair schedule: branches go in the order of the text, and a step that has fired waits for those that have not. */
-export async function oneRun(simulation: Simulation, budget: Budget): Promise<OneRun> {
-  const { system, terms } = simulation;
-  const termBytes = termMeter(terms);
-  const path: number[] = [];
-  const acts: Binding[] = [];
+/**
+ * Runs one schedule. Without a seed it is fair: branches go in the order of the text, and a step that has fired waits
+ * for those that have not.
+ */
+export async function oneRun(simulation: Simulation, seed: number | undefined, budget: Budget): Promise<Played> {
+  const termBytes = termMeter(simulation.terms);
+  const walk = new Walk(simulation);
+  const { path } = walk;
+  const random = seed === undefined ? undefined : new Random(seed);
   const stopped = await withinBudget(async () => {
-    const enabled = new Int32Array(system.groups);
-    const lastFired = new Int32Array(system.groups);
-    const comesFirst = (a: number, b: number): boolean =>
-      (simulation.rank(a) - simulation.rank(b) || lastFired[a] - lastFired[b] || a - b) < 0;
-    const next = new Successors();
-    system.start(next);
+    const lastFired = new Int32Array(simulation.system.groups);
+    const earlier = (a: number, b: number): number =>
+      (simulation.rank(a) - simulation.rank(b) || lastFired[a] - lastFired[b] || a - b) < 0 ? a : b;
     for (;;) {
-      system.enter(next.words, 0, next.starts[1]);
-      if (path.at(-1) === system.environment)
-        acts.push(system.net.inscriptions.at(-1)!.writes.map((each) => system.values[each]));
       if (budget.check()) await budget.breathe(path.length);
       budget.afford(path.length * BYTES_A_STEP + termBytes());
-      const count = system.enabled(enabled);
-      if (count === 0) break;
-      for (let index = 1; index < count; index++)
-        if (comesFirst(enabled[index], enabled[0])) enabled[0] = enabled[index];
-      lastFired[enabled[0]] = path.push(enabled[0]);
-      next.count = 0;
-      system.fire(enabled, 1, next);
+      const enabled = walk.enabled();
+      if (enabled.length === 0) break;
+      const transition = random ? enabled[random.below(enabled.length)] : enabled.reduce(earlier);
+      walk.fire(transition);
+      lastFired[transition] = path.length;
     }
     const reason = simulation.cutShort();
     return reason === undefined ? undefined : new OutOfBudget("bound", reason);
   });
   const outcome = simulation.outcome();
   const remarks = (!stopped && simulation.remarks?.()) || [];
+  const history = historyOf(walk, stopped ? EVENTS_KEPT : undefined);
   return {
-    ...narrate(simulation, stopped ? path.slice(0, STEPS_KEPT) : path, acts),
+    history,
+    isShown: (event) => !history.events[event].isMinor,
+    isPartial: stopped !== undefined,
+    lines: linesOf(history),
     outcome,
-    remarks,
     steps: path.length,
+    notes: [...remarks, ...simulation.notes],
     stopped,
+    replay: (ranks) => replayOf(simulation, history, ranks),
   };
 }
 
-/** Replays the path, with what the environment did as it was recorded. */
-function narrate(
-  simulation: Simulation,
-  path: readonly number[],
-  acts: readonly Binding[],
-): Pick<OneRun, "run" | "narrations"> {
-  const { system } = simulation;
-  const { semantics } = system;
-  let act = 0;
-  system.semantics = {
-    initial: semantics.initial,
-    bindings: (transition, values) =>
-      transition === system.environment ? [acts[act++]] : semantics.bindings(transition, values),
+function linesOf({ events }: History): string[] {
+  return events.flatMap(({ says }) => says ?? []);
+}
+
+/** A transition's nth firing has the rank of its nth firing in the history. */
+function replayOf(simulation: Simulation, { events }: History, ranks: Int32Array): Replay<Ending> {
+  const { environment, groups } = simulation.system;
+  const pending = lists(groups);
+  for (let event = events.length - 1; event >= 0; event--) pending[events[event].action].push(ranks[event]);
+  const rankOf = (transition: number): number => pending[transition].at(-1) ?? UNPLANNED;
+  const walk = new Walk(simulation);
+  const lastFired = new Int32Array(groups);
+  const earlier = (a: number, b: number): number =>
+    (rankOf(a) - rankOf(b) || lastFired[a] - lastFired[b]) <= 0 ? a : b;
+  let mayAct = true;
+  return {
+    step(limit) {
+      mayAct = rankOf(environment) <= limit;
+      const enabled = walk.enabled();
+      const transition = enabled.length === 0 ? environment : enabled.reduce(earlier);
+      if (transition === environment || rankOf(transition) > limit) return undefined;
+      walk.fire(transition);
+      lastFired[transition] = walk.path.length;
+      return pending[transition].pop() ?? UNPLANNED;
+    },
+    passTime: () => (pending[environment].pop(), mayAct && walk.hurry()),
+    ending: () => ({ outcome: simulation.outcome(), lines: linesOf(historyOf(walk)) }),
   };
-  const whole = colouredRunOf(system, path);
-  system.semantics = semantics;
-  const words = whole.events.map(simulation.narrator());
-  const events = whole.events.map((event, index) => {
-    // Instances that use one part of the net in turn do not cause each other.
-    const { after, instance } = words[index];
-    const own = (causes: readonly number[]): number[] => causes.filter((cause) => words[cause].instance === instance);
-    return {
-      ...event,
-      causes: [...own(event.causes), ...(after === undefined ? [] : [after])],
-      weakCauses: own(event.weakCauses),
-    };
-  });
-  const { run, kept } = projected({ events }, (event) => words[event].label !== undefined);
-  return { run, narrations: kept.map((event) => words[event]) };
 }

@@ -179,7 +179,12 @@ export class ProcSimulation implements Simulation, Semantics {
       const label = `${displayName(origin)}${shown.length > 0 ? `: ${shown.join(", ")}` : ""}`;
       if (!ending) return { label, time };
       const { reply, fault } = JSON.parse(String(ending)) as StepOutcome;
-      return { label: fault ? `${label} fails` : label, time, says: fault ? `fault ${fault}` : JSON.stringify(reply) };
+      return {
+        label: fault ? `${label} fails` : label,
+        time,
+        says: fault ? `fault ${fault}` : JSON.stringify(reply),
+        isFinal: true,
+      };
     };
   }
 

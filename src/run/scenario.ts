@@ -6,6 +6,9 @@ const MAX_NESTING = 200;
 
 const value = v.optional(v.custom<Value>(() => true));
 const name = v.pipe(v.string("must be text"), v.nonEmpty("must not be empty"));
+const milliseconds = v.optional(
+  v.pipe(v.number("must be a number"), v.minValue(0, "must not be negative"), v.maxValue(1e14, "is too large")),
+);
 
 const Step = v.pipe(
   v.strictObject(
@@ -13,9 +16,7 @@ const Step = v.pipe(
       send: v.optional(name),
       partnerLink: v.optional(name),
       input: value,
-      waitMs: v.optional(
-        v.pipe(v.number("must be a number"), v.minValue(0, "must not be negative"), v.maxValue(1e14, "is too large")),
-      ),
+      waitMs: milliseconds,
     },
     "must be an object",
   ),
@@ -32,6 +33,7 @@ const Stub = v.pipe(
       echo: v.optional(v.boolean("must be true or false")),
       fault: v.optional(name),
       faultData: value,
+      delayMs: milliseconds,
     },
     "must be an object",
   ),

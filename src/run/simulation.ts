@@ -30,6 +30,11 @@ export class DrivenSystem<Action> extends ColouredSystem<Action | undefined> {
     this.control.forbidden = undefined;
     return count > 0 ? count : super.enabled(into);
   }
+
+  /** As `enabled`, but the environment does not wait for the others, as if they were slow. */
+  enabledHastily(into: Int32Array): number {
+    return super.enabled(into);
+  }
 }
 
 /** An event in words. One without a label is left out of the run, and its causes pass to what it caused. */
@@ -41,6 +46,10 @@ export interface Narration {
   readonly instance?: number;
   /** An event that it needed though the net does not show it, such as the sending of its message. */
   readonly after?: number;
+  /** It answers a step of the scenario. */
+  readonly isReply?: boolean;
+  /** It ends the run, and so preempts all that is still under way, though the net does not show it. */
+  readonly isFinal?: boolean;
 }
 
 /** A process with a scenario, ready to run. */

@@ -1,49 +1,110 @@
 import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
 import { InputError } from "../core/errors.js";
 import { isBpel } from "../formats/bpel/model.js";
-import type { Model } from "../formats/model.js";
 import type { ProcModel } from "../formats/proc/read.js";
+import { formatOf, readModel } from "../formats/read.js";
 import type { RunResult } from "../run/result.js";
+import type { Runnable } from "../run/runnable.js";
 import type { RunnerOptions } from "../run/runner.js";
 import type { Scenario, ScenarioInput } from "../run/scenario.js";
-import type { Simulation } from "../run/simulation.js";
 import { DEFAULT_TIMEOUT } from "./checking.js";
-import { loadModel, loadText } from "./input.js";
+import { loadText } from "./input.js";
+import { validateReport, type ReportOptions } from "./report-target.js";
 import { runTask, sourceName, type BadInput, type Source, type TaskOptions } from "./task.js";
 
 export type * from "../run/result.js";
 export type { ScenarioInput };
 
-export interface RunOptions extends TaskOptions, RunnerOptions {
-  /** What drives the process and stands in for its partners, or the path of a JSON file with that. */
+export interface RunOptions extends TaskOptions, RunnerOptions, ReportOptions {
+  /** What drives the process and stands in for its partners or sites, or the path of a JSON file with that. */
   readonly scenario?: ScenarioInput | string;
+  /** Is given what an Orc program prints and publishes, while it runs. */
+  readonly onLines?: (lines: readonly string[]) => void;
 }
 
-/** Runs a BPEL or `.proc` process in virtual time, and tracks what caused each event. No service is contacted. */
+interface Program {
+  readonly language: RunResult["language"];
+  readonly runnable: Runnable;
+  readonly notes: readonly string[];
+}
+
+/**
+ * Runs an Orc program, or a BPEL or `.proc` process, in virtual time. It tracks what caused each event, and finds the
+ * races. No service is contacted.
+ */
 export function run(source: Source, options: RunOptions = {}): Promise<RunResult | BadInput> {
   return runTask(source, { ...options, timeout: options.timeout ?? DEFAULT_TIMEOUT }, async (budget) => {
-    const result = await withinBudget(async () => {
-      const model = await loadModel(source, options, budget);
-      const simulate = await simulatorOf(model, await loadScenario(options.scenario), budget);
-      const { runSimulation } = await import("../run/runner.js");
-      const { run: _, notes, ...ran } = await runSimulation(simulate, options, budget);
-      return { ...ran, notes: isBpel(model) ? [...notes, ...model.notes] : notes };
-    });
-    const { states, ...rest } = result instanceof OutOfBudget ? cutShort(result) : result;
-    return { model: sourceName(source), ...rest, stats: { states, seconds: Number(budget.seconds.toFixed(4)) } };
+    validateReport(options);
+    if (!Number.isSafeInteger(options.seed ?? 0)) throw new InputError('The option "seed" must be a whole number.');
+    const [model, text] = [sourceName(source), loadText(source)];
+    const statsOf = (states: number): RunResult["stats"] => ({ states, seconds: Number(budget.seconds.toFixed(4)) });
+    const program = await withinBudget(() => programOf(model, text, options, budget));
+    if (program instanceof OutOfBudget) {
+      const { stoppedBy, message } = program;
+      return {
+        model,
+        lines: [],
+        outcome: [],
+        events: [],
+        races: [],
+        verdict: "unknown",
+        stoppedBy,
+        notes: [message],
+        stats: statsOf(0),
+      };
+    }
+    const { examine, reportedEvents } = await import("../run/runner.js");
+    const { result: found, history, states } = await examine(program.runnable, options, budget);
+    let events: RunResult["events"] | undefined;
+    const result: RunResult = {
+      model,
+      language: program.language,
+      ...found,
+      /** Putting events in words costs more than tracking them, so it waits until someone asks. */
+      get events() {
+        return (events ??= reportedEvents(history));
+      },
+      notes: [...found.notes, ...program.notes],
+      stats: statsOf(states),
+    };
+    if (options.report !== undefined)
+      await (await import("./report-run.js")).writeRunReport(options.report, result, history, text, options.signal);
+    return result;
   });
 }
 
-function cutShort({ stoppedBy, message }: OutOfBudget): Omit<RunResult, "model" | "stats"> & { states: number } {
-  return { lines: [], events: [], outcome: [], verdict: "unknown", stoppedBy, notes: [message], states: 0 };
-}
-
-async function simulatorOf(model: Model | ProcModel, scenario: Scenario, budget: Budget): Promise<() => Simulation> {
-  if (isBpel(model)) return (await import("../run/bpel/simulation.js")).bpelSimulator(model, scenario, budget);
+async function programOf(file: string, text: string, options: RunOptions, budget: Budget): Promise<Program> {
+  if (/\S/.test(text) && formatOf(file, text, options.format).name === "orc") {
+    const { readOrc } = await import("../formats/orc/read.js");
+    const { OrcRunnable } = await import("../run/orc/runnable.js");
+    const { scenario } = options;
+    const sites =
+      scenario === undefined
+        ? undefined
+        : (await import("../run/orc/stubs.js")).stubbedSites(await loadScenario(scenario));
+    return { language: "orc", runnable: new OrcRunnable(readOrc(text, file, sites), options.onLines), notes: [] };
+  }
+  const model = await readModel(file, text, options, budget);
+  const scenario = await loadScenario(options.scenario);
+  const delayed = scenario.stubs.findIndex(({ delayMs }) => delayMs !== undefined);
+  if (delayed >= 0)
+    throw (await import("../run/scenario.js")).scenarioError(scenario, `stubs[${delayed}].delayMs`, "is for Orc only.");
+  const { netRunnable } = await import("../run/net-runnable.js");
+  if (isBpel(model)) {
+    const { bpelSimulator } = await import("../run/bpel/simulation.js");
+    return {
+      language: "bpel",
+      runnable: netRunnable(await bpelSimulator(model, scenario, budget)),
+      notes: model.notes,
+    };
+  }
   if (!("program" in model))
-    throw new InputError('Only BPEL and .proc processes can be run. "check" and "states" take this model.');
+    throw new InputError(
+      'Only Orc programs and BPEL and .proc processes can be run. "check" and "states" take this model.',
+    );
   const { ProcSimulation } = await import("../run/proc.js");
-  return () => new ProcSimulation(model.program.processes[0], scenario);
+  const [process] = (model as ProcModel).program.processes;
+  return { language: "proc", runnable: netRunnable(() => new ProcSimulation(process, scenario)), notes: [] };
 }
 
 async function loadScenario(given: RunOptions["scenario"] = {}): Promise<Scenario> {

@@ -63,7 +63,12 @@ export function narratorOf({
     if (effect?.kind === "reply") {
       const [, outcome] = (JSON.parse(textOf(written[writes.indexOf(effect.outbox)])) as Answer[]).at(-1)!;
       const words = describeOutcome(outcome);
-      return { ...plain, label: `${plain.label}: ${words}`, says: `${effect.reply.operation}: ${words}` };
+      return {
+        ...plain,
+        label: `${plain.label}: ${words}`,
+        says: `${effect.reply.operation}: ${words}`,
+        isReply: true,
+      };
     }
     if (effect?.kind !== "call") return plain;
     const { operation, partnerLink, payload } = effect.call;

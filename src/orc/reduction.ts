@@ -1,0 +1,383 @@
+import { eventsOf, NO_CAUSE, united, type Causes } from "./causes.js";
+
+import type { CallNode, Environment, Node, Operand, OtherwiseNode, PruneNode } from "./core.js";
+import { matches } from "./patterns.js";
+import { Queue } from "./queue.js";
+import { show } from "./show.js";
+import { Constructor, HALT, methodOf, Resource, Site, type Answer } from "./site.js";
+import { UNAPPLY } from "./sites/basics.js";
+import { STRING_METHODS } from "./sites/text.js";
+import { Future, Group, Thread, Unsettled, type Action, type Frame, type Held, type Lineage } from "./threads.js";
+import { Closure, condensed, Failure, OrcObject, OrcRecord, type Tuple, type Value } from "./values.js";
+
+const NO_ARGS: readonly Held[] = [];
+const WAITS = Symbol("waits");
+/** Records whose `apply` is again a record, followed before a call is given up. */
+const MOST_APPLIES = 100;
+
+/**
+ * The rules of Orc that leave no choice and are no events. They carry each thread to its next event, and gather that
+ * event's causes on the way: those of the variables that it uses, and of the halting that it waited for.
+ */
+export class Reduction {
+  readonly root = new Group();
+  /** A call halted for two reasons, of which its causes name only one. */
+  hasEitherOr = false;
+  private readonly running = new Queue<Thread>();
+
+  constructor(
+    private readonly lineage: Lineage,
+    private readonly onReady: (thread: Thread) => void,
+  ) {}
+
+  start(thread: Thread, group: Group): void {
+    group.add(thread);
+    this.running.push(thread);
+  }
+
+  /** Reduces until every thread is ready for an event, or waits. */
+  settle(): void {
+    for (let thread; (thread = this.running.shift());) this.reduce(thread);
+  }
+
+  /** A new thread that begins where this one is. */
+  fork(thread: Thread, node: Node, frame: Frame): Thread {
+    const { key } = thread;
+    thread.key = this.lineage.child(key, 0);
+    return new Thread(
+      node,
+      thread.environment,
+      frame,
+      this.lineage.child(key, 1),
+      thread.causes,
+      thread.origin,
+      thread.clock,
+    );
+  }
+
+  ready(thread: Thread, action: Action, subject: unknown, args: readonly Held[] = NO_ARGS): void {
+    thread.state = "ready";
+    thread.action = action;
+    thread.subject = subject;
+    thread.args = args;
+    // An answer that had to be waited for leaves the later keys as they are without the wait.
+    thread.step = action === "return" ? this.lineage.child(thread.step, 1) : thread.key;
+    if (action !== "return") thread.key = this.lineage.child(thread.key, 0);
+    this.onReady(thread);
+  }
+
+  /** Lets a thread that has performed an event go on with this node. */
+  proceed(thread: Thread, node: Node): void {
+    thread.node = node;
+    thread.state = "running";
+    this.reduce(thread);
+  }
+
+  /** Lets it go on with the answer to its call. */
+  answer(thread: Thread, answer: Answer): void {
+    thread.state = "running";
+    if (answer === HALT) return this.end(thread);
+    this.publish(thread, answer);
+    this.reduce(thread);
+  }
+
+  /** Makes the thread ready to call with arguments that are values. */
+  call(thread: Thread, target: Value, args: readonly Value[]): void {
+    const callee = callable(target);
+    if (callee instanceof Failure) this.ready(thread, "fail", callee);
+    else this.ready(thread, "call", callee, args);
+  }
+
+  end(thread: Thread): void {
+    thread.state = "ended";
+    this.leave(thread, thread.causes, thread.last);
+  }
+
+  /** Gives a pruning's variables their values, or tells them that none will come. */
+  bind({ node, futures }: Group, answer: Answer, causes: Causes): void {
+    for (let index = 0; index < futures.length; index++) {
+      const future = futures[index];
+      const value = answer === HALT || futures.length === 1 ? answer : (answer as Tuple).items[index];
+      const name = (node as PruneNode).names[index];
+      if (name !== undefined && value instanceof Resource) value.nameAfter(name, true);
+      this.hasEitherOr ||= value === HALT && future.isSecondReason;
+      future.answer = value;
+      future.causes = causes;
+      if (future.waiting) for (const thread of future.waiting) this.wake(thread, value);
+      future.waiting = undefined;
+    }
+  }
+
+  /** Ends all threads in a group. Gives the last events that were performed in it. */
+  kill(group: Group, onKilled: (thread: Thread) => void): number[] {
+    let performed: Causes = NO_CAUSE;
+    for (const groups = [group]; groups.length > 0;) {
+      const each = groups.pop()!;
+      performed = united(performed, each.performed);
+      for (let member = each.first; member; member = member.next) {
+        if (member instanceof Group) groups.push(member);
+        if (!(member instanceof Thread)) continue;
+        performed = united(performed, member.last);
+        onKilled(member);
+        member.count(-1);
+        member.state = "ended";
+      }
+    }
+    return eventsOf(performed);
+  }
+
+  /** Takes a member out of its group. A group that is left empty halts. */
+  leave(leaver: Thread | Group, halted: Causes, performed: Causes): void {
+    for (let member = leaver; ; member = member.group) {
+      const { group } = member;
+      group.remove(member);
+      if (group === this.root) return;
+      halted = group.halted = united(group.halted, halted);
+      performed = group.performed = united(group.performed, performed);
+      if (group.first) return;
+      if (group.hasPublished) continue;
+      const heir = group.heir!;
+      heir.causes = halted;
+      group.group.performed = group.group === this.root ? NO_CAUSE : united(group.group.performed, performed);
+      group.group.add(heir);
+      group.group.remove(group);
+      return this.ready(heir, "halt", group);
+    }
+  }
+
+  /** A thread looks at its operands again once all have come, or one never will. */
+  private wake(thread: Thread, answer: Answer): void {
+    if (thread.state !== "waiting" || (--thread.awaited > 0 && answer !== HALT)) return;
+    thread.state = "running";
+    this.running.push(thread);
+  }
+
+  private reduce(thread: Thread): void {
+    while (thread.state === "running") {
+      const { node } = thread;
+      switch (node.kind) {
+        case "stop":
+          return this.end(thread);
+        case "publish":
+        case "field": {
+          thread.origin = node.origin ?? thread.origin;
+          const values = this.force(thread, node.operands);
+          if (values === WAITS) return;
+          if (values === HALT) return this.end(thread);
+          const value = node.kind === "field" ? memberOf(values[0], node.name) : condensed(values);
+          if (value instanceof Failure) return this.ready(thread, "fail", value);
+          this.publish(thread, value);
+          break;
+        }
+        case "call":
+          return this.prepare(thread, node);
+        case "parallel":
+          thread.group.pruning.loose = Infinity;
+          for (let index = 1; index < node.branches.length; index++)
+            this.start(this.fork(thread, node.branches[index], thread.frame), thread.group);
+          thread.node = node.branches[0];
+          break;
+        case "sequence":
+          thread.frame = { node, environment: thread.environment, origin: thread.origin, outer: thread.frame };
+          thread.node = node.left;
+          break;
+        case "prune":
+          this.prune(thread, node);
+          break;
+        case "otherwise":
+          this.attempt(thread, node);
+          break;
+        case "if": {
+          thread.origin = node.origin ?? thread.origin;
+          const values = this.force(thread, node.operands);
+          if (values === WAITS) return;
+          if (values === HALT && !node.isGuard) return this.end(thread);
+          thread.answer = values === HALT ? HALT : values[0];
+          return this.ready(thread, "decide", node);
+        }
+        case "match": {
+          const values = this.force(thread, node.operands);
+          if (values === WAITS) return;
+          const { environment } = thread;
+          const fits = values !== HALT && node.shapes.every((shape, index) => matches(shape, values[index], thread));
+          if (!fits) thread.environment = environment;
+          thread.node = fits ? node.yes : node.no;
+          break;
+        }
+        case "define":
+          define(thread, node);
+          break;
+        case "forget":
+          for (let count = node.count; count > 0; count--) thread.environment = thread.environment!.outer;
+          thread.node = node.body;
+      }
+    }
+  }
+
+  private prune(thread: Thread, node: PruneNode): void {
+    const right = this.fork(thread, node.right, thread.frame);
+    right.origin = node.origin ?? right.origin;
+    const group = new Group(node, this.fork(right, node.right, thread.frame), thread.group);
+    const owner = thread.group.pruning;
+    group.futures = node.names.map(() => new Future(owner));
+    owner.loose += node.names.length || 1;
+    right.frame = group;
+    this.start(right, group);
+    for (const held of group.futures) thread.environment = { held, outer: thread.environment };
+    thread.node = node.left;
+  }
+
+  private attempt(thread: Thread, node: OtherwiseNode): void {
+    const heir = this.fork(thread, node.right, thread.frame);
+    heir.origin = node.origin ?? heir.origin;
+    const group = new Group(node, heir, thread.group);
+    thread.group.remove(thread);
+    group.add(thread);
+    thread.frame = group;
+    thread.node = node.left;
+  }
+
+  private publish(thread: Thread, value: Value): void {
+    for (;;) {
+      const { frame } = thread;
+      if (!(frame instanceof Group)) {
+        thread.environment = frame.environment;
+        thread.frame = frame.outer;
+        thread.origin = frame.origin;
+        thread.node = frame.node.right;
+        return matches(frame.node.shape, value, thread) ? undefined : this.end(thread);
+      }
+      if (frame.node?.kind === "otherwise") {
+        frame.hasPublished = true;
+        const { previous, next } = thread;
+        frame.remove(thread);
+        frame.group.add(thread);
+        thread.frame = frame.heir!.frame;
+        if (!previous && !next) this.leave(frame, frame.halted, frame.performed);
+        continue;
+      }
+      thread.answer = value;
+      if (frame === this.root) return this.ready(thread, "publish", undefined);
+      if (frame.loose > 0) return this.ready(thread, "bind", frame);
+      thread.state = "ended";
+      thread.count(-1);
+      this.bind(frame, value, thread.causes);
+      return this.leave(frame, thread.causes, thread.last === NO_CAUSE ? frame.performed : thread.last);
+    }
+  }
+
+  private prepare(thread: Thread, node: CallNode): void {
+    thread.origin = node.origin ?? thread.origin;
+    const held = lookUp(thread.environment, node.target);
+    let target: Value | Failure;
+    if (held instanceof Unsettled) target = held.closure;
+    else if (held instanceof Future) {
+      const values = this.force(thread, [node.target]);
+      if (values === WAITS) return;
+      if (values === HALT) return this.end(thread);
+      [target] = values;
+    } else target = held;
+    if (node.method !== undefined) target = memberOf(target, node.method);
+    const callee = target instanceof Failure ? target : callable(target);
+    if (callee instanceof Failure) return this.ready(thread, "fail", callee);
+    const args =
+      callee instanceof Closure
+        ? node.operands.map((each) => lookUp(thread.environment, each))
+        : this.force(thread, node.operands);
+    if (args === HALT) this.end(thread);
+    else if (args !== WAITS) this.ready(thread, "call", callee, args);
+  }
+
+  /** The operands' values. It halts as soon as one is known never to come. */
+  private force(thread: Thread, operands: readonly Operand[]): Value[] | typeof HALT | typeof WAITS {
+    const values = operands.map((operand) => lookUp(thread.environment, operand));
+    let missing: Future[] | undefined;
+    let stopped: Future | undefined;
+    for (const held of values) {
+      if (held instanceof Unsettled) {
+        for (const future of held.needs) if (future.answer === undefined) (missing ??= []).push(future);
+      } else if (held instanceof Future) {
+        if (held.answer === undefined) (missing ??= []).push(held);
+        if (held.answer !== HALT) continue;
+        this.hasEitherOr ||= stopped !== undefined && stopped !== held;
+        stopped = held;
+      }
+    }
+    if (stopped) {
+      thread.causes = united(thread.causes, stopped.causes);
+      for (const future of missing ?? []) future.isSecondReason = true;
+      return HALT;
+    }
+    if (missing) {
+      thread.state = "waiting";
+      thread.awaited = missing.length;
+      for (const future of missing) (future.waiting ??= []).push(thread);
+      return WAITS;
+    }
+    for (let index = 0; index < values.length; index++) {
+      const held = values[index];
+      if (held instanceof Future) values[index] = use(thread, held) as Value;
+      else if (held instanceof Unsettled) {
+        for (const future of held.needs) use(thread, future);
+        values[index] = held.closure;
+      }
+    }
+    return values as Value[];
+  }
+}
+
+function use(thread: Thread, future: Future): Answer {
+  thread.causes = united(thread.causes, future.causes);
+  if (future.owner === thread.group.pruning) {
+    future.owner.loose--;
+    future.owner = undefined;
+  }
+  return future.answer!;
+}
+
+function lookUp(environment: Environment | undefined, operand: Operand): Held {
+  if (typeof operand !== "number") return operand.value;
+  let link = environment!;
+  for (let count = operand; count > 0; count--) link = link.outer!;
+  return link.held as Held;
+}
+
+function define(thread: Thread, { definitions, free, body }: Extract<Node, { kind: "define" }>): void {
+  const needs = new Set<Future>();
+  for (const operand of free) {
+    const held = lookUp(thread.environment, operand);
+    if (held instanceof Future) needs.add(held);
+    else if (held instanceof Unsettled) for (const future of held.needs) needs.add(future);
+  }
+  const closures = definitions.map((definition) => new Closure(definition));
+  const futures = [...needs];
+  for (const closure of closures)
+    thread.environment = {
+      held: needs.size > 0 ? new Unsettled(closure, futures) : closure,
+      outer: thread.environment,
+    };
+  for (const closure of closures) closure.environment = thread.environment;
+  thread.node = body;
+}
+
+function memberOf(value: Value, name: string): Value | Failure {
+  let member: Value | undefined;
+  if (value instanceof OrcObject) member = value.member(name);
+  else if (value instanceof OrcRecord) member = value.fields.get(name);
+  else if (typeof value === "string") member = methodOf(STRING_METHODS, name, value);
+  else if (value instanceof Constructor)
+    member = name === "apply" ? value : methodOf({ unapply: UNAPPLY }, name, value);
+  return member !== undefined
+    ? member
+    : new Failure("NoSuchMemberException", `${show(value, 60)} has no member "${name}".`);
+}
+
+/** A record or an array is called through its `apply`. */
+function callable(target: Value): Closure | Site | Failure {
+  let callee: Value | Failure = target;
+  for (let count = 0; count < MOST_APPLIES && !(callee instanceof Failure); count++) {
+    if (callee instanceof Closure || callee instanceof Site) return callee;
+    callee = memberOf(callee, "apply");
+  }
+  return new Failure("UncallableValueException", `${show(target, 60)} cannot be called.`);
+}

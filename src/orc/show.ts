@@ -1,0 +1,75 @@
+import { compareNumbers, isNumeric, showDecimal } from "./numbers.js";
+import { Closure, Decimal, hostFailure, List, OrcRecord, SIGNAL, Tagged, Tuple, type Value } from "./values.js";
+
+export const LONGEST_STRING = 1 << 26;
+
+const ESCAPES: Readonly<Record<string, string>> = { "\f": "f", "\n": "n", "\r": "r", "\t": "t" };
+
+/** The value in Orc's syntax. With `room`, text beyond so many characters gives way to an ellipsis. */
+export function show(value: Value, room = Infinity): string {
+  if (typeof value === "number") return String(value);
+  let text = "";
+  const open: Iterator<string | [Value]>[] = [pieces(value)];
+  while (open.length > 0 && text.length <= room) {
+    const { done, value: piece } = open.at(-1)!.next();
+    if (done) open.pop();
+    else if (typeof piece === "string") text += piece;
+    else open.push(pieces(typeof piece[0] === "string" ? piece[0].slice(0, room) : piece[0]));
+    if (text.length > LONGEST_STRING) throw hostFailure("OutOfMemoryError", "The text is too long");
+  }
+  return text.length > room ? `${text.slice(0, room - 1)}…` : text;
+}
+
+/** As `Println` prints it: a string stands for itself. */
+export function asText(value: Value): string {
+  return typeof value === "string" ? value : show(value);
+}
+
+/** Text, and the parts that are still to be shown. */
+function* pieces(value: Value): Generator<string | [Value]> {
+  if (typeof value === "string") yield `"${value.replace(/["\\\f\n\r\t]/g, (each) => `\\${ESCAPES[each] ?? each}`)}"`;
+  else if (value === SIGNAL) yield "signal";
+  else if (typeof value !== "object" || value === null) yield String(value);
+  else if (value instanceof Decimal) yield showDecimal(value);
+  else if (value instanceof List) yield* enclosed("[", value, "]");
+  else if (value instanceof Tuple) yield* enclosed("(", value.items, ")");
+  else if (value instanceof Tagged) yield* enclosed(`${value.tag.name}(`, value.items, ")");
+  else if (value instanceof OrcRecord) yield* enclosed("{. ", value.fields.values(), " .}", [...value.fields.keys()]);
+  else yield value instanceof Closure ? value.definition.name : value.name;
+}
+
+function* enclosed(start: string, items: Iterable<Value>, end: string, names?: string[]): Generator<string | [Value]> {
+  let count = 0;
+  yield start;
+  for (const item of items) {
+    yield `${count > 0 ? ", " : ""}${names ? `${names[count]} = ` : ""}`;
+    yield [item];
+    count++;
+  }
+  yield end;
+}
+
+/** Data is equal by content; functions, sites and objects only to themselves. */
+export function areEqual(first: Value, second: Value): boolean {
+  if (typeof first !== "object" && typeof second !== "object") return first === second;
+  const pending: (Value | undefined)[] = [first, second];
+  while (pending.length > 0) {
+    const a: Value | undefined = pending.pop();
+    const b: Value | undefined = pending.pop();
+    if (a === b) continue;
+    if (a === undefined || b === undefined) return false;
+    if (isNumeric(a) && isNumeric(b)) {
+      if (compareNumbers(a, b) !== 0) return false;
+    } else if (a instanceof List && b instanceof List) pending.push(a.tail, b.tail, a.head, b.head);
+    else if (
+      (a instanceof Tuple && b instanceof Tuple) ||
+      (a instanceof Tagged && b instanceof Tagged && a.tag === b.tag)
+    ) {
+      if (a.items.length !== b.items.length) return false;
+      a.items.forEach((item, index) => pending.push(item, b.items[index]));
+    } else if (a instanceof OrcRecord && b instanceof OrcRecord && a.fields.size === b.fields.size) {
+      for (const [name, item] of a.fields) pending.push(item, b.fields.get(name));
+    } else return false;
+  }
+  return true;
+}
