@@ -5,11 +5,6 @@ import type { Literal, SmtTerm, Unknown } from "./smt-term.js";
 import { evaluate } from "./smt-value.js";
 import type { Solver } from "./smt.js";
 
-/** Tried in turn. The last step of each keeps formulas from growing with every use. */
-const ELIMINATIONS = ["qe", "qe2"].map(
-  (method) => `(then simplify qe-light ${method} simplify ctx-solver-simplify simplify)`,
-);
-
 const NO_UNKNOWNS = {
   unknown: (): never => {
     throw new Error("A constant term has an unknown.");
@@ -100,13 +95,12 @@ export class Formulas {
   }
 
   private async eliminated(formula: SmtTerm): Promise<SmtTerm> {
-    for (const tactic of ELIMINATIONS) {
-      if (this.projections.has(formula.text)) break;
+    if (!this.projections.has(formula.text)) {
       this.questions++;
-      const result = await this.solver.eliminate(formula, tactic);
-      if (result) this.projections.set(formula.text, result);
+      const result = await this.solver.eliminate(formula);
+      if (result === undefined) throw tooHard();
+      this.projections.set(formula.text, result);
     }
-    if (!this.projections.has(formula.text)) throw tooHard();
     return this.projections.get(formula.text)!;
   }
 

@@ -5,9 +5,11 @@ import { OutOfBudget, type Budget } from "../core/budget.js";
 /**
  * Z3 is called synchronously, since its asynchronous calls can corrupt their input. Such a call cannot be interrupted,
  * so it runs in a thread that can be ended. The script goes on the heap: `ccall` would put it on a small stack.
+ * V8 optimises much of Z3 that a short run never repays; making it wait saves 0.35 s of 1 s on the loan example.
  */
 const WORKER_SOURCE = `
   const { parentPort, workerData } = require("node:worker_threads");
+  if (process.versions.v8.startsWith("11.")) require("node:v8").setFlagsFromString("--wasm-tiering-budget=100000000");
   require(workerData)({ print() {}, printErr() {} }).then((z3) => {
     const contexts = new Map();
     const config = z3._Z3_mk_config();

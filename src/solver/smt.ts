@@ -1,7 +1,7 @@
 import { OutOfBudget, type Budget } from "../core/budget.js";
 import { SmtModel } from "./smt-model.js";
 import { parseReply, readTerm, type SExpression } from "./smt-reply.js";
-import { and, BOOL, operation, or, unknown, unknownsOf, withArgs } from "./smt-term.js";
+import { and, BOOL, equal, not, operation, or, unknown, unknownsOf, withArgs } from "./smt-term.js";
 import type { SmtTerm, Sort, Unknown } from "./smt-term.js";
 import { dropContext, runScript } from "./smt-thread.js";
 
@@ -9,6 +9,13 @@ export type Satisfiability = "sat" | "unsat" | "unknown";
 
 /** The steps that Z3 may take on one question: some seconds' worth. Unlike a time limit, it repeats exactly. */
 const DEFAULT_EFFORT = 10_000_000;
+
+/**
+ * Tactics, tried in turn. Given no quantifier, `qe2` only says whether the formula can hold. The others come second
+ * since they list the values of a bounded integer.
+ */
+const ELIMINATIONS = ["(if has-quantifiers qe2 skip)", "simplify qe-light qe"];
+const EFFORT_TO_DOUBT = 50_000;
 
 interface Frame {
   readonly commands: string[];
@@ -98,9 +105,17 @@ export class Solver {
 
   /**
    * A formula without quantifiers that is equivalent to `formula` and the assertions, or undefined if none is found.
-   * It works for linear arithmetic and Booleans.
+   * It works for linear arithmetic and Booleans. A result that the solver can tell from the formula is dropped.
    */
-  async eliminate(formula: SmtTerm, tactic = "(then simplify qe-light qe simplify)"): Promise<SmtTerm | undefined> {
+  async eliminate(formula: SmtTerm): Promise<SmtTerm | undefined> {
+    for (const method of ELIMINATIONS) {
+      const result = await this.rewritten(formula, `(then ${method} simplify ctx-solver-simplify simplify)`);
+      if (result && (await this.satisfiable(not(equal(formula, result)), EFFORT_TO_DOUBT)) !== "sat") return result;
+    }
+    return undefined;
+  }
+
+  private async rewritten(formula: SmtTerm, tactic: string): Promise<SmtTerm | undefined> {
     const [goals] = await this.supposing(formula, () => this.ask(`(apply ${tactic})`, this.effort));
     if (goals?.[0] !== "goals") return undefined;
     const free = unknownsOf(formula);

@@ -2,7 +2,8 @@ import { OutOfBudget, withinBudget } from "../../core/budget.js";
 import type { Guard } from "../../formats/guards/read.js";
 import * as smt from "../../solver/smt-term.js";
 import type { DataFault } from "./survey.js";
-import { SymbolicGraph, type DataNet } from "./symbolic-graph.js";
+import type { DataNet } from "./data-net.js";
+import { SymbolicGraph } from "./symbolic-graph.js";
 
 /** A step of the witness that is held to what it did: to winning its conflict, or to a value that it wrote. */
 export interface Commitment {

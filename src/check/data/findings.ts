@@ -21,7 +21,7 @@ import type { Finding } from "../finding.js";
 import { tokensById } from "../findings.js";
 import { forcingCommitments, type Commitment } from "./causes.js";
 import type { DataFault } from "./survey.js";
-import type { DataNet } from "./symbolic-graph.js";
+import type { DataNet } from "./data-net.js";
 import { confirmValues, inValuation, type Valuation, type ValuedRun } from "./valued-run.js";
 
 /** Guards that a tool has discovered can fill pages. */

@@ -8,7 +8,9 @@ import * as smt from "../../solver/smt-term.js";
 import { faultsOfDeadEnd, finalTest } from "../dead-ends.js";
 import type { Concerns } from "../survey.js";
 import type { Region } from "./regions.js";
-import { pathTo, SymbolicGraph, type DataNet, type Node, type SymbolicState } from "./symbolic-graph.js";
+import type { DataNet } from "./data-net.js";
+import { pathTo } from "./paths.js";
+import { SymbolicGraph, type Node, type SymbolicState } from "./symbolic-graph.js";
 import { valuedRun, type Aim, type ValuedRun } from "./valued-run.js";
 
 /** A fault with the values that bring it about. */
@@ -83,8 +85,8 @@ class Surveyor {
     if (this.graph.states.length > states || this.net.regions.formulas.questions > questions)
       throw new OutOfBudget("bound");
     const place = overfills ? marking.findIndex((tokens) => tokens > 1) : -1;
-    if (place >= 0) {
-      const fault = { kind: "lack-of-synchronization", path: pathTo(state), place } as const;
+    if (place >= 0 && !this.faults.has(`twice ${place}`)) {
+      const fault = { kind: "lack-of-synchronization", path: await pathTo(this.net, state), place } as const;
       await this.record(`twice ${place}`, { fault, shownIn: (node) => smt.truth(node.marking[place] > 1) });
     }
     if (place >= 0 || (await this.isPump(state))) {
@@ -92,10 +94,10 @@ class Surveyor {
       return "skip";
     }
     const final = livelocks && completion ? coveredFinal(completion, marking) : undefined;
-    if (final) {
+    if (final && !this.faults.has(`covers ${final}`)) {
       const shownIn = (node: Node): Region => smt.truth(coveredFinal(completion!, node.marking) === final);
       await this.record(`covers ${final}`, {
-        fault: { kind: "improper-completion", path: pathTo(state), final },
+        fault: { kind: "improper-completion", path: await pathTo(this.net, state), final },
         shownIn,
       });
     }
@@ -119,7 +121,8 @@ class Surveyor {
       const later = new Set([node]);
       for (const at of later) for (const next of at.successors.values()) later.add(next);
       for (const at of later) explained.add(at);
-      const entry = (await valuedRun(net, pathTo(state), { into: smt.not(canEnd.get(node)!) }))!;
+      const into = smt.not(canEnd.get(node)!);
+      const entry = (await valuedRun(net, await pathTo(net, state, into), { into }))!;
       const { run, loop } = await this.walkedRound(entry, node);
       const key = `round ${[...new Set(run.path.slice(loop))].sort((a, b) => a - b)}`;
       const shownIn = (at: Node): Region =>
@@ -167,7 +170,7 @@ class Surveyor {
     const live = await this.graph.live(node);
     if (!(await this.net.regions.exceeds(region, live))) return;
     const { isFinal } = this;
-    const path = pathTo(state);
+    const path = await pathTo(this.net, state, smt.not(live));
     const stopped = node.candidates;
     const faults: Fault[] =
       stopped.length > 0
@@ -196,11 +199,12 @@ class Surveyor {
     const isBelow = (tokens: number, place: number): boolean =>
       tokens === marking[place] || (tokens < marking[place] && structure.monotone[place]);
     let steps = 0;
-    for (let at = state.parent, tried = 0; at && tried < 3; at = at.parent) {
+    for (let later = state, tried = 0; later.parent && !later.loop && tried < 3; later = later.parent) {
+      const at = later.parent;
       steps++;
       if (at.node === state.node || !at.node.marking.every(isBelow)) continue;
       tried++;
-      const path = pathTo(state);
+      const path = await pathTo(this.net, state);
       const loop = path.length - steps;
       const run = await valuedRun(this.net, path, { repeatsFrom: loop });
       if (!run && (await regions.exceeds(at.region, state.region))) continue;

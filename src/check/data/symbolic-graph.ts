@@ -1,21 +1,14 @@
 import { cached, indicesWhere } from "../../core/arrays.js";
-import { OutOfBudget, type Budget } from "../../core/budget.js";
-import type { Guard } from "../../formats/guards/read.js";
+import { OutOfBudget } from "../../core/budget.js";
 import { BLOCKED, type Binding } from "../../net/coloured/coloured-net.js";
 import { ColouredSystem } from "../../net/coloured/coloured-system.js";
 import { initialMarking, type Marking } from "../../net/net.js";
-import { fire, isEnabled, type Structure } from "../../net/structure.js";
+import { fire, isEnabled } from "../../net/structure.js";
 import { Exploration } from "../../search/exploration.js";
 import * as smt from "../../solver/smt-term.js";
-import type { Region, Regions } from "./regions.js";
-
-/** A net with its guards, and the means to reason about them. */
-export interface DataNet {
-  readonly structure: Structure;
-  readonly guards: readonly Guard[];
-  readonly regions: Regions;
-  readonly budget: Budget;
-}
+import { countingLoop, type CountingLoop } from "./counting.js";
+import type { DataNet } from "./data-net.js";
+import type { Region } from "./regions.js";
 
 /** A reachable marking. */
 export interface Node {
@@ -36,23 +29,21 @@ export interface SymbolicState {
   readonly region: Region;
   readonly parent?: SymbolicState;
   readonly transition?: number;
+  /** It follows the transition any number of times. */
+  readonly loop?: CountingLoop;
 }
 
 export type Visit = (state: SymbolicState) => Promise<"expand" | "skip" | "stop">;
 
-/** A loop that makes new values in each round, such as a counter without a fixed end, is followed this often. */
-export const MOST_ROUNDS = 300;
+/** A loop that makes new values in each round is followed this often, unless it counts. */
+const MOST_ROUNDS = 100;
+/** A loop that has gone round this often is tested for counting. */
+const ROUNDS_TO_SUSPECT = 4;
 const BYTES_A_STATE = 700;
 
-export function endlessValues(): OutOfBudget {
-  const message = `A loop still made new values after ${MOST_ROUNDS} rounds, as a counter without a small, fixed end does.`;
+function endlessValues(): OutOfBudget {
+  const message = `A loop still made new values after ${MOST_ROUNDS} rounds. Only loops that count in fixed steps are followed to any length.`;
   return new OutOfBudget("bound", message);
-}
-
-export function pathTo(state: SymbolicState): number[] {
-  const path: number[] = [];
-  for (let at = state; at.parent; at = at.parent) path.push(at.transition!);
-  return path.reverse();
 }
 
 /** The symbolic states of a data net. A state that adds no valuation to its marking is left out. */
@@ -62,6 +53,7 @@ export class SymbolicGraph {
   readonly fired = new Set<number>();
   /** Why some states were not expanded, though the visitor wanted it. */
   gap: OutOfBudget | undefined;
+  private readonly loops = new Map<string, CountingLoop | undefined>();
 
   /** @param forbidden Transitions that count as absent. */
   constructor(
@@ -123,6 +115,10 @@ export class SymbolicGraph {
           parts.push(await regions.before(guards[transition], leading.get(next) ?? smt.FALSE));
       }
       let grown = regions.union(parts);
+      for (const steps of (rounds.get(node) ?? 0) >= ROUNDS_TO_SUSPECT ? cyclesThrough(node) : []) {
+        const loop = await this.loopOf(steps);
+        if (loop) grown = await regions.before(loop.guard, grown);
+      }
       leading.set(node, known);
       if (budget.check()) await budget.breathe(this.states.length);
       if (grown === known || grown === smt.FALSE) continue;
@@ -140,7 +136,7 @@ export class SymbolicGraph {
   /** Whether the step gives a new state, which is then the last. */
   private async follow(parent: SymbolicState, transition: number): Promise<boolean> {
     const { structure, regions, guards } = this.net;
-    const region = await regions.after(guards[transition], parent.region);
+    let region = await regions.after(guards[transition], parent.region);
     if (region === smt.FALSE) return false;
     this.fired.add(transition);
     const node = cached(parent.node.successors, transition, () => {
@@ -152,11 +148,25 @@ export class SymbolicGraph {
     if (node.states.some((state) => state.region === region) || !(await regions.exceeds(region, node.reached)))
       return false;
     let rounds = 0;
-    if (node.states.length >= MOST_ROUNDS)
-      for (let at: SymbolicState | undefined = parent; at; at = at.parent) rounds += Number(at.node === node);
-    if (rounds < MOST_ROUNDS) this.add({ node, region, parent, transition });
-    else this.gap ??= endlessValues();
-    return rounds < MOST_ROUNDS;
+    const cycle = [transition];
+    for (let at = parent; node.states.length >= ROUNDS_TO_SUSPECT && at.parent; at = at.parent) {
+      if (at.node === node) rounds++;
+      if (rounds === 0) cycle.push(at.transition!);
+    }
+    if (rounds >= MOST_ROUNDS) {
+      this.gap ??= endlessValues();
+      return false;
+    }
+    const loop = rounds >= ROUNDS_TO_SUSPECT ? await this.loopOf(cycle.reverse()) : undefined;
+    if (loop) region = await regions.after(loop.guard, region);
+    this.add({ node, region, parent, transition, loop });
+    return true;
+  }
+
+  private async loopOf(steps: readonly number[]): Promise<CountingLoop | undefined> {
+    const key = String(steps);
+    if (!this.loops.has(key)) this.loops.set(key, await countingLoop(this.net, steps));
+    return this.loops.get(key);
   }
 
   private add(state: SymbolicState): void {
@@ -179,4 +189,20 @@ export class SymbolicGraph {
       predecessors: new Set(),
     }));
   }
+}
+
+/** For each step from the marking, a shortest cycle that starts with it, if there is one. */
+function cyclesThrough(start: Node): number[][] {
+  return [...start.successors].flatMap(([first, next]) => {
+    const arrivals = new Map<Node, readonly [Node, number]>([[next, [start, first]]]);
+    for (const node of arrivals.keys()) {
+      if (arrivals.has(start)) break;
+      for (const [transition, later] of node.successors)
+        if (!arrivals.has(later)) arrivals.set(later, [node, transition]);
+    }
+    const steps: number[] = [];
+    for (let at = start; arrivals.has(start) && (steps.length === 0 || at !== start); at = arrivals.get(at)![0])
+      steps.push(arrivals.get(at)![1]);
+    return steps.length === 0 ? [] : [steps.reverse()];
+  });
 }

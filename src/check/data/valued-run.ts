@@ -3,7 +3,7 @@ import { folded, tooHard } from "../../solver/smt-formulas.js";
 import * as smt from "../../solver/smt-term.js";
 import type { Literal, SmtTerm } from "../../solver/smt-term.js";
 import type { Region } from "./regions.js";
-import type { DataNet } from "./symbolic-graph.js";
+import type { DataNet } from "./data-net.js";
 
 /** A value for each variable. */
 export type Valuation = readonly Literal[];
@@ -48,22 +48,30 @@ export interface Aim {
   readonly repeatsFrom?: number;
 }
 
-/** Values with which the path can fire, or undefined if there are none. */
-export async function valuedRun(net: DataNet, path: readonly number[], aim: Aim = {}): Promise<ValuedRun | undefined> {
-  const { variables, formulas } = net.regions;
-  const moments = [literals(variables, aim.from ?? variables.map(({ initial }) => initial))];
-  const demands = path.map((transition, step) => {
-    const { formula, writes } = net.guards[transition];
+/** The term of each variable before each step and after the last, and what the steps demand of those terms. */
+export function unrolled(
+  { regions: { variables } }: DataNet,
+  guards: readonly Guard[],
+  start: readonly SmtTerm[] = variables.map(({ initial, now }) => smt.literal(initial, now.sort)),
+  into: Region = smt.TRUE,
+): { moments: (readonly SmtTerm[])[]; demand: SmtTerm } {
+  const moments = [start];
+  const demands = guards.map(({ formula, writes }, step) => {
     const after = moments[step].slice();
-    for (const variable of writes) after[variable] = smt.unknown(`${variable} ${step}`, after[variable].sort);
+    for (const variable of writes) after[variable] = smt.unknown(`\0${variable} ${step}`, after[variable].sort);
     moments.push(after);
     return between(variables, formula, moments[step], after);
   });
-  const last = moments.at(-1)!;
-  demands.push(between(variables, aim.into ?? smt.TRUE, last));
-  if (aim.repeatsFrom !== undefined)
-    demands.push(...moments[aim.repeatsFrom].map((term, at) => smt.equal(term, last[at])));
-  const demand = smt.and(demands);
+  return { moments, demand: smt.and([...demands, between(variables, into, moments.at(-1)!)]) };
+}
+
+/** Values with which the path can fire, or undefined if there are none. */
+export async function valuedRun(net: DataNet, path: readonly number[], aim: Aim = {}): Promise<ValuedRun | undefined> {
+  const { variables, formulas } = net.regions;
+  const guards = path.map((transition) => net.guards[transition]);
+  const { moments, demand: fires } = unrolled(net, guards, aim.from && literals(variables, aim.from), aim.into);
+  const repeated = aim.repeatsFrom === undefined ? [] : moments[aim.repeatsFrom];
+  const demand = smt.and([fires, ...repeated.map((term, at) => smt.equal(term, moments.at(-1)![at]))]);
   if (demand === smt.FALSE) return undefined;
   formulas.questions++;
   const model = await formulas.solver.solve(demand);
