@@ -1,6 +1,7 @@
 import { atLeast, strictlyCovering, type Predicate } from "../logic/formula.js";
 import { isDead } from "../net/structure.js";
-import { NO_REDUCTION, type NetSpace, type Reduction } from "../query/net-space.js";
+import { NO_REDUCTION, type NetSearch, type NetSpace, type Reduction } from "../query/net-space.js";
+import { PumpWatch } from "../query/pump-watch.js";
 import { deadMarkingGoal, predicateGoal, type Goal } from "../query/reach.js";
 import { labelsFrom, terminalLoops } from "../search/terminal-loops.js";
 import type { Fault, Judge } from "./fault.js";
@@ -58,6 +59,8 @@ export function showingOf(space: NetSpace, fault: Exclude<Fault, { kind: "behavi
 /** States for one test, and for all tests of one finding. Counting states keeps explanations repeatable. */
 const STATES_A_TEST = 20_000;
 const STATES_A_FINDING = 1_000_000;
+/** Once tokens are seen to pile up, the search is unlikely to end. */
+const STATES_PAST_A_PUMP = 1_500;
 
 /** Tests sets of decisions, each a transition that its conflict cluster always takes. */
 export class Forcing {
@@ -110,15 +113,21 @@ export class Forcing {
       for (const rival of space.clusters[decision]) forbidden[rival] = Number(rival !== decision);
     if ("isForced" in this.showing) return this.showing.isForced(forbidden, this.statesATest);
     const { goal, reduction, by } = this.showing;
-    const { exploration, run } = space.search({
+    let watch: PumpWatch | undefined = new PumpWatch(space);
+    let lastState = Infinity;
+    const { exploration, run }: NetSearch = space.search({
       reduction,
       forbidden,
       keep: "graph",
-      visit: (_, enabledCount) =>
-        by === "goal" && goal.holds(enabledCount) ? "skip" : enabledCount === 0 ? "stop" : "expand",
+      visit: (state, enabledCount) => {
+        if (watch?.inspect(exploration, state) !== undefined)
+          [watch, lastState] = [undefined, state + STATES_PAST_A_PUMP];
+        if (state > lastState) return "stop";
+        return by === "goal" && goal.holds(enabledCount) ? "skip" : enabledCount === 0 ? "stop" : "expand";
+      },
     });
     const outcome = await run(this.statesATest);
-    if (outcome !== "exhausted") return outcome === "stopped" ? false : undefined;
+    if (outcome !== "exhausted") return outcome === "stopped" && exploration.stoppedAt <= lastState ? false : undefined;
     const { graph } = exploration;
     return terminalLoops(graph).every((loop) => typeof by === "object" && labelsFrom(graph, loop).has(by.looping));
   }
