@@ -39,7 +39,9 @@ export default async function mcc(args: string[]): Promise<void> {
   const models = contestModels(values.half as Half).filter((model) => model.includes(values.model));
   const verifypn = peer("verifypn");
   mkdirSync(values.results, { recursive: true });
-  const rows: (string | number)[][] = [["logic", "side", "formulas", "open", "wrong", "CPU s", "wall s"]];
+  const rows: (string | number)[][] = [
+    ["logic", "side", "formulas", "open", "against the consensus", "CPU s", "wall s"],
+  ];
   for (const logic of LOGICS) {
     const examinations = [`${logic}Cardinality`, `${logic}Fireability`].filter((name) =>
       name.includes(values.examination),
@@ -63,7 +65,7 @@ export default async function mcc(args: string[]): Promise<void> {
         const times = `${cpu.toFixed(1)} s CPU in ${wall.toFixed(1)} s`;
         console.error(
           `${side} ${model} ${examination}: ${open.length} open, ${times}`,
-          ...wrong.map((id) => `WRONG ${id}`),
+          ...wrong.map((id) => `AGAINST THE CONSENSUS: ${id}`),
         );
         total.formulas += ids.length;
         total.open += open.length;

@@ -15,9 +15,13 @@ const instances = (isSmall: boolean) =>
 /** Seconds an examination outside the small tier. */
 const SHORT_TIMEOUT = Number(process.env.WHYNET_MCC_SECONDS ?? 0.2);
 
+/** Answers of the contest that a replayed witness refutes; see docs/mcc.md. */
+const CORRECTIONS: Record<string, boolean> = { "FamilyReunion-COL-L00010M0001C001P001G001-CTLFireability-06": true };
+
 /** By id; null where the contest has no answer. */
 function consensus(instance: string, examination: string): Record<string, unknown> {
   const expected = corpusJson("mcc", instance, "expected.json")[examination];
+  for (const [id, value] of Object.entries(CORRECTIONS)) if (expected?.[id] !== undefined) expected[id] = value;
   if (examination !== "StateSpace") return expected instanceof Object ? expected : { [examination]: expected };
   const figures = [expected.states, expected.edges, expected.maxTokenInPlace, expected.maxTokenPerMarking];
   return Object.fromEntries(FIGURES.map((id, position) => [id, figures[position]]));

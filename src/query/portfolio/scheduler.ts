@@ -50,7 +50,7 @@ const SETUP_FACTOR = 1.5;
 
 /** Interleaves jobs, the least served first, so that each question costs about what its best method needs. */
 export class Scheduler {
-  /** Why a job last ended for want of memory or at a limit. */
+  /** Why a job was given up. Want of memory outranks a limit, since the user can mend it. */
   stopped: OutOfBudget | undefined;
   private entries: Entry[] = [];
   /** What the running job had been served. New jobs start here, and have no arrears to claim. */
@@ -113,7 +113,7 @@ export class Scheduler {
       if (step.value !== undefined && entry.job.isWanted()) entry.job.onResult?.(step.value);
     } catch (error) {
       if (!(error instanceof OutOfBudget)) throw error;
-      this.stopped = error;
+      if (this.stopped?.stoppedBy !== "memory") this.stopped = error;
       this.drop(entry);
     }
   }
