@@ -6,7 +6,7 @@ import { judgeOfFault, judgeOfQuestion } from "./causes.js";
 import type { Communication } from "./communication.js";
 import { isExhaustive, type Compatibility } from "./compatibility.js";
 import type { Composition } from "./composition.js";
-import { decideQuestion } from "./data-verdicts.js";
+import { decideQuestion, measureWithData } from "./data-verdicts.js";
 import { findingOf } from "./findings.js";
 import { KnownValues } from "./known-values.js";
 import type { Question } from "./properties/questions.js";
@@ -15,7 +15,7 @@ import type { Analysis, ComposeFinding, MeasureResult, PropertyResult } from "./
 import type { Setting } from "./space.js";
 import { Story } from "./story.js";
 import { LONGEST_UNBOUNDED_QUEUE, type Survey } from "./survey.js";
-import { measure, type Stopwatch } from "./time/measure.js";
+import type { Stopwatch } from "./time/measure.js";
 import { unmatchedMessages } from "./warnings.js";
 
 export interface Assignment {
@@ -73,8 +73,7 @@ export async function analyse(assignment: Assignment, budget: Budget): Promise<A
   }
   const measures: [string, MeasureResult][] = [];
   for (const stopwatch of stopwatches) {
-    const { meaning } = survey.space.setting;
-    measures.push([stopwatch.name, await measured({ ...setting, meaning, budget: share() }, stopwatch, full)]);
+    measures.push([stopwatch.name, await measured({ ...setting, budget: share() }, stopwatch, full)]);
   }
 
   const notes = [...composition.notes];
@@ -141,15 +140,18 @@ async function answer(setting: Setting, question: Question, full: boolean): Prom
 }
 
 async function measured(setting: Setting, stopwatch: Stopwatch, full: boolean): Promise<MeasureResult> {
-  const extremes = await withinBudget(() => measure(setting, stopwatch));
-  if (extremes instanceof OutOfBudget) return { stoppedBy: extremes.stoppedBy, message: extremes.message };
+  const result = await withinBudget(() => measureWithData(setting, stopwatch));
+  if (result instanceof OutOfBudget) return { stoppedBy: result.stoppedBy, message: result.message };
+  const { extremes, isGuessed } = result;
   if (extremes === undefined) return { min: null, max: null, message: "The second event never follows the first." };
   const witnesses: ComposeFinding[] = [];
   for (const extreme of extremes) {
-    const story = storyOf(setting, extreme.witness);
+    const story = storyOf(result.setting, extreme.witness);
     const finding = await findingOf(story, accountOfExtreme(story, stopwatch.name, extreme), full);
     witnesses.push(
-      story.moments.some(({ firing }) => firing.step.guessed) ? { ...finding, unconfirmed: true } : finding,
+      isGuessed && story.moments.some(({ firing }) => firing.step.guessed)
+        ? { ...finding, unconfirmed: true }
+        : finding,
     );
   }
   const [min, max] = extremes.map(({ seconds }) => (seconds === Infinity ? null : seconds));

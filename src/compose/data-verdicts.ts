@@ -6,6 +6,7 @@ import { findRun } from "./properties/search.js";
 import { isGuessed, type Evidence } from "./replay.js";
 import { Space, type Setting } from "./space.js";
 import { survey, type Survey, type SurveyOptions } from "./survey.js";
+import { measure, type Extreme, type Stopwatch } from "./time/measure.js";
 
 export interface Decision {
   readonly verdict: Verdict;
@@ -35,6 +36,29 @@ export async function surveyWithData(setting: Setting, options?: SurveyOptions):
     faults.some(({ unconfirmed }) => unconfirmed) || (result.miss && isGuessed(result.space, result.miss.path));
   return isDoubtful && setting.composition.language === "proc"
     ? (await symbolic()).surveySymbolically(setting, options, rough)
+    : rough;
+}
+
+/** The least and the greatest time, over all implementations of the services. */
+export interface Measured {
+  /** Its witnesses replay here. */
+  readonly setting: Setting;
+  readonly extremes: readonly [Extreme, Extreme] | undefined;
+  /** The data may rule out a witness. */
+  readonly isGuessed: boolean;
+}
+
+/** Throws `OutOfBudget`. */
+export async function measureWithData(setting: Setting, stopwatch: Stopwatch): Promise<Measured> {
+  const extremes = await measure(setting, stopwatch);
+  const space = new Space(setting);
+  const rough = {
+    setting,
+    extremes,
+    isGuessed: extremes?.some(({ witness }) => isGuessed(space, witness.path)) ?? false,
+  };
+  return rough.isGuessed && setting.composition.language === "proc"
+    ? (await symbolic()).measureSymbolically(rough, stopwatch)
     : rough;
 }
 

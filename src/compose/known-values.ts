@@ -98,11 +98,14 @@ export class KnownValues implements Meaning {
       case "branch":
       case "guard": {
         const evaluate = compile(action.condition);
-        const guard = [{ written: [TRUE] }];
         return (values) => {
           const value = evaluate(values);
           if (value !== unknown && (value !== FALSE && value !== NIL) !== action.outcome) return NEVER;
-          return action.kind === "guard" ? guard : value === unknown ? GUESSING : PASSING;
+          return action.kind === "guard"
+            ? [{ written: [TRUE], guessed: value === unknown }]
+            : value === unknown
+              ? GUESSING
+              : PASSING;
         };
       }
       case "next":

@@ -5,6 +5,7 @@ import type { Budget } from "../core/budget.js";
 import { InputError } from "../core/errors.js";
 import { translate } from "../formats/bpmn/net/translate.js";
 import { readBpmn, whole } from "../formats/bpmn/read.js";
+import { rememberConditions } from "../formats/guards/bpmn.js";
 import { readXml } from "../formats/xml/reader.js";
 import { whileReading, type InputFile } from "./compose-input.js";
 
@@ -13,7 +14,7 @@ export async function loadBpmn([{ file, text }, second]: readonly InputFile[], b
     throw new InputError("A BPMN collaboration stands in one file, and this is a second.", { file: second.file });
   return whileReading(file, async () => {
     const { bpmn } = await readBpmn(text, budget);
-    const translation = whole(translate(bpmn, { counts: "none", budget }));
+    const translation = whole(translate(bpmn, { counts: "none", amend: rememberConditions, budget }));
     const composition = compositionOfBpmn(
       bpmn,
       translation,

@@ -42,7 +42,9 @@ export function compositionOfBpel(wiring: Wiring): Composition {
   if (
     members.some((member) => stepsOf(member).some((step) => step?.effect?.kind === "test" && !step.effect.isConstant))
   )
-    notes.add("Each condition may go either way.");
+    notes.add(
+      "Conditions on one variable of a process agree until it is written again. Values in messages are not followed.",
+    );
   return { language: "bpel", ...joinParts(parts), program: NO_DECLARATIONS, notes: [...wiring.notes, ...notes] };
 }
 

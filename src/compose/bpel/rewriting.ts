@@ -6,6 +6,7 @@ import { Reading } from "../../formats/bpel/reading.js";
 import { durationAttribute, readDuration } from "../../formats/wiring/duration.js";
 import { child, type XmlElement } from "../../formats/xml/element.js";
 import { controlNet, type ControlNet } from "../../process/bpel/control.js";
+import { rememberingBpel } from "../../process/memory/of-bpel.js";
 
 const TAKES_TIME = new Set([
   "empty",
@@ -95,5 +96,9 @@ export function rewrittenNet(
       return [...copies(links, own), ...(element.name === "receive" ? [activity, wait] : [wait, activity])];
     });
   };
-  return controlNet(readProcess(new Reading({ ...documents, process: copy(documents.process, undefined) })), budget);
+  const control = controlNet(
+    readProcess(new Reading({ ...documents, process: copy(documents.process, undefined) })),
+    budget,
+  );
+  return rememberingBpel(control, budget) ?? control;
 }

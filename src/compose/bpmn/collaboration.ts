@@ -80,7 +80,14 @@ export function compositionOfBpmn(
     return { name: distinct, file, places, busy: places, variables: new Map(), firstVariable: 0 };
   });
   const hasChoices = steps.some(({ chosen }) => chosen !== undefined);
-  const notes = [...timing.notes, ...(hasChoices ? ["Each condition may go either way."] : [])];
+  const notes = [
+    ...timing.notes,
+    ...(hasChoices
+      ? [
+          "Conditions on one variable of a process agree until a loop, or an element that names the variable, may change it. Values in messages are not followed.",
+        ]
+      : []),
+  ];
   return {
     language: "bpmn",
     net: builder.build(net.name ?? "", []),

@@ -2,11 +2,12 @@ import { OutOfBudget, withinBudget, type Budget } from "../../core/budget.js";
 import type { Expression } from "../../process/expression.js";
 import { withSolver } from "../../solver/smt.js";
 import type { Composition } from "../composition.js";
-import type { Decision } from "../data-verdicts.js";
+import type { Decision, Measured } from "../data-verdicts.js";
 import type { Question } from "../properties/questions.js";
 import { findRun } from "../properties/search.js";
 import type { Setting } from "../space.js";
 import { survey, type Fault, type Survey, type SurveyOptions } from "../survey.js";
+import { measure, type Extreme, type Stopwatch } from "../time/measure.js";
 import { Assumptions } from "./assumptions.js";
 import { assumptionFor, exampleOf, extentOf, isKnown } from "./k-model.js";
 import { Refinement, type Allowed } from "./refinement.js";
@@ -72,6 +73,23 @@ export async function surveySymbolically(
         faults.push(needs === undefined ? fault : { ...fault, unconfirmed: true, needs });
       }
       return { ...result, faults };
+    }),
+  );
+  return refined instanceof OutOfBudget ? rough : refined;
+}
+
+/** Refines until the data allows both witnesses. `rough` serves if that fails. */
+export async function measureSymbolically(rough: Measured, stopwatch: Stopwatch): Promise<Measured> {
+  const refined = await withinBudget(() =>
+    refining(rough.setting, [], async (refinement) => {
+      for (;;) {
+        const [setting] = refinement.abstractions();
+        const extremes = await measure(setting, stopwatch);
+        const allows = async ({ witness }: Extreme): Promise<boolean> =>
+          (await refinement.confirm(setting, witness)) !== undefined;
+        if (!extremes || ((await allows(extremes[0])) && (await allows(extremes[1]))))
+          return { setting, extremes, isGuessed: false };
+      }
     }),
   );
   return refined instanceof OutOfBudget ? rough : refined;

@@ -61,6 +61,21 @@ test("loops over unbounded values get a verdict", async () => {
   expect(await verdictsOf(text)).toEqual(["holds", "holds", "violated", "holds"]);
 });
 
+test("a guard narrows the values", async () => {
+  expect(await verdictsOf("process P(x) { guard x > 5\nif x < 3 { mark low } }\npossible p: F low")).toEqual([
+    "violated",
+  ]);
+  expect(await verdictsOf("process P(x) { guard x > 5\nguard x < 3\nmark on }\npossible p: F on")).toEqual([
+    "violated",
+  ]);
+});
+
+test("a measure leaves out the runs that the data rules out", async () => {
+  const text = `process P(x: Int) { mark a\nif x > 5 { wait 1 days }\nif x <= 5 { wait 2 days }\nmark b }\nmeasure m: from a to b`;
+  const { min, max, message } = (await composed(text)).measures.m;
+  expect([min, max, message]).toEqual([86_400, 172_800, undefined]);
+});
+
 test("fields, sets and null take part", async () => {
   const text = `process P(order, items: Set<Int>) {
       if order.total > 5 { if order.total < 3 { mark never } }
