@@ -10,6 +10,7 @@ import { parseProc } from "../src/formats/proc/parse.js";
 import { corpusPath, figure, jsonLines, measure, printTable, scratch, WHYNET } from "./harness.js";
 
 const ROUNDS = 5;
+const BOARDS = 6;
 const EXAMPLES = ["travel-agency", "crossing-cancel", "two-suppliers", "loan-approval", "permit"];
 
 function median(values: readonly number[]): number {
@@ -79,15 +80,15 @@ export default async function (): Promise<void> {
 
   const searches = [];
   for (const [name, text] of [
-    ["in days", hearing(4)],
-    ["in seconds", inSeconds(hearing(4))],
+    ["in days", hearing(BOARDS)],
+    ["in seconds", inSeconds(hearing(BOARDS))],
   ]) {
     const composition = compositionOf(parseProc(text));
     const tally = { states: 0 };
     const times: number[] = [];
     for (let round = 0; round <= 3 * ROUNDS; round++) {
       const communication = namedModel(composition, "pairwise");
-      const started = performance.now();
+      const started = process.cpuUsage();
       tally.states = 0;
       await survey({
         composition,
@@ -97,9 +98,10 @@ export default async function (): Promise<void> {
         reduces: false,
         tally,
       });
-      times.push(performance.now() - started);
+      const { user, system } = process.cpuUsage(started);
+      times.push((user + system) / 1000);
     }
-    searches.push([`four boards, ${name}`, tally.states, figure(times[0], 1), figure(median(times), 1)]);
+    searches.push([`${BOARDS} boards, ${name}`, tally.states, figure(times[0], 1), figure(median(times), 1)]);
   }
-  printTable([["Timed search", "States", "First ms", "Median ms"], ...searches]);
+  printTable([["Timed search", "States", "CPU ms, first", "CPU ms, median"], ...searches]);
 }

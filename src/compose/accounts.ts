@@ -121,7 +121,16 @@ function plightOf(story: Story, waiting: readonly number[]): string {
   if (held !== undefined) {
     const { sends, receives } = duties[held];
     const { name, from, to } = messages[sends ?? receives!];
-    const letters = story.contentOf(queues.usedBy[held]).messages.map(quoted);
+    const letters = queues.lettersIn(queues.usedBy[held], story.values).map((letter) => {
+      const other = messages[queues.messageOf(letter)];
+      const whose =
+        other.from !== from
+          ? ` from ${parties[other.from].name}`
+          : other.to !== to
+            ? ` to ${parties[other.to].name}`
+            : "";
+      return quoted(story.showLetter(letter)) + (other.name === name ? whose : "");
+    });
     return sends === undefined
       ? `cannot receive ${quoted(name)} from ${parties[from].name}, which is queued behind ${letters[0]}`
       : `cannot send ${quoted(name)} to ${parties[to].name}, since the queue is full with ${listed(letters)}`;

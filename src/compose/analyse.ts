@@ -51,6 +51,7 @@ export async function analyse(assignment: Assignment, budget: Budget): Promise<A
   for (const fault of survey.faults) {
     const story = storyOf(survey.space.setting, fault);
     const finding = await findingOf(story, accountOfFault(story, fault), full, judgeOfFault(survey, fault));
+    if (findings.some((earlier) => !earlier.unconfirmed && isSameFault(earlier, finding))) continue;
     findings.push(
       fault.unconfirmed ? { ...finding, unconfirmed: true, ...(fault.needs && { needs: fault.needs }) } : finding,
     );
@@ -112,6 +113,20 @@ export async function analyse(assignment: Assignment, budget: Budget): Promise<A
     warnings: unmatchedMessages(composition),
     notes,
   };
+}
+
+/** Deadlocks that the same decisions lead to differ only in who is first to wait. */
+function isSameFault(one: ComposeFinding, other: ComposeFinding): boolean {
+  const [these, those] = [one, other].map(({ kind, explanation }) => {
+    const causes = explanation.steps.filter(
+      ({ role }) => role === "cause" && kind === "deadlock" && !explanation.forced,
+    );
+    return causes
+      .map(({ transition, name }) => `${transition} ${name}`)
+      .sort()
+      .join();
+  });
+  return these !== "" && these === those;
 }
 
 function storyOf(setting: Setting, lasso: Witness): Story {

@@ -112,7 +112,9 @@ export class Queues implements Semantics {
     if (sends !== undefined) return letters.length >= bound;
     if (!ordered || letters.length < 2) return false;
     if (!carries && this.messageOf(letters[0]) === receives) return false;
-    return letters.some((letter) => letter !== letters[0] && this.messageOf(letter) === receives);
+    // Two letters whose values are not known may differ.
+    const differs = (letter: Term): boolean => letter !== letters[0] || !this.terms.isConcrete(letter);
+    return letters.some((letter, at) => at > 0 && differs(letter) && this.messageOf(letter) === receives);
   }
 
   private posted({ ordered }: Queue, letters: readonly Term[], letter: Term): Term {

@@ -7,6 +7,7 @@ import { isFinished } from "./composition.js";
 import { findPump } from "./pump.js";
 import type { Witness } from "./replay.js";
 import { Space, type Setting } from "./space.js";
+import { mayHideTrap } from "./time/traps.js";
 
 /** A state that is dead, or one of a loop that cannot be left. */
 export interface Ending {
@@ -60,7 +61,7 @@ export interface Survey {
 }
 
 /** The search does not go on from a queue of this length, nor from a shorter one once it is known to be unbounded. */
-export const LONGEST_QUEUE = 500;
+export const LONGEST_QUEUE = 1000;
 export const LONGEST_UNBOUNDED_QUEUE = 3;
 /** Nor from a place with more tokens than this, which only a BPMN model that is not safe can have. */
 const MOST_TOKENS = 24;
@@ -69,7 +70,21 @@ const PUMP_TRIES = 16;
 
 /** One reduced search for deadlocks, livelocks, orphan messages, unbounded queues and a step that the model misses. */
 export async function survey(setting: Setting, options: SurveyOptions = {}): Promise<Survey> {
-  return new Surveyor(setting, options).run();
+  const result = await new Surveyor(setting, options, false).run();
+  const { space, search, endings, faults, isComplete } = result;
+  const isSettled =
+    !isComplete || !space.hasCycles || !space.system.clocks.isTimed || faults.some(({ kind }) => kind === "livelock");
+  if (
+    isSettled ||
+    !mayHideTrap(
+      search,
+      space.system,
+      endings.map(({ state }) => state),
+    )
+  )
+    return result;
+  const exact = await new Surveyor(setting, options, true).run();
+  return exact.isComplete ? exact : { ...result, stop: exact.stop };
 }
 
 class Surveyor {
@@ -91,9 +106,11 @@ class Surveyor {
   constructor(
     private readonly setting: Setting,
     private readonly options: SurveyOptions,
+    splitsZones: boolean,
   ) {
     const space = (this.space = new Space(setting));
     const { queues } = setting.communication;
+    space.system.splitsZones = splitsZones;
     this.seeksMiss = options.misses !== "ignore" && !isPlainlyAdequate(setting);
     this.failing = setting.composition.duties.some(({ fails }) => fails !== undefined);
     this.watches = queues.map(() => ({ limit: LONGEST_QUEUE, record: 1, tries: PUMP_TRIES }));

@@ -19,6 +19,8 @@ export class CompositionSystem implements TransitionSystem {
   zone = 0;
   /** While set, timers ring only at once, and time goes by in `tick`s. */
   isTicking = false;
+  /** While set, a step has a successor for each single time of its zone, all with one label. */
+  splitsZones = false;
   /** Timers of a property that run in the current state, in rising order. */
   alarms: readonly number[] = [];
   /** After `enabled`: the timers that run, what they can do, and whether a step that takes no time can happen. */
@@ -111,7 +113,9 @@ export class CompositionSystem implements TransitionSystem {
     inner.count = 0;
     this.coloured.fire(transitions, count, inner);
     for (let index = 0; index < inner.count; index++) {
-      this.add(index, this.zoneAfter(this.transitionOf(inner.labels[index])), out);
+      const zone = this.zoneAfter(this.transitionOf(inner.labels[index]));
+      if (this.splitsZones) for (const point of this.clocks.points(zone)) this.add(index, point, out);
+      else this.add(index, zone, out);
     }
   }
 

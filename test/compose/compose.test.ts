@@ -122,6 +122,9 @@ describe("findings", () => {
       assert inOrder: G (done(B) implies x < y)`;
     expect(await composed(text)).toMatchObject({ verdict: "violated", communication: { model: "unordered" } });
     expect((await composed(text, { communication: "pairwise" })).verdict).toBe("holds");
+    const unknown =
+      "process A(a, b) { send m(a) to B; send m(b) to B } process B { receive m(x) from A; receive m(y) from A }";
+    expect((await composed(unknown)).communication!.model).toBe("unordered");
   });
 
   test("running out of time is no verdict", async () => {
@@ -153,6 +156,17 @@ describe("time", () => {
       measure forth: from a to b
       measure back: from b to a`);
     expect(measures).toMatchObject({ forth: { min: 3600, max: null }, back: { min: null, max: null } });
+  });
+
+  test("a loop that only some phases of its timers can leave is a livelock", async () => {
+    const periodic = `
+      process A { work 0..1 days; more = true
+        while more { wait 4 days; send ping to B; pick { on stop from B { more = false } on goOn from B {} } } }
+      process B { more = true; wait 4 days
+        while more { pick { on ping from A { send stop to A; more = false } after 0 days {
+          parallel { receive ping from A; send goOn to A } and { wait 4 days } } } } }`;
+    expect((await composed(periodic)).findings.map(({ kind }) => kind)).toEqual(["livelock"]);
+    expect((await composed(periodic.replace("0..1", "0"))).verdict).toBe("holds");
   });
 
   test("time goes on in a deadlock, and stops at the end", async () => {

@@ -1,10 +1,12 @@
 import { cached, indicesWhere, lists } from "../../core/arrays.js";
+import { OutOfBudget } from "../../core/budget.js";
 import { greatestCommonDivisor } from "../../core/integers.js";
 import type { Structure } from "../../net/structure.js";
 import type { Composition, Span } from "../composition.js";
-import { canRing, isDue, NO_TIMERS, rung, STOPWATCH, without, withTimers, type Zone } from "./zone.js";
+import { canRing, isDue, NO_TIMERS, pointsOf, rung, STOPWATCH, without, withTimers, type Zone } from "./zone.js";
 
 const BYTES_A_ZONE = 600;
+const MOST_POINTS = 10_000;
 
 export interface Outlook {
   /** The timers that can ring next, and those that ring before any time goes by. */
@@ -88,6 +90,16 @@ export class Clocks {
         next: new Map(),
       };
     });
+  }
+
+  /** The numbers of a zone's single times. */
+  points(zone: number): number[] {
+    const numbers: number[] = [];
+    for (const point of pointsOf(this.zones[zone])) {
+      if (numbers.push(this.numberOf(point)) > MOST_POINTS)
+        throw new OutOfBudget("bound", "A loop of timers has too many phases to tell whether each can be left.");
+    }
+    return numbers;
   }
 
   /** Whether the step leaves every zone as it is. */

@@ -64,3 +64,27 @@ export function rung(zone: Zone, timer: number, atOnce: boolean): Zone {
     bounds: rows.map((row) => rows.map((column) => Math.min(bounds[row][column], bounds[row][own] + fromOwn[column]))),
   };
 }
+
+/** The first row whose timer has a deadline, but no fixed time; or -1. */
+function looseRow({ bounds }: Zone): number {
+  return bounds.findIndex(([latest], row) => latest < Infinity && latest + bounds[0][row] > 0);
+}
+
+export function isPoint(zone: Zone): boolean {
+  return looseRow(zone) < 0;
+}
+
+/** The parts of a zone in which each timer with a deadline has one time. */
+export function* pointsOf(zone: Zone): Generator<Zone> {
+  const { timers, bounds } = zone;
+  const own = looseRow(zone);
+  if (own < 0) return yield zone;
+  for (let time = -bounds[0][own]; time <= bounds[own][0]; time++) {
+    const fixed = bounds.map((row) =>
+      row.map((bound, column) =>
+        Math.min(bound, row[own] + time + bounds[0][column], row[0] - time + bounds[own][column]),
+      ),
+    );
+    yield* pointsOf({ timers, bounds: fixed });
+  }
+}
