@@ -28,7 +28,8 @@ interface Trial {
 
 /**
  * Mutates the compositions and ranks the fault with each method. Options: `--seed <n>` for other generated
- * compositions and samples, `--sample <n>` mutants per kind and composition, `--best` alone, `--misses` to list them.
+ * compositions and samples, `--sample <n>` mutants per kind and composition (half as many from 100 statements),
+ * `--only <pattern>` for some compositions, `--best` alone, `--misses` to list them.
  */
 export default async function benchmark(args: string[]): Promise<void> {
   const text = { type: "string" } as const;
@@ -73,7 +74,7 @@ export default async function benchmark(args: string[]): Promise<void> {
     const mutants = mutantsOf(content);
     for (const mutation of MUTATIONS) {
       const pool = mutants.filter((mutant) => mutant.mutation === mutation);
-      for (let count = 0; count < sample && pool.length > 0; count++) {
+      for (let count = 0; count < (/-\d{3}/.test(name) ? sample / 2 : sample) && pool.length > 0; count++) {
         const [{ text: mutated, lines }] = pool.splice(random.below(pool.length), 1);
         for (const variant of values.best ? VARIANTS.slice(0, 1) : VARIANTS) {
           const [result, cpu] = await run(name, mutated, variant);

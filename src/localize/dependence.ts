@@ -33,10 +33,10 @@ export class Dependence {
     return [...(this.before.get(statement) ?? [])].flatMap(([name, writers]) => (writers.has("nothing") ? [] : [name]));
   }
 
-  /** A key for each value that `version` of the statement may read, once per use. */
+  /** A key for each value that `version` of the statement may read, once per use. Its own values do not count. */
   valuesRead(statement: Statement, version = statement): string[] {
     return variablesIn(version.values).flatMap((name) =>
-      [...this.writersOf(name, statement)].map((writer) => valueKey(name, writer)),
+      [...this.writersOf(name, statement)].flatMap((writer) => (writer === statement ? [] : [valueKey(name, writer)])),
     );
   }
 

@@ -24,6 +24,9 @@ export interface Obligation {
   readonly fails: SmtTerm;
 }
 
+/** More conditions than these get a name. */
+const LONGEST_PATH = 6;
+
 /** Runs a process on symbolic values, along all its branches at once. Subclasses say what a loop does. */
 export abstract class Execution {
   readonly sets = new Sets();
@@ -45,7 +48,7 @@ export abstract class Execution {
     readonly process: TypedProcess,
     protected readonly budget: Budget,
   ) {
-    this.meaning = new Meaning(process, this.sets, (...use) => this.apply(...use));
+    this.meaning = new Meaning(process, this.sets, budget, (...use) => this.apply(...use));
   }
 
   /** The value of an unknown function. */
@@ -155,7 +158,8 @@ export abstract class Execution {
   protected branch(site: string, condition: SmtTerm, then: () => void, otherwise?: () => void): void {
     const [before, path] = [this.values, this.path];
     const side = (test: SmtTerm, work?: () => void): { values: typeof before; path: SmtTerm; isWhole: boolean } => {
-      const start = (this.path = smt.and([path, test]));
+      const conditions = smt.and([path, test]);
+      const start = (this.path = conditions.args.length > LONGEST_PATH ? this.named("path", conditions) : conditions);
       this.values = new Map(before);
       if (start !== smt.FALSE) work?.();
       return { values: this.values, path: this.path, isWhole: this.path === start };

@@ -1,38 +1,65 @@
+import { cached } from "../core/arrays.js";
 import { statementsIn, type Statement, type TypedProcess } from "../process/types/typed.js";
+import type { SmtModel } from "../solver/smt-model.js";
 import * as smt from "../solver/smt-term.js";
 import type { SmtTerm } from "../solver/smt-term.js";
 import { Replay } from "./replay.js";
-import { Unrolling, type Step } from "./unrolling.js";
+import { Unrolling, type Bound, type Step } from "./unrolling.js";
 import { BOUNDS, unlessLimited, type Verifier } from "./verify.js";
 
-/** The ids of the statements that no small run executes, or that compute a set which is empty in all of them. */
-export async function idleStatements(process: TypedProcess, verifier: Verifier): Promise<Set<number>> {
-  const idle = new Set(statementsIn(process.body).flatMap(({ id, values }) => (values.length > 0 ? [id] : [])));
-  for (const bound of BOUNDS.slice(0, 2)) {
-    if (idle.size === 0) break;
-    await unlessLimited(() => strikeBusy(new Unrolling(process, bound, verifier.budget).run(), idle, verifier));
-  }
-  return idle;
-}
+/** Finds the statements that no small run executes, or that compute a set which is empty in all of them. */
+export class Idleness {
+  /** What kept one version of the process busy mostly does so for the next. */
+  private readonly models = new Map<Bound, SmtModel[]>();
+  private atFirst?: ReadonlySet<number>;
 
-function strikeBusy(unrolling: Unrolling, idle: Set<number>, verifier: Verifier): Promise<void> {
-  const { solver } = verifier;
-  const isBusy = ({ statement, path, values }: Step): SmtTerm => {
-    const sets = isEmptySet(statement) ? [] : values.filter(({ sort }) => sort.kind === "set");
-    return smt.and([path, ...sets.map((set) => smt.not(unrolling.sets.every(set, () => smt.FALSE)))]);
-  };
-  let open = unrolling.steps.map((step) => ({ id: step.statement.id, isBusy: isBusy(step) }));
-  return verifier.within(unrolling, async () => {
-    solver.assert(unrolling.assumed);
-    for (let before = Infinity; idle.size > 0 && idle.size < before;) {
-      before = idle.size;
-      open = open.filter(({ id }) => idle.has(id));
-      const model = await solver.solve(smt.or(open.map((each) => each.isBusy)));
-      if (typeof model === "string") return;
+  constructor(
+    private readonly original: TypedProcess,
+    private readonly verifier: Verifier,
+  ) {}
+
+  /** Whether a statement is idle in this version that is not in the original. */
+  async grows(version: TypedProcess): Promise<boolean> {
+    const idle = await this.idleIn(version);
+    if (idle.size === 0) return false;
+    const before = (this.atFirst ??= await this.idleIn(this.original));
+    return [...idle].some((id) => !before.has(id));
+  }
+
+  private async idleIn(process: TypedProcess): Promise<Set<number>> {
+    const idle = new Set(statementsIn(process.body).flatMap(({ id, values }) => (values.length > 0 ? [id] : [])));
+    for (const bound of BOUNDS.slice(0, 2))
+      if (idle.size > 0)
+        await unlessLimited(() => this.strikeBusy(new Unrolling(process, bound, this.verifier.budget).run(), idle));
+    return idle;
+  }
+
+  private async strikeBusy(unrolling: Unrolling, idle: Set<number>): Promise<void> {
+    const { solver } = this.verifier;
+    const isBusy = ({ statement, path, values }: Step): SmtTerm => {
+      const sets = isEmptySet(statement) ? [] : values.filter(({ sort }) => sort.kind === "set");
+      return smt.and([path, ...sets.map((set) => smt.not(unrolling.sets.every(set, () => smt.FALSE)))]);
+    };
+    const steps = unrolling.steps.map((step) => ({ id: step.statement.id, isBusy: isBusy(step) }));
+    const open = (): typeof steps => steps.filter(({ id }) => idle.has(id));
+    const strike = (model: SmtModel): void => {
       const run = new Replay(unrolling, model);
-      for (const { id, isBusy } of open) if (run.holds(isBusy)) idle.delete(id);
-    }
-  });
+      if (run.holds(unrolling.assumed)) for (const step of open()) if (run.holds(step.isBusy)) idle.delete(step.id);
+    };
+    const models = cached(this.models, unrolling.bound, () => []);
+    for (const model of models) if (idle.size > 0) strike(model);
+    if (idle.size === 0) return;
+    await this.verifier.within(unrolling, async () => {
+      solver.assert(unrolling.assumed);
+      for (let before = Infinity; idle.size > 0 && idle.size < before;) {
+        before = idle.size;
+        const model = await solver.solve(smt.or(open().map((step) => step.isBusy)));
+        if (typeof model === "string") return;
+        if (models.length < steps.length) models.push(model);
+        strike(model);
+      }
+    });
+  }
 }
 
 function isEmptySet({ values }: Statement): boolean {

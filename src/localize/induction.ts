@@ -202,6 +202,9 @@ function trendOf(statement: Statement, name: string): "rises" | "falls" | undefi
   if (addsTo(statement, name)) return "rises";
   if (value.kind === "literal" && typeof value.value === "boolean") return value.value ? "rises" : "falls";
   if (value.kind !== "binary" || value.left.kind !== "variable" || value.left.name !== name) return undefined;
+  const step = value.right.kind === "literal" && typeof value.right.value === "number" ? value.right.value : undefined;
+  if (step !== undefined && (value.operator === "+" || value.operator === "-"))
+    return step >= 0 === (value.operator === "+") ? "rises" : "falls";
   return value.operator === "or"
     ? "rises"
     : ["and", "minus", "intersect"].includes(value.operator)

@@ -24,21 +24,34 @@ export interface Request {
 
 export type Findings = Omit<LocalizeResult, "model" | "method" | "stats">;
 
-/** Verifies the process, and ranks the statements that may be at fault. Throws `OutOfBudget` only before a verdict. */
+/** Verifies the process, and ranks the statements that may be at fault.  */
 export function localizeFault(process: TypedProcess, request: Request, budget: Budget): Promise<Findings> {
   return withSolver(budget, (solver) => examine(process, request, new Verifier(solver, budget)));
 }
 
 async function examine(process: TypedProcess, request: Request, verifier: Verifier): Promise<Findings> {
   const dependence = new Dependence(process);
-  const notes = await checkContracts(process, verifier);
+  const notes: string[] = [];
   const common = {
     process: process.name,
     statements: dependence.statements.filter((each) => dependence.isCounted(each)).length,
   };
-  const outcome = await verifier.verify(process);
+  const outcome = await withinBudget(async () => {
+    notes.push(...(await checkContracts(process, verifier)));
+    const decided = await verifier.verify(process);
+    if (decided.verdict === "holds") await checkEndings(process, verifier);
+    return decided;
+  });
+  if (outcome instanceof OutOfBudget)
+    return {
+      verdict: "unknown",
+      ...common,
+      candidates: [],
+      stoppedBy: outcome.stoppedBy,
+      message: outcome.message,
+      notes,
+    };
   if (outcome.verdict === "holds") {
-    await checkEndings(process, verifier);
     if (process.ensures.length === 0)
       notes.push('The process has no "ensures", so only preconditions, guards and invariants were checked.');
     return { verdict: "holds", ...common, candidates: [], notes };
@@ -97,6 +110,7 @@ class Inquiry {
     const { run, dependence, verifier } = this.subject;
     const { method } = this.request;
     if (method === "static-slice" || method === "dynamic-slice") return;
+    const slice = this.suspects;
     const found = await unlessLimited(() => this.bySolver());
     if (found?.size) this.suspects = found;
     else this.notes.push("The method singled out no statement, so the candidates are the relevant slice of the run.");
@@ -104,12 +118,14 @@ class Inquiry {
     const repairer = new Repairer(run, dependence, verifier);
     this.fixes = repairer.fixes;
     await repairer.search([...this.suspects.keys()]);
+    if (this.fixes[0]?.isIdle === false) return;
     if (this.fixes.length === 0) this.notes.push("None of the small edits that were tried makes the process verify.");
+    for (const [statement, why] of slice) if (!this.suspects.has(statement)) this.suspects.set(statement, why);
   }
 
   findings(): Pick<Findings, "candidates" | "faultSets" | "repairs"> {
     const { suspects, request, subject } = this;
-    const fixes = this.fixes.filter(({ isIdle }) => !isIdle || this.fixes[0].isIdle);
+    const fixes = this.fixes.filter(({ isIdle }, index) => !isIdle || index === 0);
     const candidates = new Map<number, Candidate>();
     const add = (statement: Statement, why: string, more?: Partial<Candidate>): void => {
       const line = statement.origin.line!;

@@ -1,3 +1,4 @@
+import { OutOfBudget, type Budget } from "../core/budget.js";
 import type { Call, Expression, Quantifier } from "../process/expression.js";
 import { sortOfType, toSmt } from "../process/smt-expression.js";
 import { resultNames, type Signature, type TypedProcess } from "../process/types/typed.js";
@@ -22,6 +23,9 @@ export interface Place {
   };
 }
 
+/** Quantifiers within quantifiers, and contracts that name each other, multiply. */
+const MOST_TERMS = 300_000;
+
 export const nullOf = (sort: Sort): SmtTerm => smt.unknown("null", sort);
 
 /**
@@ -31,15 +35,19 @@ export const nullOf = (sort: Sort): SmtTerm => smt.unknown("null", sort);
 export class Meaning {
   /** The services whose contracts are being read, so that a circle of them ends. */
   private readonly reading = new Set<Signature>();
+  private terms = 0;
 
   constructor(
     private readonly process: TypedProcess,
     private readonly sets: Sets,
+    private readonly budget: Budget,
     /** The value of an unknown function. */
     private readonly apply: (name: string, sort: Sort, args: readonly SmtTerm[], when?: SmtTerm) => SmtTerm,
   ) {}
 
   term(expression: Expression, place: Place, sort?: Sort): SmtTerm {
+    if (++this.terms % 256 === 0) this.budget.check();
+    if (this.terms > MOST_TERMS) throw new OutOfBudget("bound", "The contracts unfold into too large a formula.");
     const term = toSmt(
       expression,
       {

@@ -14,11 +14,11 @@ const EFFORT = 100_000;
  * Throws an `InputError` for a contract that cannot be met, since it would prove anything. Gives a note for each
  * service that cannot meet its contract on some of the arguments that it accepts.
  */
-export async function checkContracts(process: TypedProcess, { solver }: Verifier): Promise<string[]> {
+export async function checkContracts(process: TypedProcess, { solver, budget }: Verifier): Promise<string[]> {
   const isImpossible = async (terms: readonly SmtTerm[]): Promise<boolean> =>
     terms.length > 0 && (await solver.satisfiable(smt.and(terms), EFFORT)) === "unsat";
   const sets = new Sets();
-  const meaning = new Meaning(process, sets, (name, sort, args) => smt.unknown(name, sort, args));
+  const meaning = new Meaning(process, sets, budget, (name, sort, args) => smt.unknown(name, sort, args));
   const notes: string[] = [];
   const stated = (claims: readonly Expression[], lookUp: (name: string) => SmtTerm, facts: SmtTerm[]): SmtTerm[] =>
     claims.map((claim) => meaning.term(claim, { lookUp, learn: (fact) => facts.push(fact) }, smt.BOOL));

@@ -3,7 +3,7 @@ import type { SmtModel } from "../solver/smt-model.js";
 
 import { Dependence } from "./dependence.js";
 import { edited, Editor, type Edit } from "./edits.js";
-import { idleStatements } from "./idle.js";
+import { Idleness } from "./idle.js";
 import { Replay } from "./replay.js";
 import { staticSlice } from "./slices.js";
 import { Unrolling, type Bound } from "./unrolling.js";
@@ -21,7 +21,7 @@ export interface Fix {
 const SLACK = 0.6;
 /** What a repair that is idle costs more. */
 const IDLE = 100;
-const MOST_IDLE = 12;
+
 const MOST_FIXES = 4;
 const MOST_FAULTS = 4;
 /** Per search: the versions that are replayed, and those of them that go to the solver. */
@@ -36,7 +36,7 @@ export class Repairer {
   readonly fixes: Fix[] = [];
   private readonly process: TypedProcess;
   private readonly editor: Editor;
-  private idleAtFirst?: ReadonlySet<number>;
+  private readonly idleness: Idleness;
   /** The latest to have ruled out an edit come first. */
   private models: { readonly model: SmtModel; readonly bound: Bound }[];
 
@@ -46,6 +46,7 @@ export class Repairer {
     private readonly verifier: Verifier,
   ) {
     this.process = dependence.process;
+    this.idleness = new Idleness(this.process, verifier);
     this.editor = new Editor(dependence);
     this.models = [{ model: failing.model, bound: failing.unrolling.bound }];
   }
@@ -68,10 +69,10 @@ export class Repairer {
   private async singles(statements: readonly Statement[]): Promise<void> {
     const { fixes } = this;
     let solved = 0;
-    const count = (isIdle: boolean): number => fixes.filter((fix) => fix.isIdle === isIdle).length;
+
     for (const edit of this.editsAt(statements).slice(0, MOST_TRIED)) {
       if (edit.cost > (fixes[0]?.cost ?? Infinity) + SLACK || solved === MOST_SOLVED) break;
-      if (count(false) === MOST_FIXES || count(true) === MOST_IDLE) break;
+      if (fixes.filter(({ isIdle }) => !isIdle).length === MOST_FIXES) break;
       if (fixes.some(({ edits: [other], cost }) => other.at === edit.at && cost <= edit.cost)) continue;
       if (await this.isRuledOut([edit])) continue;
       solved++;
@@ -121,7 +122,7 @@ export class Repairer {
       for (const bound of BOUNDS.slice(0, 2))
         if ((found = await this.verifier.search(process, bound, waived)) !== "none") break;
       if (found instanceof Replay) this.remember(found);
-      else if (found !== "unknown" && !(await this.isIdle(process))) return step;
+      else if (found !== "unknown" && !(await this.idleness.grows(process))) return step;
     }
     return undefined;
   }
@@ -146,7 +147,7 @@ export class Repairer {
     const outcome = await this.verifier.verify(process, true);
     if (outcome.verdict === "violated") return this.remember(outcome.run);
     if (outcome.verdict === "unknown" || !(await this.verifier.canEnd(process))) return undefined;
-    const isIdle = await this.isIdle(process);
+    const isIdle = await this.idleness.grows(process);
     this.fixes.push({ edits, isIdle, cost: costOf(edits) + (isIdle ? IDLE : 0) });
     this.fixes.sort((a, b) => a.cost - b.cost);
     return undefined;
@@ -170,13 +171,6 @@ export class Repairer {
     );
     if (witness) this.models = [witness, ...this.models.filter((other) => other !== witness)];
     return witness !== undefined;
-  }
-
-  private async isIdle(process: TypedProcess): Promise<boolean> {
-    const idle = await idleStatements(process, this.verifier);
-    if (idle.size === 0) return false;
-    const before = (this.idleAtFirst ??= await idleStatements(this.process, this.verifier));
-    return [...idle].some((id) => !before.has(id));
   }
 }
 

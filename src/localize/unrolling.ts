@@ -1,5 +1,5 @@
 import { OutOfBudget, type Budget } from "../core/budget.js";
-import type { Statement, TypedProcess } from "../process/types/typed.js";
+import { LARGEST_SET, type Statement, type TypedProcess } from "../process/types/typed.js";
 import * as smt from "../solver/smt-term.js";
 import type { SmtTerm, Sort, Unknown } from "../solver/smt-term.js";
 import { Execution, type Goal } from "./execution.js";
@@ -33,6 +33,7 @@ export interface Question {
 }
 
 const MOST_STEPS = 20_000;
+const MOST_ITEMS = 2 * LARGEST_SET;
 
 /** The runs within a bound. Sets are lists and loops are unrolled, so every model is a real run. */
 export class Unrolling extends Execution {
@@ -88,6 +89,7 @@ export class Unrolling extends Execution {
   protected named(site: string, value: SmtTerm, isOneWay = false): SmtTerm {
     if (value.sort.kind === "set") {
       const items = this.sets.itemsOf(value)!.filter(({ isIn }) => isIn !== smt.FALSE);
+      if (items.length > MOST_ITEMS) throw new OutOfBudget("bound", "A set grows too large to be listed.");
       const short = ({ value, isIn }: Item, index: number): Item => ({
         value,
         isIn: this.named(`${site} ${index}`, isIn),

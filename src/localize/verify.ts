@@ -25,6 +25,8 @@ export const BOUNDS: readonly Bound[] = [
 /** Z3's steps for a proof, and for one guessed invariant. A proof that exists takes a small part of them. */
 const PROOF_EFFORT = 400_000;
 const GUESS_EFFORT = 40_000;
+/** A larger formula gets as much again for each so many of its definitions. */
+const DEFINITIONS_PER_EFFORT = 100;
 const SEARCH_EFFORT = 3_000_000;
 
 /** Decides whether a process meets its contract and those of the services that it calls. */
@@ -42,7 +44,8 @@ export class Verifier {
       if (found instanceof Replay) return { verdict: "violated", run: found };
       if (found === "proved") return { verdict: "holds" };
       if (stage > 1) continue;
-      const induction = new Induction(process, stage === 1, this.budget).run();
+      const induction = await unlessLimited(() => new Induction(process, stage === 1, this.budget).run());
+      if (induction === undefined) continue;
       const open = await this.within(induction, () => this.unproved(induction, stage === 1));
       if (open === undefined) return { verdict: "holds" };
       goal = open;
@@ -79,7 +82,7 @@ export class Verifier {
   async within<T>({ definitions }: Execution, work: () => Promise<T>): Promise<T> {
     this.solver.push();
     try {
-      this.solver.assert(...definitions);
+      this.solver.assert(smt.and(definitions));
       return await work();
     } finally {
       this.solver.pop();
@@ -87,13 +90,27 @@ export class Verifier {
   }
 
   /** Drops guesses until the rest prove each other (Flanagan and Leino's Houdini), and then proves the goals. */
-  private async unproved({ guesses, obligations }: Induction, isLastTry: boolean): Promise<Goal | undefined> {
+  private async unproved(
+    { guesses, obligations, definitions }: Induction,
+    isLastTry: boolean,
+  ): Promise<Goal | undefined> {
     const trusted = new Set(guesses);
+    const scale = 1 + definitions.length / DEFINITIONS_PER_EFFORT;
     const isRefuted = async (failures: readonly SmtTerm[], effort: number): Promise<boolean> => {
       const switches = guesses.map((guess) => (trusted.has(guess) ? guess.isTrusted : smt.not(guess.isTrusted)));
-      return (await this.solver.satisfiable(smt.and([...switches, smt.or(failures)]), effort)) === "unsat";
+      return (
+        (await this.solver.satisfiable(smt.and([...switches, smt.or(failures)]), Math.ceil(effort * scale))) === "unsat"
+      );
     };
     for (let before = Infinity; trusted.size < before;) {
+      if (
+        before < Infinity &&
+        (await isRefuted(
+          [...trusted].flatMap(({ fails }) => fails),
+          PROOF_EFFORT / 4,
+        ))
+      )
+        break;
       before = trusted.size;
       for (const guess of trusted) if (!(await isRefuted(guess.fails, GUESS_EFFORT))) trusted.delete(guess);
     }

@@ -7,11 +7,23 @@ import { activitiesIn, type Activity, type Block } from "../tree.js";
 import { clausesOf, substituted, withoutTuples } from "./clauses.js";
 import { ExpressionTypes, showDraft, typeError, type Names, type ServiceDraft } from "./expressions.js";
 import { BUILT_IN, fits, is, known, open, setOf, sortOf, unify, type Draft } from "./inference.js";
-import { onlyCollect, PRIME, resultNames, SEEN, statementsIn, variablesIn, writtenIn } from "./typed.js";
+import {
+  MOST_STATEMENTS,
+  onlyCollect,
+  PRIME,
+  resultNames,
+  SEEN,
+  statementsIn,
+  variablesIn,
+  writtenIn,
+} from "./typed.js";
 import type { Body, Signature, Statement, TypedProcess } from "./typed.js";
 
 /** Gives every name in the process and the contracts a type. Throws an `InputError` with line and column. */
 export function checkTypes(program: Program, process: Process): TypedProcess {
+  const extra = activitiesIn(process.body)[MOST_STATEMENTS];
+  if (extra)
+    throw typeError(`Contracts can be verified for at most ${counted(MOST_STATEMENTS, "statement")}.`, extra.origin);
   const reals = new Set<string>();
   for (;;) {
     const before = reals.size;

@@ -7,7 +7,7 @@ import { showExpression, type Call, type Expression, type Name, type Type } from
 import type { Program, Service } from "../program.js";
 import { showSort, sortOfType } from "../smt-expression.js";
 import { asNumber, BUILT_IN, current, fits, is, known, open, setOf, sortOf, unify, type Draft } from "./inference.js";
-import { asWritten } from "./typed.js";
+import { asWritten, LARGEST_SET } from "./typed.js";
 
 export interface Names {
   readonly types: ReadonlyMap<string, Draft>;
@@ -70,7 +70,7 @@ export class ExpressionTypes {
   /** `role` completes "but … needs". */
   expect(expression: Expression, wanted: Draft, names: Names, role: string): void {
     const set = current(wanted);
-    if (expression.kind === "set" && set.kind === "set") {
+    if (expression.kind === "set" && set.kind === "set" && expression.items.length <= LARGEST_SET) {
       for (const item of expression.items) this.expect(item, set.element, names, role);
       return;
     }
@@ -126,6 +126,8 @@ export class ExpressionTypes {
       case "call":
         return this.call(expression, 1, names)[0];
       case "set": {
+        if (expression.items.length > LARGEST_SET)
+          throw typeError(`A set can be written with at most ${LARGEST_SET} items.`, expression);
         const item = expression.items.length > 0 ? this.infer(expression.items[0], names) : open();
         for (const other of expression.items.slice(1)) this.expect(other, item, names, "this set");
         return setOf(item);

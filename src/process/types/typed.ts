@@ -36,6 +36,10 @@ export interface TypedProcess extends Signature {
   readonly usesNull: boolean;
 }
 
+export const MOST_STATEMENTS = 2_000;
+/** The most items that a set can be written with. */
+export const LARGEST_SET = 250;
+
 /** Tells apart the variables that share a name. It is a letter, so that such a name needs no quotes. */
 export const PRIME = "\u02b9";
 /** In an invariant of a `foreach`: the items of the rounds so far. */

@@ -1,5 +1,5 @@
 import { counted, listed } from "../../core/wording.js";
-import type { Counterexample, LocalizeResult, VerifiedRepair } from "../../localize/result.js";
+import type { Candidate, Counterexample, LocalizeResult, VerifiedRepair } from "../../localize/result.js";
 import { describeInputs, diffRows, localizeSummary, outcomesByLine } from "../text/localize.js";
 import { board, pane } from "./board.js";
 import { reason } from "./findings.js";
@@ -46,9 +46,17 @@ export function localizePage(result: LocalizeResult, text: string): string {
 }
 
 function suspects({ candidates, faultSets = [] }: LocalizeResult): Html {
-  const items = candidates
-    .slice(0, MOST_EXPLAINED)
-    .map(({ line, why }) => markup`<li><span${selectable(lineKey(line))}>Line ${line}</span>: ${prose(why)}</li>`);
+  const groups: Candidate[][] = [];
+  for (const candidate of candidates.slice(0, MOST_EXPLAINED))
+    if (groups.at(-1)?.[0].why === candidate.why) groups.at(-1)!.push(candidate);
+    else groups.push([candidate]);
+  const items = groups.map((group) => {
+    const links = group.map(
+      ({ line }, index) =>
+        markup`${index > 0 && ", "}<span${selectable(lineKey(line))}>${index > 0 ? "line" : "Line"} ${line}</span>`,
+    );
+    return markup`<li>${links}: ${prose(group[0].why)}</li>`;
+  });
   const rest =
     candidates.length > MOST_EXPLAINED && markup`<p>The source marks ${candidates.length - MOST_EXPLAINED} more.</p>`;
   const sets = faultSets
