@@ -1,4 +1,5 @@
 import { indicesWhere, unique } from "../core/arrays.js";
+import { displayName } from "../core/origin.js";
 import { listed, quoted } from "../core/wording.js";
 import type { Casting } from "../explain/essential-path.js";
 import { isFinished } from "./composition.js";
@@ -43,6 +44,19 @@ export function accountOfFault(story: Story, { kind, culprits, loop }: Fault): A
       involved: transitionsOf(sends),
       symptom: sends.slice(0, 1),
       milestone: [...sends.slice(1, MOST_TOLD), ...story.lastOf(to)],
+    };
+  }
+  if (kind === "lack-of-synchronization") {
+    const [place] = culprits;
+    const arrivals = story.eventsOf(space.structure.producers[place]).slice(-2);
+    const flow = quoted(displayName(composition.net.skeleton.places[place].origin));
+    const message = `${story.partyOf(moments.at(-1)!.transition)} can have two tokens on ${flow}`;
+    return {
+      kind,
+      message,
+      involved: transitionsOf(arrivals.toReversed()),
+      symptom: arrivals.slice(-1),
+      milestone: arrivals,
     };
   }
   const cycle = [...moments.keys()].slice(loop ?? moments.length);

@@ -21,7 +21,7 @@ export function judgeOfFault(
   { search, endings, space, isComplete }: Survey,
   { kind, culprits }: Fault,
 ): Judge | undefined {
-  if (!isComplete || kind === "unbounded-queue") return undefined;
+  if (!isComplete || kind === "unbounded-queue" || kind === "lack-of-synchronization") return undefined;
   const { graph } = search;
   const failing = endings.some((ending) => ending.kind === kind) ? -1 : culprits[0];
   const isShownBy = (ending: Ending): boolean => ending.kind === kind && ending.culprits.includes(culprits[0]);

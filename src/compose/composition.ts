@@ -66,6 +66,8 @@ export interface Composition {
   readonly messages: readonly Message[];
   /** Per transition. */
   readonly duties: readonly (Duty & { readonly party: number })[];
+  /** The places on which a second token is a fault. */
+  readonly flows?: ReadonlySet<number>;
   /** The services, assumptions, properties and measures that go with it. */
   readonly program: Program;
   readonly notes: readonly string[];

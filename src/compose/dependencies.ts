@@ -34,7 +34,10 @@ export class CompositionDependencies implements Dependencies {
   ) {
     const { duties, messages } = composition;
     const { usedBy, communication } = system.queues;
-    const { sets, conflicts, enablers } = (this.coloured = new ColouredDependencies(system.coloured));
+    const { sets, conflicts, enablers } = (this.coloured = new ColouredDependencies(
+      system.coloured,
+      peaks !== undefined && composition.flows !== undefined,
+    ));
     [this.sets, this.conflicts, this.enablers] = [sets, conflicts, enablers];
     const [posters, takers] = [lists(messages.length), lists(messages.length)];
     duties.forEach(({ sends, receives }, transition) => {

@@ -4,6 +4,7 @@ export type FaultKind =
   | "livelock"
   | "orphan-message"
   | "unbounded-queue"
+  | "lack-of-synchronization"
   | "uncaught-fault"
   | "missing-reply"
   | "missing-request"

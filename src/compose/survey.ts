@@ -24,7 +24,7 @@ export interface Ending {
 
 export interface Fault extends Witness {
   readonly kind: FaultKind;
-  /** As for an `Ending`; the queues that grow; or the transition that fails. */
+  /** As for an `Ending`; the queues that grow; the place with two tokens; or the transition that fails. */
   readonly culprits: readonly number[];
   /** The data may rule it out. */
   readonly unconfirmed?: boolean;
@@ -102,6 +102,8 @@ class Surveyor {
   private replays: Space | undefined;
   private miss: Miss | undefined;
   private hasSkipped = false;
+  /** Two tokens on one flow go on to the next, so only the first such flow is reported. */
+  private isUnsafe = false;
 
   constructor(
     private readonly setting: Setting,
@@ -157,6 +159,14 @@ class Surveyor {
       this.miss ??= { path: search.pathTo(state), transition };
       if (this.options.misses === "stop") return "stop";
     }
+    const { flows } = this.setting.composition;
+    const { marked, markedCount } = system.coloured.control;
+    for (const place of flows ? marked.subarray(0, markedCount) : []) {
+      if (system.marking[place] > 1 && flows!.has(place) && !this.isUnsafe) {
+        this.isUnsafe = true;
+        this.report("lack-of-synchronization", [place], () => ({ path: search.pathTo(state) }));
+      }
+    }
     if (enabledCount === 0) this.end(state);
     else if (this.isOverfull(state)) return "skip";
     return "expand";
@@ -166,7 +176,8 @@ class Surveyor {
     const { space, watches } = this;
     const { marked, markedCount, marking } = space.system.coloured.control;
     for (let index = 0; index < markedCount; index++) {
-      if (marking[marked[index]] > MOST_TOKENS) return (this.hasSkipped = true);
+      const place = marked[index];
+      if (marking[place] > MOST_TOKENS) return (this.hasSkipped = true);
     }
     for (let queue = 0; queue < watches.length; queue++) {
       const watch = watches[queue];

@@ -110,6 +110,15 @@ describe("BPMN", () => {
     expect(measures.wait.max).toBe(3 * DAY);
   });
 
+  test("two tokens on one flow are a fault", async () => {
+    const twice = quote.replace(
+      '<sequenceFlow id="s2"',
+      '<sequenceFlow id="s3" sourceRef="asked" targetRef="calculate"/>$&',
+    );
+    const { findings } = await composedFrom({ "q.bpmn": twice });
+    expect(findings.map(({ kind }: any) => kind)).toContain("lack-of-synchronization");
+  });
+
   test("an invalid duration is named with its line", async () => {
     const { error } = await composedFrom({ "q.bpmn": quote.replace(">P3D<", ">3 days<") });
     expect(error).toMatchObject({ element: "timeout", line: expect.any(Number) });

@@ -94,6 +94,7 @@ export function compositionOfBpmn(
     parties,
     messages,
     duties,
+    flows: new Set(indicesWhere(spots, ({ kind }) => kind === "flow")),
     program: NO_DECLARATIONS,
     notes,
   };
