@@ -10,7 +10,7 @@ import { unrolled } from "./valued-run.js";
 /** A cycle that adds a fixed amount to some variables in each round. */
 export interface CountingLoop {
   readonly steps: readonly number[];
-  /** Any number of rounds, none included, of those that leave the other variables as they were. */
+  /** Any number of rounds, none included, of those that leave the other live variables as they were. */
   readonly guard: Guard;
   /** One variable that it counts, and by how much. */
   readonly counter: number;
@@ -18,16 +18,24 @@ export interface CountingLoop {
 }
 
 /** The cycle as one step, if it counts. That step does nothing that the cycle cannot, so searches stay exact. */
-export async function countingLoop(net: DataNet, steps: readonly number[]): Promise<CountingLoop | undefined> {
+export async function countingLoop(
+  net: DataNet,
+  steps: readonly number[],
+  live: ReadonlySet<number>,
+): Promise<CountingLoop | undefined> {
   try {
-    return await accelerated(net, steps);
+    return await accelerated(net, steps, live);
   } catch (error) {
     if (error instanceof OutOfBudget && error.stoppedBy === "abstraction") return undefined;
     throw error;
   }
 }
 
-async function accelerated(net: DataNet, steps: readonly number[]): Promise<CountingLoop | undefined> {
+async function accelerated(
+  net: DataNet,
+  steps: readonly number[],
+  live: ReadonlySet<number>,
+): Promise<CountingLoop | undefined> {
   const { variables, formulas } = net.regions;
   const guards = steps.map((step) => net.guards[step]);
   const start = variables.map(({ now }) => now);
@@ -37,7 +45,7 @@ async function accelerated(net: DataNet, steps: readonly number[]): Promise<Coun
   if (typeof model !== "object") return undefined;
   const strides = new Map<number, Rational>();
   for (const variable of unique(guards.flatMap(({ writes }) => writes))) {
-    if (!smt.isNumeric(start[variable].sort)) continue;
+    if (!live.has(variable) || !smt.isNumeric(start[variable].sort)) continue;
     const gain = smt.arithmetic("-", last[variable], start[variable]);
     const stride = model.value(gain) as Rational;
     if (stride.sign !== 0 && !(await formulas.canHold(smt.and([round, smt.not(smt.equal(gain, smt.numeral(stride)))]))))
@@ -50,7 +58,8 @@ async function accelerated(net: DataNet, steps: readonly number[]): Promise<Coun
       ? smt.arithmetic("+", start[variable], smt.arithmetic("*", smt.numeral(strides.get(variable)!), rounds))
       : start[variable];
   const inner = unique(moments.flat()).filter((term) => !start.includes(term as smt.Unknown)) as smt.Unknown[];
-  const once = smt.and([round, ...last.map((term, variable) => smt.equal(term, after(smt.numeral(1), variable)))]);
+  const ends = [...live].map((variable) => smt.equal(last[variable], after(smt.numeral(1), variable)));
+  const once = smt.and([round, ...ends]);
   const canRun = await formulas.without(inner, once);
   const [rounds, earlier] = ["rounds", "earlier"].map((name) => smt.unknown(`\0${name}`, smt.INT));
   const at = (count: SmtTerm): SmtTerm =>

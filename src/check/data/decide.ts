@@ -2,6 +2,7 @@ import { OutOfBudget, withinBudget, type Budget } from "../../core/budget.js";
 import type { Verdict } from "../../core/verdict.js";
 import type { ExplainOptions } from "../../explain/explain-fault.js";
 import type { Guards } from "../../formats/guards/read.js";
+import type { Reachability } from "../../logic/reachability.js";
 import { quotedTransitions } from "../../net/names.js";
 import type { Structure } from "../../net/structure.js";
 import type { NetSpace } from "../../query/net-space.js";
@@ -9,7 +10,9 @@ import { Formulas } from "../../solver/smt-formulas.js";
 import { withSolver } from "../../solver/smt.js";
 import { compareSimplicity, type Explained } from "../findings.js";
 import { deadlockFreeEnds, requiredCompletion } from "../properties.js";
+import { claimOf } from "../reachability.js";
 import { dataFinding, guardText } from "./findings.js";
+import { livenessOf } from "./liveness.js";
 import { Regions } from "./regions.js";
 import { surveyData } from "./survey.js";
 
@@ -39,18 +42,32 @@ export interface DataDecision {
 /** The share of the time for the search, so that what it has found can still be explained. */
 const SEARCH_SHARE = 0.7;
 
-/** Decides a property over all values that the guards allow. */
+/** Decides a property, `EF p` or `AG p` over all values that the guards allow. */
 export function decideWithData(
   space: NetSpace,
   { variables, guards }: Guards,
-  property: DataProperty,
+  property: DataProperty | Reachability,
   options: ExplainOptions,
 ): Promise<DataDecision> {
   const { structure, budget } = space;
+  const concerns =
+    typeof property === "string"
+      ? CONCERNS[property](structure)
+      : { goal: { predicate: property.predicate, claim: claimOf(property) } };
+  const [ifFound, ifNot] =
+    typeof property === "object" && property.isWanted
+      ? (["holds", "violated"] as const)
+      : (["violated", "holds"] as const);
   const searching: Budget = budget.slice(budget.secondsLeft * SEARCH_SHARE);
   return withSolver(budget, async (solver) => {
-    const net = { structure, guards, regions: new Regions(variables, new Formulas(solver)), budget };
-    const survey = await surveyData({ ...net, budget: searching }, space, CONCERNS[property](structure));
+    const net = {
+      structure,
+      guards,
+      liveIn: livenessOf(structure, guards, variables.length),
+      regions: new Regions(variables, new Formulas(solver)),
+      budget,
+    };
+    const survey = await surveyData({ ...net, budget: searching }, space, concerns);
     let { gap } = survey;
     const explained: Explained[] = [];
     for (const found of survey.faults) {
@@ -61,7 +78,7 @@ export function decideWithData(
     explained.sort((left, right) => compareSimplicity(left.finding, right.finding));
     const nodes = [...survey.graph.nodes.values()];
     for (const step of property === "soundness" || property === "quasi-live" ? (survey.dead ?? []) : []) {
-      const hasTokens = nodes.some(({ candidates }) => candidates.includes(step));
+      const hasTokens = nodes.some(({ candidates, states }) => states.length > 0 && candidates.includes(step));
       const reason = hasTokens ? `: whenever its tokens are there, no values satisfy ${guardText(net, step)}` : "";
       const message = `${quotedTransitions(structure, [step])} can never happen${reason}`;
       explained.push({
@@ -69,7 +86,7 @@ export function decideWithData(
       });
     }
     if (property === "quasi-live" && survey.dead) gap = undefined;
-    const verdict = explained.length > 0 ? "violated" : gap ? "unknown" : "holds";
+    const verdict = explained.length > 0 ? ifFound : gap ? "unknown" : ifNot;
     return { verdict, explained, states: survey.graph.states.length, gap };
   });
 }

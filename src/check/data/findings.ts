@@ -34,12 +34,13 @@ export async function dataFinding(
   found: DataFault,
   options: ExplainOptions,
 ): Promise<Finding> {
-  const { fault, run, stopped = [] } = found;
+  const { fault, run, stopped = [], endsIn } = found;
   const control = runOf(net.structure, run.path);
   const last = run.valuations.at(-1)!;
   confirmValues(net, run);
-  if (stopped.length === 0) confirm(space, fault, control.marking);
-  else await confirmStop(net, control, last);
+  if (stopped.length > 0) await confirmStop(net, control, last);
+  else if (endsIn === undefined) confirm(space, fault, control.marking);
+  else if (inValuation(net, endsIn, last) !== smt.TRUE) throw new Error("The witness of a goal does not reach it.");
 
   const isLoop = fault.kind === "livelock";
   const looping = isLoop ? unique(run.path.slice(fault.loop)) : [];

@@ -1,4 +1,4 @@
-import { cached } from "../../core/arrays.js";
+import { cached, indicesWhere } from "../../core/arrays.js";
 import type { Guard, GuardVariable } from "../../formats/guards/read.js";
 import { tidied, type Formulas } from "../../solver/smt-formulas.js";
 import * as smt from "../../solver/smt-term.js";
@@ -15,6 +15,8 @@ export class Regions {
   private readonly images = new Map<Guard, Map<Region, Region>>();
   private readonly origins = new Map<Guard, Map<Region, Region>>();
   private readonly overlaps = new Map<Region, Map<Region, boolean>>();
+  private readonly mentions = new Map<Region, readonly number[]>();
+  private readonly shadows = new Map<Region, Map<string, Region>>();
   /** Of all the texts. */
   private length = 0;
 
@@ -62,6 +64,21 @@ export class Regions {
       known.set(region, this.of(await this.formulas.without(this.written(guard, "next"), step)));
     }
     return known.get(region)!;
+  }
+
+  /** What the region says of these variables alone. */
+  async onto(kept: ReadonlySet<number>, region: Region): Promise<Region> {
+    const named = cached(this.mentions, region, () => {
+      const symbols = smt.unknownsOf(region);
+      return indicesWhere(this.variables, ({ now }) => symbols.has(now.symbol));
+    });
+    const hidden = named.filter((variable) => !kept.has(variable));
+    if (hidden.length === 0) return region;
+    const known = cached(this.shadows, region, () => new Map<string, Region>());
+    const key = String(hidden);
+    const constants = hidden.map((variable) => this.variables[variable].now);
+    if (!known.has(key)) known.set(key, this.of(await this.formulas.without(constants, region)));
+    return known.get(key)!;
   }
 
   /** Whether `inner`, which is not empty, has a valuation outside `outer`. */

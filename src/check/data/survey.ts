@@ -1,6 +1,7 @@
 import { indicesWhere } from "../../core/arrays.js";
 import { OutOfBudget, withinBudget } from "../../core/budget.js";
 import type { Fault } from "../../explain/fault.js";
+import type { Predicate } from "../../logic/formula.js";
 import type { Marking } from "../../net/net.js";
 import { coveredFinal } from "../../net/workflow.js";
 import type { NetSpace } from "../../query/net-space.js";
@@ -10,7 +11,7 @@ import type { Concerns } from "../survey.js";
 import type { Region } from "./regions.js";
 import type { DataNet } from "./data-net.js";
 import { pathTo } from "./paths.js";
-import { SymbolicGraph, type Node, type SymbolicState } from "./symbolic-graph.js";
+import { SymbolicGraph, type Node, type SymbolicState, type Visit } from "./symbolic-graph.js";
 import { valuedRun, type Aim, type ValuedRun } from "./valued-run.js";
 
 /** A fault with the values that bring it about. */
@@ -19,8 +20,17 @@ export interface DataFault {
   readonly run: ValuedRun;
   /** In a deadlock, the transitions that have their tokens, and that only their guards stop. */
   readonly stopped?: readonly number[];
+  /** For a goal, the valuations that satisfy it in the last marking. */
+  readonly endsIn?: Region;
   /** The valuations of a marking that show this fault. Missing if no single state shows it. */
   readonly shownIn?: (node: Node) => Promise<Region> | Region;
+}
+
+export interface DataConcerns extends Concerns {
+  /** End once no transition can be dead. */
+  readonly untilAllFired?: boolean;
+  /** End at the first state that satisfies it. */
+  readonly goal?: { readonly predicate: Predicate; readonly claim: string };
 }
 
 export interface DataSurvey {
@@ -38,12 +48,8 @@ const QUESTIONS_FOR_MORE = 1_500;
 /** A livelock's witness looks this many steps for a round that also repeats its values. */
 const STEPS_FOR_A_ROUND = 40;
 
-/** Looks for the faults of a data net. With `untilAllFired`, it ends once no transition can be dead. */
-export async function surveyData(
-  net: DataNet,
-  space: NetSpace,
-  concerns: Concerns & { readonly untilAllFired?: boolean },
-): Promise<DataSurvey> {
+/** Looks for the faults of a data net. */
+export async function surveyData(net: DataNet, space: NetSpace, concerns: DataConcerns): Promise<DataSurvey> {
   const surveyor = new Surveyor(net, space, concerns);
   const { graph } = surveyor;
   const size = net.guards.length;
@@ -72,18 +78,19 @@ class Surveyor {
   constructor(
     private readonly net: DataNet,
     private readonly space: NetSpace,
-    private readonly concerns: Concerns,
+    private readonly concerns: DataConcerns,
   ) {
     this.graph = new SymbolicGraph(net);
     this.isFinal = finalTest(concerns.completion);
   }
 
-  async visit(state: SymbolicState): Promise<"expand" | "skip"> {
+  async visit(state: SymbolicState): ReturnType<Visit> {
     const { completion, overfills, deadEnds, livelocks } = this.concerns;
     const { marking } = state.node;
     const { states, questions } = this.allowance;
     if (this.graph.states.length > states || this.net.regions.formulas.questions > questions)
       throw new OutOfBudget("bound");
+    if (await this.isGoal(state)) return "stop";
     const place = overfills ? marking.findIndex((tokens) => tokens > 1) : -1;
     if (place >= 0 && !this.faults.has(`twice ${place}`)) {
       const fault = { kind: "lack-of-synchronization", path: await pathTo(this.net, state), place } as const;
@@ -136,7 +143,7 @@ class Surveyor {
 
   /** The node of this graph for one of a graph with fewer runs. */
   private twinOf({ marking }: Node): Node {
-    return this.graph.nodes.get(marking.join())!;
+    return this.graph.nodeOf(marking);
   }
 
   /** Goes on from a state without a way out until it comes round, taking the steps that have waited longest. */
@@ -165,6 +172,17 @@ class Surveyor {
     }
   }
 
+  private async isGoal(state: SymbolicState): Promise<boolean> {
+    const { goal } = this.concerns;
+    if (goal === undefined) return false;
+    const into = await this.graph.where(goal.predicate, state.node);
+    if (!(await this.net.regions.exceeds(state.region, this.net.regions.of(smt.not(into))))) return false;
+    const fault = { kind: "goal", path: await pathTo(this.net, state, into), ...goal } as const;
+    const shownIn = (node: Node): Promise<Region> => this.graph.where(goal.predicate, this.twinOf(node));
+    await this.record("goal", { fault, shownIn, endsIn: into }, { into });
+    return true;
+  }
+
   private async inspectEnd(state: SymbolicState): Promise<void> {
     const { node, region } = state;
     const live = await this.graph.live(node);
@@ -183,9 +201,7 @@ class Surveyor {
       const shownIn = async (at: Node): Promise<Region> => {
         const waits = join === undefined || rules[join].inputs.some(({ place }) => at.marking[place] > 0);
         const twin = this.twinOf(at);
-        return twin && waits && !isFinal(at.marking)
-          ? this.net.regions.of(smt.not(await this.graph.live(twin)))
-          : smt.FALSE;
+        return waits && !isFinal(at.marking) ? this.net.regions.of(smt.not(await this.graph.live(twin))) : smt.FALSE;
       };
       await this.record(`${fault.kind} ${join}`, { fault, stopped, shownIn }, { into: smt.not(live) });
     }

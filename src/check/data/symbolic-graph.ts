@@ -1,8 +1,10 @@
 import { cached, indicesWhere } from "../../core/arrays.js";
 import { OutOfBudget } from "../../core/budget.js";
+import type { Predicate } from "../../logic/formula.js";
 import { BLOCKED, type Binding } from "../../net/coloured/coloured-net.js";
 import { ColouredSystem } from "../../net/coloured/coloured-system.js";
 import { initialMarking, type Marking } from "../../net/net.js";
+import { satisfies } from "../../net/predicate.js";
 import { fire, isEnabled } from "../../net/structure.js";
 import { Exploration } from "../../search/exploration.js";
 import * as smt from "../../solver/smt-term.js";
@@ -15,6 +17,8 @@ export interface Node {
   readonly marking: Marking;
   /** The transitions that its tokens allow. */
   readonly candidates: readonly number[];
+  /** Those whose values still matter. Its regions say nothing of the others. */
+  readonly variables: ReadonlySet<number>;
   /** The symbolic states with this marking, in the order found, and the union of their regions. */
   readonly states: SymbolicState[];
   reached: Region;
@@ -71,7 +75,8 @@ export class SymbolicGraph {
       { skeleton: structure.net, variables: [{ name: "state", origin: { id: "state" } }], inscriptions },
       { initial: [0], bindings: (transition) => bindings.get(transition) ?? BLOCKED },
     );
-    this.add({ node: this.nodeOf(initialMarking(structure.net)), region: regions.initial });
+    const first = this.nodeOf(initialMarking(structure.net));
+    this.add({ node: first, region: await regions.onto(first.variables, regions.initial) });
     const search = new Exploration(system, { budget });
     while (search.visited < search.size) {
       search.enter(search.visited);
@@ -96,6 +101,21 @@ export class SymbolicGraph {
     return regions.union(parts);
   }
 
+  /** The valuations with which the marking satisfies the predicate. */
+  async where(predicate: Predicate, node: Node): Promise<Region> {
+    const { regions, guards, structure } = this.net;
+    const parts: Region[] = [];
+    if (predicate.op === "deadlock") return regions.of(smt.not(await this.live(node)));
+    if (predicate.op === "not") return regions.of(smt.not(await this.where(predicate.operand, node)));
+    if (predicate.op === "fireable") {
+      for (const step of predicate.transitions)
+        if (node.candidates.includes(step)) parts.push(await regions.before(guards[step]));
+    } else if ("operands" in predicate)
+      for (const operand of predicate.operands) parts.push(await this.where(operand, node));
+    else return smt.truth(satisfies(structure, node.marking, predicate));
+    return predicate.op === "and" ? regions.of(smt.and(parts)) : regions.union(parts);
+  }
+
   /**
    * Per marking, a region that holds just those of its reachable valuations from which a target can be reached.
    * It may hold any unreachable ones, which lets most regions become `TRUE` at once.
@@ -116,7 +136,7 @@ export class SymbolicGraph {
       }
       let grown = regions.union(parts);
       for (const steps of (rounds.get(node) ?? 0) >= ROUNDS_TO_SUSPECT ? cyclesThrough(node) : []) {
-        const loop = await this.loopOf(steps);
+        const loop = await this.loopOf(steps, node);
         if (loop) grown = await regions.before(loop.guard, grown);
       }
       leading.set(node, known);
@@ -145,6 +165,7 @@ export class SymbolicGraph {
       return this.nodeOf(marking);
     });
     node.predecessors.add(parent.node);
+    region = await regions.onto(node.variables, region);
     if (node.states.some((state) => state.region === region) || !(await regions.exceeds(region, node.reached)))
       return false;
     let rounds = 0;
@@ -157,15 +178,15 @@ export class SymbolicGraph {
       this.gap ??= endlessValues();
       return false;
     }
-    const loop = rounds >= ROUNDS_TO_SUSPECT ? await this.loopOf(cycle.reverse()) : undefined;
+    const loop = rounds >= ROUNDS_TO_SUSPECT ? await this.loopOf(cycle.reverse(), node) : undefined;
     if (loop) region = await regions.after(loop.guard, region);
     this.add({ node, region, parent, transition, loop });
     return true;
   }
 
-  private async loopOf(steps: readonly number[]): Promise<CountingLoop | undefined> {
-    const key = String(steps);
-    if (!this.loops.has(key)) this.loops.set(key, await countingLoop(this.net, steps));
+  private async loopOf(steps: readonly number[], { variables }: Node): Promise<CountingLoop | undefined> {
+    const key = `${steps} ${[...variables]}`;
+    if (!this.loops.has(key)) this.loops.set(key, await countingLoop(this.net, steps, variables));
     return this.loops.get(key);
   }
 
@@ -176,13 +197,15 @@ export class SymbolicGraph {
     node.reached = this.net.regions.union([node.reached, region]);
   }
 
-  private nodeOf(marking: Marking): Node {
+  /** It has no states unless the search has reached it. */
+  nodeOf(marking: Marking): Node {
     return cached(this.nodes, marking.join(), () => ({
       marking,
       candidates: indicesWhere(
         this.net.structure.rules,
         (rule, transition) => isEnabled(rule, marking) && !this.forbidden?.has(transition),
       ),
+      variables: this.net.liveIn(marking),
       states: [],
       reached: smt.FALSE,
       successors: new Map(),

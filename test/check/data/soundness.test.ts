@@ -63,6 +63,7 @@ describe("a loop that counts", () => {
     ["down from anywhere", "n' >= 0", "n > 0 && n' == n - 1", "n == 0", "holds"],
     ["without end", "n' == 0", "n' == n + 1", "n >= 0", "holds"],
     ["retries", "n' == 0", "k != 1 && n < 500 && n' == n + 1 && k' >= 0 && k' <= 1", "k == 1 || n == 500", "holds"],
+    ["and writes what nothing keeps", "n' == 0 && k' == 9", "n < 500 && n' == n + 1 && k' == 1", "n == 500", "holds"],
     ["past its exit", "n' == 0", "n < 501 && n' == n + 2", "n == 501 || n == 0", "violated deadlock"],
     ["over its exit", "n' >= 0", "n != 0 && n' == n - 2", "n == 0", "violated livelock"],
   ])("%s", async (_, first, round, exit, expected) => {
@@ -103,6 +104,17 @@ test.each([
 ])("a bad guard is named with its line (%#)", async (guard, words) => {
   const { error } = await checked(choice({ x: INT }, guard, "true"));
   expect(error).toMatchObject({ element: "start", line: 5, message: expect.stringContaining(words) });
+});
+
+test.each([
+  ["EF DEADLOCK", "holds"],
+  ["AG NOT (FIREABLE(way1) AND FIREABLE(way2))", "holds"],
+  ["EF (p = 1 AND NOT FIREABLE(way1) AND NOT FIREABLE(way2))", "holds"],
+  ["EF FIREABLE(way3)", "violated"],
+  ["AG o = 0", "violated"],
+])("%s counts the guards", async (formula, verdict) => {
+  const net = choice({ x: INT }, "x' > 0", "x < 5", "x > 5", "x < 0");
+  expect(await checked(net, { formula })).toMatchObject({ verdict });
 });
 
 test("the command ends by itself after the solver has run", () => {
