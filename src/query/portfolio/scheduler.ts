@@ -22,7 +22,10 @@ interface Entry {
   readonly job: Job<unknown>;
   /** What its share is multiplied by in this thread. */
   readonly weight: number;
+  share: number;
   attempt?: Attempt<unknown>;
+  /** The milliseconds of its last turn. */
+  turn?: number;
   /** Milliseconds had, over the share. */
   served: number;
   /** Roughly the bytes that it holds. */
@@ -47,6 +50,8 @@ const HEAP_BYTES_A_MS = 10_000;
  */
 const FREE_SETUP_MS = 300;
 const SETUP_FACTOR = 1.5;
+/** The weight of the latest first turn in the estimate of the next. */
+const SETUP_MEMORY = 0.1;
 
 /** Interleaves jobs, the least served first, so that each question costs about what its best method needs. */
 export class Scheduler {
@@ -56,6 +61,7 @@ export class Scheduler {
   /** What the running job had been served. New jobs start here, and have no arrears to claim. */
   private clock = 0;
   private relievedAt = 0;
+  private typicalSetup = 0;
   /** Milliseconds that first turns may still take. */
   private setupCredit = FREE_SETUP_MS;
 
@@ -70,6 +76,7 @@ export class Scheduler {
     this.entries.push({
       job,
       weight,
+      share: (job.share ?? 1) * weight,
       grown: 0,
       served: this.clock + (job.delay ?? 0) + (isOwn ? 0 : FOREIGN_DELAY_MS),
     });
@@ -85,19 +92,22 @@ export class Scheduler {
       this.entries = this.entries.filter(({ job }) => job.isWanted());
       if (this.entries.length === 0) return;
       const ready = this.setupCredit > 0 ? [] : this.entries.filter(({ attempt }) => attempt !== undefined);
-      await this.serve(
-        (ready.length > 0 ? ready : this.entries).reduce((least, entry) =>
-          entry.served < least.served ? entry : least,
-        ),
-      );
+      await this.serve(this.firstDue(ready.length > 0 ? ready : this.entries));
     }
+  }
+
+  /** The job that will have been served least once its next turn is over, so that a long turn waits for short ones. */
+  private firstDue(entries: readonly Entry[]): Entry {
+    const due = ({ served, turn = this.typicalSetup, share }: Entry): number => served + turn / share;
+    return entries.reduce((first, entry) => (due(entry) < due(first) ? entry : first));
   }
 
   private async serve(entry: Entry): Promise<void> {
     const started = performance.now();
     const held = arrayBytes();
     const isFirstTurn = entry.attempt === undefined;
-    this.clock = entry.served = Math.max(this.clock, entry.served);
+    this.clock = Math.max(this.clock, entry.served);
+    if (isFirstTurn) entry.served = this.clock;
     try {
       entry.attempt ??= entry.job.start(this.jobBudget());
       let step: IteratorResult<void, unknown>;
@@ -107,7 +117,10 @@ export class Scheduler {
       this.setupCredit += isFirstTurn ? -had : had * SETUP_FACTOR;
       // A collection in its turn frees what others dropped, and is no merit of its own.
       entry.grown += Math.max(0, arrayBytes() - held) + had * HEAP_BYTES_A_MS;
-      entry.served += had / ((entry.job.share ?? 1) * entry.weight);
+      entry.share = (entry.job.share ?? 1) * entry.weight;
+      entry.served += had / entry.share;
+      entry.turn = isFirstTurn ? Math.min(had, this.typicalSetup) : had;
+      if (isFirstTurn) this.typicalSetup += (had - this.typicalSetup) * SETUP_MEMORY;
       if (!step.done) return;
       this.drop(entry);
       if (step.value !== undefined && entry.job.isWanted()) entry.job.onResult?.(step.value);
