@@ -46,6 +46,8 @@ export interface Duty<Address = number> {
   readonly carries?: boolean;
   /** It fires this long after its control tokens have come, unless they are taken away first. */
   readonly delay?: Span;
+  /** The message that it receives starts an instance of a service. */
+  readonly creates?: boolean;
   /** The name by which properties know the step. */
   readonly marks?: string;
   /** It stands for a fault of its party, worded as what the party does: `ends with the fault "x"`. */

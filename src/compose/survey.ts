@@ -102,6 +102,7 @@ class Surveyor {
   private replays: Space | undefined;
   private miss: Miss | undefined;
   private hasSkipped = false;
+  private limit: OutOfBudget | undefined;
   /** Two tokens on one flow go on to the next, so only the first such flow is reported. */
   private isUnsafe = false;
 
@@ -138,7 +139,7 @@ class Surveyor {
       "bound",
       `A queue grew past ${LONGEST_QUEUE} messages, or a flow past ${MOST_TOKENS} tokens.`,
     );
-    const stop = outcome instanceof OutOfBudget ? outcome : this.hasSkipped && !grows ? tooLong : undefined;
+    const stop = outcome instanceof OutOfBudget ? outcome : this.hasSkipped && !grows ? tooLong : this.limit;
     const isBounded = grows ? false : isComplete || cannotGrow || undefined;
     return { space, search, faults, endings, miss: this.miss, isBounded, isComplete, stop };
   }
@@ -221,6 +222,11 @@ class Surveyor {
     this.endings.push(ending);
     this.options.onEnding?.(ending, space);
     if (kind === undefined) return;
+    const service = duties.find(({ creates, receives }) => creates && unread.includes(receives!))?.party;
+    if (service !== undefined && !isFinished(parties[service], system.marking)) {
+      const message = `A run needs two instances of ${parties[service].name} at once, which is not supported.`;
+      return void (this.limit ??= new OutOfBudget("bound", message));
+    }
     // What follows from a party's own fault is not reported again.
     if (this.failing && search.pathTo(state).some((label) => duties[system.transitionOf(label)].fails)) return;
     this.report(kind, culprits, () => {

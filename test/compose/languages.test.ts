@@ -34,6 +34,13 @@ ${links && `<partnerLinks>${links}</partnerLinks>`}<sequence>${body}</sequence><
     expect(await composedFrom(files)).toMatchObject({ verdict: "holds", warnings: [] });
   });
 
+  test("a run that needs two instances at once is no deadlock", async () => {
+    const pay = '<invoke partnerLink="shop" operation="pay"/>';
+    const patient = shop().replace("</sequence>", '<receive partnerLink="client" operation="pay"/>$&');
+    const result = await composedFrom({ "a.bpel": process("A", uses, ask + ask + pay + pay), "shop.bpel": patient });
+    expect(result).toMatchObject({ verdict: "unknown", stoppedBy: "bound", findings: [] });
+  });
+
   test("a fault that nothing catches is reported once", async () => {
     const failing = shop("Shop", '<if><condition opaque="yes"/><throw faultName="t:soldOut"/></if>');
     const { findings } = await composedFrom({ "a.bpel": process("A", uses, ask), "shop.bpel": failing });

@@ -161,7 +161,7 @@ function partOf(member: Member, variants: readonly (readonly Variant[])[]): Part
           else if (use !== "needs") builder.arc(use === "sets" ? "reset" : "inhibitor", place, transition);
         }
       }
-      return duty;
+      return isService && starts[original] ? { ...duty, creates: true } : duty;
     }),
   );
   builder.transition({
