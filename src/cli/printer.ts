@@ -8,6 +8,8 @@ import { ProgressBar } from "./progress-bar.js";
 const EXIT_CODES = { holds: 0, unknown: 3, violated: 1, error: 2 } as const;
 const SEVERITY: readonly unknown[] = Object.values(EXIT_CODES);
 
+const ITEMS_A_WRITE = 500;
+
 function paintFor(stream: NodeJS.WriteStream): Paint {
   return stream.isTTY && stream.hasColors() ? coloured : plain;
 }
@@ -29,6 +31,27 @@ export class Printer<Options extends CommonOptions> {
     if (this.options.json) process.stdout.write(`${JSON.stringify(result)}\n`);
     else if (isBadInput(result)) process.stderr.write(`${describeBadInput(result, paintFor(process.stderr))}\n`);
     else this.say((paint) => asText(result, paint));
+  }
+
+  /** Prints a result as JSON, with the items of one long field written as they come. The field itself is not read. */
+  async printLong<Result extends { verdict?: Verdict }>(
+    result: Result,
+    field: keyof Result & string,
+    items: Iterable<object>,
+  ): Promise<void> {
+    this.bar.clear();
+    this.raiseExitCode(result.verdict ?? "holds");
+    const others = (Object.keys(result) as (keyof Result)[]).flatMap((key) =>
+      key === field ? [] : [[key, result[key]]],
+    );
+    process.stdout.write(`${JSON.stringify(Object.fromEntries(others)).slice(0, -1)},"${field}":[`);
+    const batch: object[] = [];
+    const joined = (): string => JSON.stringify(batch.splice(0)).slice(1, -1);
+    for (const item of items) {
+      if (batch.length === ITEMS_A_WRITE) await new Promise((written) => process.stdout.write(`${joined()},`, written));
+      batch.push(item);
+    }
+    process.stdout.write(`${joined()}]}\n`);
   }
 
   /** Prints lines that are for people only. */
