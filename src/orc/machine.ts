@@ -1,10 +1,9 @@
-import type { Shared } from "../core/history.js";
 import { Random } from "../core/random.js";
 import { listed } from "../core/wording.js";
 import { eventsOf, NO_CAUSE, united, type Causes } from "./causes.js";
 import { dueClocks, Sleepers, VirtualClock } from "./clocks.js";
 import { STOP, type IfNode, type Node, type PruneNode } from "./core.js";
-import { Details, OrcEvent } from "./event.js";
+import { EventLog, type OrcEvent } from "./event.js";
 import { Output } from "./output.js";
 import { Reduction } from "./reduction.js";
 import { show } from "./show.js";
@@ -40,7 +39,8 @@ export interface MachineOptions {
 
 /** Orc's instrumented semantics. Its user picks the next event from the ready threads, and lets time pass. */
 export class Machine implements Call {
-  readonly events: OrcEvent[] = [];
+  private readonly log = new EventLog();
+  readonly events = this.log.events;
   readonly output = new Output();
   readonly reduction: Reduction;
   /** The number of the latest event. */
@@ -51,6 +51,7 @@ export class Machine implements Call {
   /** Of the event under way. */
   private thread!: Thread;
   private record: OrcEvent | undefined;
+  private needed: Causes = NO_CAUSE;
   private draws: Random | undefined;
 
   constructor(
@@ -68,9 +69,10 @@ export class Machine implements Call {
     this.thread = thread;
     this.event++;
     this.draws = undefined;
+    this.needed = NO_CAUSE;
     this.record = this.event < this.options.mostEvents ? this.recordOf(thread) : undefined;
     const { causes } = thread;
-    thread.causes = thread.last = this.event;
+    thread.causes = thread.last = this.record ? this.event : NO_CAUSE;
     if (this.record)
       for (let each = thread.clock; each; each = each.outer) each.events = united(each.events, this.event);
     try {
@@ -113,17 +115,11 @@ export class Machine implements Call {
   }
 
   needs(events: Causes): void {
-    if (!this.record || events === NO_CAUSE) return;
-    const { causes } = this.record;
-    const known = new Set(causes);
-    const added = eventsOf(events).filter((event) => !known.has(event));
-    if (added.length === 0) return;
-    this.record.direct = causes.concat(added);
-    this.details!.sources = this.record.sources.concat(added);
+    this.needed = united(this.needed, events);
   }
 
-  accesses(resource: Shared, writes: boolean, isHandover: boolean): void {
-    if (this.record) this.details!.access = { resource, writes, isHandover };
+  accesses(writes: boolean, isHandover: boolean): void {
+    if (this.record) this.log.markAccess(writes, isHandover);
   }
 
   wait(waiting: { push(resume: Resume): unknown }): typeof LATER {
@@ -165,7 +161,7 @@ export class Machine implements Call {
   startClock(order: (a: Value, b: Value) => number): void {
     const { thread } = this;
     thread.count(-1);
-    thread.clock = new VirtualClock(order, thread.clock, this.reduction.fork(thread, STOP, thread.frame).key);
+    thread.clock = new VirtualClock(order, thread.clock, this.reduction.split(thread));
     thread.count(1);
   }
 
@@ -185,12 +181,8 @@ export class Machine implements Call {
     return this.thread.clock?.time ?? HALT;
   }
 
-  private get details(): Details | undefined {
-    return this.record && (this.record.details ??= new Details());
-  }
-
   private say(text: string): void {
-    if (this.record) this.details!.says = text;
+    if (this.record) this.record.details = { says: text };
   }
 
   private resume(thread: Thread, answer: Answer, causes: Causes): void {
@@ -203,18 +195,10 @@ export class Machine implements Call {
   private recordOf(thread: Thread): OrcEvent {
     const { action, origin, step, args, causes } = thread;
     const [subject, isOwn] = describe(thread);
-    const event = new OrcEvent(
-      action,
-      origin,
-      isOwn,
-      this.now,
-      step,
-      subject,
-      args,
-      typeof causes === "number" ? causes : eventsOf(causes),
-    );
+    const event = this.log.add(action, origin, isOwn, this.now, step, subject, args);
+    for (const cause of eventsOf(causes)) this.log.addCause(cause);
     if (action !== "call") event.result = thread.answer;
-    this.events.push(event);
+
     return event;
   }
 
@@ -258,26 +242,29 @@ export class Machine implements Call {
     if (typeof arity === "number") checkArity(arity, arity, args.length);
     else checkArity(arity[0], arity[1], args.length);
     const response = behaviour.run(args, this, self as never);
-    if (effect && self instanceof Resource) this.follow(self, effect === "changes");
+    if (this.record && effect && self instanceof Resource) this.follow(self, effect === "changes", this.record.causes);
     if (response instanceof Forward) return this.reduction.call(thread, response.target, response.args);
     if (this.record) this.record.result = response;
     if (response !== LATER) this.reduction.answer(thread, response);
   }
 
-  /** Notes the order in which a resource was used. Readers need none among themselves. */
-  private follow(resource: Resource, changes: boolean): void {
-    if (!this.record) return;
-    const { causes } = this.record;
-    const earlier = [resource.lastChange].concat((changes && resource.readers) || []);
-    const follows = earlier.filter((event) => event !== NO_CAUSE && !causes.includes(event));
-    if (follows.length > 0) this.details!.follows = follows.slice();
+  /** Notes what a resource has passed on, and the order in which it was used. Readers need none among themselves. */
+  private follow(resource: Resource, changes: boolean, causes: readonly number[]): void {
+    const known = new Set(causes).add(NO_CAUSE);
+    for (const event of eventsOf(this.needed)) {
+      if (!known.has(event)) this.log.addSource(event);
+      known.add(event);
+    }
+    if (!known.has(resource.lastChange)) this.log.addFollowed(resource.lastChange);
+    for (const reader of (changes && resource.readers) || []) if (!known.has(reader)) this.log.addFollowed(reader);
     if (changes) [resource.lastChange, resource.readers] = [this.event, undefined];
-    else (resource.readers ??= []).push(this.event);
+    else if (resource.readers) resource.readers.push(this.event);
+    else resource.readers = [this.event];
   }
 
   /** The first value of a pruning ends its group, so whatever was done there can only have come before. */
   private bind(thread: Thread, group: Group, causes: Causes): void {
-    const { reduction, details } = this;
+    const { reduction, record } = this;
     const cutOff = new Map<number | undefined, Thread["origin"]>();
     thread.last = NO_CAUSE;
     const performed = reduction.kill(group, (killed) => {
@@ -285,11 +272,10 @@ export class Machine implements Call {
       this.options.onKilled?.(killed);
       if (cutOff.size < MOST_CUT_OFF) cutOff.set(killed.origin.line, killed.origin);
     });
-    if (details) {
+    if (record) {
       const needed = new Set(eventsOf(causes));
-      details.weakCauses = performed.filter((event) => !needed.has(event));
-      details.cutOff = [...cutOff.values()];
-      details.slot = group.heir!.key;
+      const weakCauses = performed.filter((event) => !needed.has(event)).slice();
+      record.details = { weakCauses, cutOff: cutOff.size > 0 ? [...cutOff.values()] : undefined, slot: group.key };
     }
     reduction.bind(group, thread.answer, this.event);
     reduction.leave(group, this.event, this.event);
@@ -297,7 +283,7 @@ export class Machine implements Call {
 
   /** Of the threads that wait for the new time, one is told that it has moved the clock. */
   private tick(thread: Thread, clock: VirtualClock<Thread>): void {
-    if (this.record) this.details!.weakCauses = eventsOf(clock.events);
+    if (this.record) this.record.details = { weakCauses: eventsOf(clock.events) };
     clock.events = this.event;
     if (clock.sleepers.earliest !== undefined) {
       clock.time = clock.sleepers.earliest;

@@ -40,19 +40,16 @@ export class Reduction {
     for (let thread; (thread = this.running.shift());) this.reduce(thread);
   }
 
-  /** A new thread that begins where this one is. */
-  fork(thread: Thread, node: Node, frame: Frame): Thread {
+  /** A new key that descends from the thread. */
+  split(thread: Thread): number {
     const { key } = thread;
     thread.key = this.lineage.child(key, 0);
-    return new Thread(
-      node,
-      thread.environment,
-      frame,
-      this.lineage.child(key, 1),
-      thread.causes,
-      thread.origin,
-      thread.clock,
-    );
+    return this.lineage.child(key, 1);
+  }
+
+  /** A new thread that begins where this one is. */
+  fork(thread: Thread, node: Node, frame: Frame): Thread {
+    return new Thread(node, thread.environment, frame, this.split(thread), thread.causes, thread.origin, thread.clock);
   }
 
   ready(thread: Thread, action: Action, subject: unknown, args: readonly Held[] = NO_ARGS): void {
@@ -136,8 +133,8 @@ export class Reduction {
       performed = group.performed = united(group.performed, performed);
       if (group.first) return;
       if (group.hasPublished) continue;
-      const heir = group.heir!;
-      heir.causes = halted;
+      const { node, environment, frame, key, origin, clock } = group;
+      const heir = new Thread(node!.right, environment, frame!, key, halted, origin!, clock);
       group.group.performed = group.group === this.root ? NO_CAUSE : united(group.group.performed, performed);
       group.group.add(heir);
       group.group.remove(group);
@@ -217,7 +214,7 @@ export class Reduction {
   private prune(thread: Thread, node: PruneNode): void {
     const right = this.fork(thread, node.right, thread.frame);
     right.origin = node.origin ?? right.origin;
-    const group = new Group(node, this.fork(right, node.right, thread.frame), thread.group);
+    const group = this.groupFor(right, node, thread.group);
     const owner = thread.group.pruning;
     group.futures = node.names.map(() => new Future(owner));
     owner.loose += node.names.length || 1;
@@ -227,10 +224,13 @@ export class Reduction {
     thread.node = node.left;
   }
 
+  private groupFor(thread: Thread, node: PruneNode | OtherwiseNode, parent: Group): Group {
+    const { origin, clock, environment, frame } = thread;
+    return new Group(node, this.split(thread), node.origin ?? origin, clock, environment, frame, parent);
+  }
+
   private attempt(thread: Thread, node: OtherwiseNode): void {
-    const heir = this.fork(thread, node.right, thread.frame);
-    heir.origin = node.origin ?? heir.origin;
-    const group = new Group(node, heir, thread.group);
+    const group = this.groupFor(thread, node, thread.group);
     thread.group.remove(thread);
     group.add(thread);
     thread.frame = group;
@@ -252,7 +252,7 @@ export class Reduction {
         const { previous, next } = thread;
         frame.remove(thread);
         frame.group.add(thread);
-        thread.frame = frame.heir!.frame;
+        thread.frame = frame.frame!;
         if (!previous && !next) this.leave(frame, frame.halted, frame.performed);
         continue;
       }
@@ -311,7 +311,10 @@ export class Reduction {
     if (missing) {
       thread.state = "waiting";
       thread.awaited = missing.length;
-      for (const future of missing) (future.waiting ??= []).push(thread);
+      for (const future of missing) {
+        if (future.waiting) future.waiting.push(thread);
+        else future.waiting = [thread];
+      }
       return WAITS;
     }
     for (let index = 0; index < values.length; index++) {

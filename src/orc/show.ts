@@ -5,16 +5,16 @@ export const LONGEST_STRING = 1 << 26;
 
 const ESCAPES: Readonly<Record<string, string>> = { "\f": "f", "\n": "n", "\r": "r", "\t": "t" };
 
-/** The value in Orc's syntax. With `room`, text beyond so many characters gives way to an ellipsis. */
+/** The value in Orc's syntax. With `room`, the functions in a record and text beyond so many characters give way to an ellipsis. */
 export function show(value: Value, room = Infinity): string {
   if (typeof value === "number") return String(value);
   let text = "";
-  const open: Iterator<string | [Value]>[] = [pieces(value)];
+  const open: Iterator<string | [Value]>[] = [pieces(value, room < Infinity)];
   while (open.length > 0 && text.length <= room) {
     const { done, value: piece } = open.at(-1)!.next();
     if (done) open.pop();
     else if (typeof piece === "string") text += piece;
-    else open.push(pieces(typeof piece[0] === "string" ? piece[0].slice(0, room) : piece[0]));
+    else open.push(pieces(typeof piece[0] === "string" ? piece[0].slice(0, room) : piece[0], room < Infinity));
     if (text.length > LONGEST_STRING) throw hostFailure("OutOfMemoryError", "The text is too long");
   }
   return text.length > room ? `${text.slice(0, room - 1)}…` : text;
@@ -26,7 +26,7 @@ export function asText(value: Value): string {
 }
 
 /** Text, and the parts that are still to be shown. */
-function* pieces(value: Value): Generator<string | [Value]> {
+function* pieces(value: Value, isBrief: boolean): Generator<string | [Value]> {
   if (typeof value === "string") yield `"${value.replace(/["\\\f\n\r\t]/g, (each) => `\\${ESCAPES[each] ?? each}`)}"`;
   else if (value === SIGNAL) yield "signal";
   else if (typeof value !== "object" || value === null) yield String(value);
@@ -34,8 +34,16 @@ function* pieces(value: Value): Generator<string | [Value]> {
   else if (value instanceof List) yield* enclosed("[", value, "]");
   else if (value instanceof Tuple) yield* enclosed("(", value.items, ")");
   else if (value instanceof Tagged) yield* enclosed(`${value.tag.name}(`, value.items, ")");
-  else if (value instanceof OrcRecord) yield* enclosed("{. ", value.fields.values(), " .}", [...value.fields.keys()]);
-  else yield value instanceof Closure ? value.definition.name : value.name;
+  else if (value instanceof OrcRecord) {
+    const fields = [...value.fields].filter(([, item]) => !(isBrief && item instanceof Closure));
+    const end = fields.length < value.fields.size ? " … .}" : " .}";
+    yield* enclosed(
+      "{. ",
+      fields.map(([, item]) => item),
+      end,
+      fields.map(([name]) => name),
+    );
+  } else yield value instanceof Closure ? value.definition.name : value.name;
 }
 
 function* enclosed(start: string, items: Iterable<Value>, end: string, names?: string[]): Generator<string | [Value]> {

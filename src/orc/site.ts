@@ -32,8 +32,8 @@ export interface Call {
   readonly line: number | undefined;
   /** Makes earlier events causes of this one, since the site passes on what they did. */
   needs(events: Causes): void;
-  /** Records an access to a reference. */
-  accesses(resource: Shared, writes: boolean, isHandover: boolean): void;
+  /** Records an access to the reference whose method this is. */
+  accesses(writes: boolean, isHandover: boolean): void;
   /** Hands the means to answer the call to `waiting`. */
   wait(waiting: { push(resume: Resume): unknown }): typeof LATER;
   answerAfter(milliseconds: number, answer: Answer): typeof LATER;

@@ -6,6 +6,8 @@ import type { Environment, Node, OtherwiseNode, PruneNode, SequenceNode } from "
 import type { Answer } from "./site.js";
 import type { Closure, Value } from "./values.js";
 
+const NONE: readonly never[] = [];
+
 /** Names threads by their descent, so that a step has the same key in every run that shares this table. */
 export class Lineage {
   private children: Int32Array = new Int32Array(1024);
@@ -72,12 +74,16 @@ export class Group extends Member {
   hasPublished = false;
   /** Of a pruning, the branches whose events need not precede its first value. With none, that value has no rival. */
   loose = 0;
-  futures: readonly Future[] = [];
+  futures: readonly Future[] = NONE;
 
   constructor(
     readonly node?: PruneNode | OtherwiseNode,
-    /** The thread that takes over if it halts without a value. */
-    readonly heir?: Thread,
+    /** The key of the thread that takes over if it halts without a value, and where that thread begins. */
+    readonly key = 0,
+    readonly origin?: Origin,
+    readonly clock?: VirtualClock<Thread>,
+    readonly environment?: Environment,
+    readonly frame?: Frame,
     parent?: Group,
   ) {
     super();
@@ -112,7 +118,7 @@ export class Thread extends Member {
   action: Action = "call";
   /** What the action concerns: the callee, the group or the clock; the arguments; the answer or the value. */
   subject: unknown;
-  args: readonly Held[] = [];
+  args: readonly Held[] = NONE;
   answer: Answer = null;
   /** The key of its next event. */
   step = 0;

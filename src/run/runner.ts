@@ -152,15 +152,16 @@ async function replayed(played: Played, race: Race, budget: Budget): Promise<Par
   return { changesOutcome, otherOrder: { ...ending, takesDelay } };
 }
 
-export function reportedEvents(history: History): ReportedEvent[] {
+export function* reportedEvents(history: History): Generator<ReportedEvent> {
   const preemptionsOf = preemptionsIn(history);
-  return history.events.map(({ label, causes, follows, origin: { id: element, line }, time, instance }, id) => {
-    const event: Writable<ReportedEvent> = { id, label, causes, weakCauses: preemptionsOf(id), element, line, time };
-    if (line === undefined) event.element = undefined;
+  for (let id = 0; id < history.events.length; id++) {
+    const { label, causes, follows, origin, time, instance } = history.events[id];
+    const event: Writable<ReportedEvent> = { id, label, causes, weakCauses: preemptionsOf(id), time };
+    if (origin.line !== undefined) [event.element, event.line] = [origin.id, origin.line];
     if (follows.length > 0) event.follows = follows;
     if (instance) event.instance = instance;
-    return event;
-  });
+    yield event;
+  }
 }
 
 type Writable<Fields> = { -readonly [Name in keyof Fields]: Fields[Name] };

@@ -3,7 +3,7 @@ import { InputError } from "../core/errors.js";
 import { isBpel } from "../formats/bpel/model.js";
 import type { ProcModel } from "../formats/proc/read.js";
 import { formatOf, readModel } from "../formats/read.js";
-import type { RunResult } from "../run/result.js";
+import type { ReportedEvent, RunResult } from "../run/result.js";
 import type { Runnable } from "../run/runnable.js";
 import type { RunnerOptions } from "../run/runner.js";
 import type { Scenario, ScenarioInput } from "../run/scenario.js";
@@ -62,15 +62,23 @@ export function run(source: Source, options: RunOptions = {}): Promise<RunResult
       ...found,
       /** Putting events in words costs more than tracking them, so it waits until someone asks. */
       get events() {
-        return (events ??= reportedEvents(history));
+        return (events ??= [...reportedEvents(history)]);
       },
       notes: [...found.notes, ...program.notes],
       stats: statsOf(states),
     };
+    eventSources.set(result, () => reportedEvents(history));
     if (options.report !== undefined)
       await (await import("./report-run.js")).writeRunReport(options.report, result, history, text, options.signal);
     return result;
   });
+}
+
+const eventSources = new WeakMap<RunResult, () => Iterable<ReportedEvent>>();
+
+/** The result's `events` one by one, which takes no memory for a long run. */
+export function eventsOfRun(result: RunResult): Iterable<ReportedEvent> {
+  return eventSources.get(result)?.() ?? result.events;
 }
 
 async function programOf(file: string, text: string, options: RunOptions, budget: Budget): Promise<Program> {

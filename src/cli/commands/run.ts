@@ -30,7 +30,7 @@ export function addRun(program: Command): void {
     .option("--report <file.html>", "draw the event structure on a self-contained page")
     .action(async (paths: string[], options: CommonOptions & RunOptions & RunTextOptions) => {
       const { findModels } = await import("../../tasks/input.js");
-      const { run } = await import("../../tasks/run.js");
+      const { eventsOfRun, run } = await import("../../tasks/run.js");
       const { notesText, runText } = await import("../../report/text/run.js");
       const printer = new Printer(options);
       const programs = findModels(paths);
@@ -48,10 +48,12 @@ export function addRun(program: Command): void {
         });
         // What an Orc program prints is all that goes to standard output unasked.
         const isOrc = !isBadInput(result) && result.language === "orc";
-        printer.print(result, (each, paint) => [
-          ...runText(each, options, paint),
-          ...(isOrc ? [] : notesText(each, paint)),
-        ]);
+        if (options.json && !isBadInput(result)) await printer.printLong(result, "events", eventsOfRun(result));
+        else
+          printer.print(result, (each, paint) => [
+            ...runText(each, options, paint),
+            ...(isOrc ? [] : notesText(each, paint)),
+          ]);
         if (isOrc && !options.json)
           for (const note of notesText(result, plain)) process.stderr.write(`${note.trimStart()}\n`);
         folder?.addRun(result, page!);

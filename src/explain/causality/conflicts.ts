@@ -50,10 +50,13 @@ function occurrence({ events, outcome }: Side, event: number, causes: readonly n
   return { label: events[event].label, line: events[event].origin.line, outcome, ...(after.length > 0 && { after }) };
 }
 
-/** The causes of an event that its counterpart lacks. */
+/** The sources of an event that its counterpart lacks, or else such causes. */
 function ownCauses(side: Side, event: number, other: Side, counterpart: number): number[] {
-  const shared = new Set(other.events[counterpart].causes.map((cause) => other.events[cause].slot));
-  return side.events[event].causes.filter((cause) => !shared.has(side.events[cause].slot));
+  const [sources, causes] = (["sources", "causes"] as const).map((field) => {
+    const shared = new Set(other.events[counterpart][field].map((cause) => other.events[cause].slot));
+    return side.events[event][field].filter((cause) => !shared.has(side.events[cause].slot));
+  });
+  return sources.length > 0 ? sources : causes;
 }
 
 function rivalriesOf(a: Side, b: Side): Conflict[] {

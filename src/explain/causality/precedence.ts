@@ -1,3 +1,5 @@
+import { withRoom } from "../../core/arrays.js";
+
 /** A relation between the events of a run, packed: the neighbours of `e` are `items` from `starts[e]` up to `starts[e + 1]`. */
 interface Edges {
   readonly starts: Int32Array;
@@ -26,12 +28,15 @@ export class Precedence {
 
   constructor(size: number, predecessorsOf: (event: number) => readonly number[]) {
     const starts = new Int32Array(size + 1);
-    const items: number[] = [];
+    let items: Int32Array = new Int32Array(size);
     for (let event = 0; event < size; event++) {
-      for (const earlier of predecessorsOf(event)) items.push(earlier);
-      starts[event + 1] = items.length;
+      const earlier = predecessorsOf(event);
+      let end = starts[event];
+      items = withRoom(items, end + earlier.length);
+      for (const each of earlier) items[end++] = each;
+      starts[event + 1] = end;
     }
-    this.before = { starts, items: Int32Array.from(items) };
+    this.before = { starts, items: items.subarray(0, starts[size]) };
     this.after = inverse(this.before);
     this.past = longestPaths(this.before, false);
     this.future = longestPaths(this.after, true);

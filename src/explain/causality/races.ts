@@ -1,26 +1,15 @@
-import { cached } from "../../core/arrays.js";
 import type { Budget } from "../../core/budget.js";
 import type { Access, History, Shared } from "../../core/history.js";
 import { predecessors } from "../../core/run.js";
 import { Precedence } from "./precedence.js";
 
+/** A shorter list is copied to grow, since pushing would leave room for 16 more in each. */
+const FEW = 8;
+
 /** Two concurrent accesses, of which one at least is a write, in the order in which they happened. */
 export interface Race {
   readonly resource: string;
   readonly events: readonly [number, number];
-}
-
-interface Visit {
-  readonly event: number;
-  readonly access: Access;
-}
-
-/** The earlier accesses to a resource that a new one is held against. */
-interface Recent {
-  /** The last of each place in the source. */
-  writes: Visit[];
-  /** Those since the last write, and before it the last of each place. */
-  reads: Visit[];
 }
 
 /**
@@ -33,44 +22,43 @@ export async function findRaces(
   budget: Budget,
   concerns: (first: number, second: number) => boolean = () => true,
 ): Promise<undefined> {
-  const recent = new Map<Shared, Recent>();
+  // Per resource, the accesses that a new one is held against: the last of each place, and the reads since the last write.
+  const recent = new Map<Shared, number[]>();
   const reported = new Set<string>();
   let order: Precedence | undefined;
+  const accessOf = (event: number, resource: Shared): Access =>
+    events[event].accesses.find((each) => each.resource === resource)!;
 
-  const examine = (first: Visit, second: Visit): void => {
-    const [a, b] = [first.access, second.access];
-    if (first.event === second.event || (a.isHandover && b.isHandover && a.writes !== b.writes)) return;
-    if (!concerns(first.event, second.event)) return;
-    const key = raceKey(
-      (a.resource.whole ?? a.resource).name,
-      events[first.event].origin.id,
-      events[second.event].origin.id,
-    );
-    if (reported.has(key)) return;
+  const examine = (first: number, second: number, later: Access): void => {
+    const { resource, writes, isHandover } = later;
+    const earlier = accessOf(first, resource);
+    if ((isHandover && earlier.isHandover && writes !== earlier.writes) || !concerns(first, second)) return;
+    const key = (): string =>
+      raceKey((resource.whole ?? resource).name, events[first].origin.id, events[second].origin.id);
+    if (reported.size > 0 && reported.has(key())) return;
     order ??= new Precedence(events.length, (event) => predecessors(events[event]));
-    const { sources } = events[second.event];
-    const precedes = (earlier: number): boolean => !sources.includes(earlier) && order!.precedes(first.event, earlier);
-    if (predecessors(events[second.event]).some(precedes)) return;
-    reported.add(key);
-    races.push({ resource: a.resource.name, events: [first.event, second.event] });
+    const { sources } = events[second];
+    if (predecessors(events[second]).some((each) => !sources.includes(each) && order!.precedes(first, each))) return;
+    reported.add(key());
+    races.push({ resource: resource.name, events: [first, second] });
   };
-  const lastOfEachPlace = (visits: Visit[]): Visit[] =>
-    visits.length < 2 ? visits : [...new Map(visits.map((visit) => [events[visit.event].origin.id, visit])).values()];
 
   for (let event = 0, work = 0; event < events.length; event++) {
     for (const access of events[event].accesses) {
-      const visit = { event, access };
-      const earlier = cached(recent, access.resource, () => ({ writes: [], reads: [] }));
-      for (const other of access.writes ? earlier.writes.concat(earlier.reads) : earlier.writes) {
-        examine(other, visit);
+      // The writes stand first, as their complements.
+      const visits = recent.get(access.resource) ?? [];
+      for (const visit of visits) {
+        if (visit >= 0 && !access.writes) break;
+        examine(visit < 0 ? ~visit : visit, event, access);
         if (++work % 64 === 0 && budget.check()) await budget.breathe(event);
       }
-      if (!access.writes) earlier.reads.push(visit);
-      else
-        [earlier.writes, earlier.reads] = [
-          lastOfEachPlace(earlier.writes.concat(visit)),
-          lastOfEachPlace(earlier.reads),
-        ];
+      if (access.writes) {
+        const placeOf = (visit: number): string =>
+          visit < 0 ? events[~visit].origin.id : `read ${events[visit].origin.id}`;
+        const last = new Map([...visits, ~event].map((visit) => [placeOf(visit), visit]));
+        recent.set(access.resource, [...last.values()].sort((a, b) => a - b).slice());
+      } else if (visits.length < FEW) recent.set(access.resource, visits.concat(event));
+      else visits.push(event);
     }
   }
 }

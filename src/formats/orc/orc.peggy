@@ -1,6 +1,8 @@
 // Orc 2.1. Every token takes the space after it. Types are parsed and dropped.
 {
   const { number, SIGNAL } = options;
+  const DEEPEST = 300;
+  let depth = 0;
   const here = () => { const { line, column } = location().start; return { line, column }; };
   const constant = (value) => ({ kind: "constant", value, at: here() });
   const apply = (target, ...args) => ({ kind: "call", target, args, at: target.at });
@@ -36,14 +38,16 @@ Times "an operator" = op:$("*" !"*" / "/" !"=" / "%") _ { return operator(op); }
 Raise "an operator" = op:"**" _ { return operator(op); }
 Prefix = op:[~-] _ { return operator(op === "-" ? "0-" : op); }
 
-Unary = Opening @(
-    Negative
+Unary = Opening Deeper operand:Operand? &{ depth--; return operand; } { return operand; }
+Deeper = "" { if (++depth > DEEPEST) error(`Brackets, conditionals and functions can be nested at most ${DEEPEST} deep.`); }
+Operand
+  = Negative
   / op:Prefix operand:Postfix { return apply(op, operand); }
   / Postfix
   / "if" End condition:Expression "then" End yes:Expression "else" End no:Expression
     { return { kind: "if", condition, yes, no, at: here() }; }
   / "lambda" End clause:Clause { return { kind: "lambda", clause: { ...clause, name: "lambda" } }; }
-  / declarations:Declaration+ body:Expression { return { kind: "declare", declarations, body }; })
+  / declarations:Declaration+ body:Expression { return { kind: "declare", declarations, body }; }
 Opening "an expression" = &([-~(["0-9] / "{." / !(("then" / "else" / "as") End) Letter) / &{ return false; } .
 
 Postfix = first:Primary rest:Suffix* {
@@ -60,7 +64,10 @@ Primary
   / Variable
   / "stop" End { return { kind: "stop" }; }
   / "[" _ items:Expressions "]" _ { return { kind: "list", items, at: here() }; }
-  / "{." _ entries:(@Name "=" _ @Expression)|.., "," _| ".}" _ { return { kind: "record", entries, at: here() }; }
+  / "{." _ entries:(@Name "=" _ @Expression)|.., "," _| ".}" _ {
+    for (const [name, item] of entries) if (item.kind === "lambda") item.clause.name = name;
+    return { kind: "record", entries, at: here() };
+  }
   / "(" _ items:Expression|1.., "," _| ")" _ { return items.length === 1 ? items[0] : { kind: "tuple", items, at: here() }; }
 
 Declaration = @(

@@ -34,7 +34,7 @@ class Location extends Resource {
   }
 
   read(call: Call, waits: boolean): Response {
-    if (!this.isCell) call.accesses(this, false, waits);
+    if (!this.isCell) call.accesses(false, waits);
     if (this.value === undefined) return waits ? call.wait((this.waiting ??= [])) : HALT;
     call.needs(this.writer);
     return this.value;
@@ -42,7 +42,7 @@ class Location extends Resource {
 
   write(call: Call, value: Value): Response {
     if (this.isCell && this.value !== undefined) return (call.needs(this.writer), HALT);
-    if (!this.isCell) call.accesses(this, true, this.value === undefined);
+    if (!this.isCell) call.accesses(true, this.value === undefined);
     this.value = value;
     this.writer = call.event;
     for (const resume of this.waiting?.splice(0) ?? []) resume(value);

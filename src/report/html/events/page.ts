@@ -36,7 +36,7 @@ export async function runPage(result: RunResult, history: History, source: strin
   const drawn = new Set([...major.slice(0, MOST_DRAWN), ...named]);
   const outline = outlineOf(history, (event) => drawn.has(event), Math.max(-1, ...drawn) + 1);
   const scenes = [
-    ...(why ? [await whyScene(result, why, budget)] : []),
+    ...(why ? [await whyScene(result, why, history, budget)] : []),
     await structureScene(result, outline, major.length, budget),
   ];
   const { events, kept } = outline;
@@ -67,7 +67,8 @@ export async function runPage(result: RunResult, history: History, source: strin
 export function runSummary({ races, stoppedBy }: RunResult): string {
   const changing = races.filter(({ changesOutcome }) => changesOutcome).length;
   if (races.length === 0) return stoppedBy ? "The run was cut short." : "The run has no race.";
-  return `The run has ${counted(races.length, "race")}; the outcome hangs on ${changing === 0 ? "none" : races.length === 1 ? "it" : grouped(changing)}.`;
+  const part = changing === races.length ? (changing === 1 ? "it" : "each") : `${grouped(changing)} of them`;
+  return `The run has ${counted(races.length, "race")}${changing > 0 ? `, and the outcome hangs on ${part}` : ""}.`;
 }
 
 function raceList(result: RunResult, races: readonly ReportedRace[]): Content {
@@ -84,14 +85,25 @@ function placeOf(event: number, line: number | undefined): string {
   return line === undefined ? `#${event}` : `#${event}, line ${line}`;
 }
 
-async function whyScene(result: RunResult, why: Why, budget: Budget): Promise<Scene> {
-  const nodes = why.steps.map(({ event, name, after, role, line }): OrderNode => ({
-    label: name!.slice(0, LONGEST_LABEL),
-    key: eventKey(event),
-    after,
-    mark: role,
-    note: placeOf(event, line),
-  }));
+function nodesOf(outline: Outline, lookOf: (event: number) => Pick<OrderNode, "mark" | "word">): OrderNode[] {
+  const preemptionsOf = preemptionsIn(outline);
+  return outline.events.map(({ label, causes, origin }, index) => {
+    const event = outline.kept[index];
+    return {
+      label: label.slice(0, LONGEST_LABEL),
+      key: eventKey(event),
+      after: causes,
+      weaklyAfter: preemptionsOf(index),
+      note: placeOf(event, origin.line),
+      ...lookOf(event),
+    };
+  });
+}
+
+async function whyScene(result: RunResult, why: Why, history: History, budget: Budget): Promise<Scene> {
+  const roles = new Map(why.steps.map(({ event, role }) => [event, role]));
+  const path = outlineOf(history, (event) => roles.has(event), Math.max(...roles.keys()) + 1);
+  const nodes = nodesOf(path, (event) => ({ mark: roles.get(event) }));
   const marked = why.steps.toSorted((a, b) => Number(a.role === "milestone") - Number(b.role === "milestone"));
   return {
     title: "Root causes",
@@ -115,19 +127,7 @@ const MEANINGS = {
 
 async function structureScene(result: RunResult, outline: Outline, total: number, budget: Budget): Promise<Scene> {
   const racing = new Set(result.races.flatMap((race) => race.events));
-  const preemptionsOf = preemptionsIn(outline);
-  const nodes = outline.events.map(({ label, causes, origin }, index): OrderNode => {
-    const event = outline.kept[index];
-    const look = racing.has(event) && { mark: RACE.mark, word: RACE.word };
-    return {
-      label: label.slice(0, LONGEST_LABEL),
-      key: eventKey(event),
-      after: causes,
-      weaklyAfter: preemptionsOf(index),
-      note: placeOf(event, origin.line),
-      ...look,
-    };
-  });
+  const nodes = nodesOf(outline, (event) => (racing.has(event) ? { mark: RACE.mark, word: RACE.word } : {}));
   const part =
     total > MOST_DRAWN && ` Of the ${grouped(total)} events, the first ${MOST_DRAWN} are drawn, and those that race.`;
   const lines = result.races.flatMap(({ accesses }) => accesses.flatMap(({ line }) => line ?? []));
