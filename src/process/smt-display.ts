@@ -3,6 +3,10 @@ import { isOperation, type SmtTerm, type Unknown } from "../solver/smt-term.js";
 import type { BinaryOperator, Expression } from "./expression.js";
 import { showSort } from "./smt-expression.js";
 
+/** The function that makes a tuple, and the field that tells whether a value is null. */
+export const TUPLE = "(,)";
+export const NULL_FIELD = "(null)";
+
 const BINARY = new Map<string, BinaryOperator>([
   ...(["and", "or", "<", "<=", ">", ">=", "+", "-", "*", "/", "union", "subset"] as const).map(
     (same) => [same, same] as const,
@@ -34,6 +38,9 @@ export function fromSmt(term: SmtTerm, nameOf: (unknown: Unknown) => string): Ex
   }
   if (term.kind === "unknown") {
     const name = nameOf(term);
+    if (name === TUPLE) return { kind: "tuple", items: args };
+    if (name === `.${NULL_FIELD}`)
+      return { kind: "binary", operator: "==", left: first, right: { kind: "literal", value: null } };
     if (name[0] === ".") return { kind: "field", operand: first, name: name.slice(1) };
     return args.length > 0 ? { kind: "call", name, args } : { kind: "variable", name };
   }

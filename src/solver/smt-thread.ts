@@ -44,10 +44,6 @@ export function startSolver(): Worker {
   return (current = thread);
 }
 
-export function isSolverStarted(): boolean {
-  return current !== undefined;
-}
-
 /** Runs a script in a context. Calls take turns; `script` is told the thread, which is new after a call was stopped. */
 export async function runScript(context: number, script: (thread: Worker) => string, budget: Budget): Promise<string> {
   let poll: NodeJS.Timeout | undefined;

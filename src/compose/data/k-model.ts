@@ -39,7 +39,7 @@ export async function extentOf(
       runs.push(run);
       if (await isKnown(refinement, run.asksAgain ? [run] : runs)) return { among: "all", runs, isExact: true };
       if (run.asksAgain) break;
-      refinement.supposed.push(smt.not(happens(run.facts)));
+      refinement.suppose(smt.not(happens(run.facts)));
     }
   } catch (error) {
     if (runs.length === 0 || !(error instanceof OutOfBudget) || error.stoppedBy !== "abstraction") throw error;

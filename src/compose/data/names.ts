@@ -29,5 +29,5 @@ export const isReused = ({ name }: Unknown): boolean => /\0r\d+$/.test(name);
 /** Whether the implementation of the services fixes it, and not the run. */
 export function isOfServices(unknown: Unknown): boolean {
   const role = roleOf(unknown);
-  return role === "answer" || (role === undefined && unknown.name !== "null");
+  return role === "answer" || role === undefined;
 }

@@ -30,9 +30,10 @@ export interface Allowed {
 /** The B-models of one question, each finer than the last. */
 export class Refinement {
   /** What is supposed of the services beside the assumptions. */
-  readonly supposed: SmtTerm[] = [];
-  private readonly precision = new Precision();
+  private readonly supposed: SmtTerm[] = [];
   private searches = 0;
+  /** The precision has grown since the last B-models were made. */
+  private hasGrown = false;
 
   constructor(
     private readonly setting: Setting,
@@ -40,12 +41,14 @@ export class Refinement {
     private readonly assumptions: Assumptions,
     readonly solver: Solver,
     private readonly conditions: readonly Expression[] = [],
+    private precision = new Precision(),
   ) {}
 
   /** One for each outcome of the conditions that are open before any variable has a value, unless it is ruled out. */
   abstractions(): Abstraction[] {
     const { typing, precision, conditions } = this;
     if (++this.searches > MOST_SEARCHES) throw tooCoarse(`after ${MOST_SEARCHES} refinements`);
+    this.hasGrown = false;
     let givens: SmtTerm[][] = [[]];
     const claims = conditions.map((condition) => typing.translate(condition, () => null, undefined, smt.BOOL));
     for (const claim of new Map(claims.map((each) => [each?.text, each])).values()) {
@@ -55,6 +58,12 @@ export class Refinement {
     return givens
       .filter((given) => !given.some((fact) => precision.excludes(fact, new Set(given.map(({ text }) => text)))))
       .map((given) => ({ ...this.setting, meaning: new BModel(typing, precision.copy(), conditions, given) }));
+  }
+
+  /** Supposes something of the services. What is learnt from here on holds for this question alone. */
+  suppose(claim: SmtTerm): void {
+    if (this.supposed.length === 0) this.precision = this.precision.copy();
+    this.supposed.push(claim);
   }
 
   /** The formula with all that is assumed and supposed of the services in it. */
@@ -83,14 +92,12 @@ export class Refinement {
       if (conflict === undefined || conflict.length === 0) continue;
       const texts = new Set(conflict.map((index) => seen[index].text));
       const sites = view.filter(({ fact }) => texts.has(fact.text)).map(({ site }) => site);
-      if (
-        precision.learn(
-          conflict.map((index) => seen[index]),
-          sites,
-        )
-      )
-        return undefined;
+      const facts = conflict.map((index) => seen[index]);
+      this.hasGrown = precision.learn(facts, sites) || this.hasGrown;
+      if (this.hasGrown) return undefined;
     }
+    if (this.hasGrown) return undefined;
+    this.hasGrown = true;
     if (!precision.deepen()) throw tooCoarse(`with ${precision.depth} rounds of each loop told apart`);
     return undefined;
   }

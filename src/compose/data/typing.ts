@@ -1,6 +1,7 @@
 import { didYouMean, InputError } from "../../core/errors.js";
 import type { Action } from "../../process/action.js";
 import type { Expression, Type } from "../../process/expression.js";
+import { NULL_FIELD, TUPLE } from "../../process/smt-display.js";
 import { sortOfType, toSmt, type Scope } from "../../process/smt-expression.js";
 import { SortClass, SortInference } from "../../process/smt-sorts.js";
 import { folded } from "../../solver/smt-formulas.js";
@@ -95,6 +96,12 @@ export class Typing {
       special: (part, translate, expected) => {
         if (isNull(part)) return expected?.kind === "Bool" ? smt.FALSE : smt.unknown("null", expected ?? smt.REAL);
         if (part.kind === "field") return this.field(translate(part.operand), part.name);
+        if (part.kind === "tuple")
+          return smt.unknown(
+            TUPLE,
+            smt.opaqueSort("Tuple"),
+            part.items.map((item) => translate(item)),
+          );
         if (part.kind === "call") {
           this.refuseArity(part.name, part.args.length, part);
           const args = part.args.map((arg, index) => translate(arg, this.parameterOf(part.name, index)));
@@ -107,7 +114,7 @@ export class Typing {
         const [other, absent] = isNull(part.left) ? [part.right, part.left] : [part.left, part.right];
         const term = isNull(other) ? undefined : folded(translate(other));
         const mayBeNull = term?.kind === "unknown" && (absent.kind === "literal" || transition !== undefined);
-        const isEqual = mayBeNull ? smt.equal(term, smt.unknown("null", term.sort)) : smt.truth(term === undefined);
+        const isEqual = mayBeNull ? this.field(term, NULL_FIELD, smt.BOOL) : smt.truth(term === undefined);
         return part.operator === "==" ? isEqual : smt.not(isEqual);
       },
     };
@@ -121,8 +128,8 @@ export class Typing {
   }
 
   /** A field of an input is an input too. */
-  private field(record: SmtTerm, name: string): SmtTerm {
-    const sort = this.resultOf(`.${name}`);
+  private field(record: SmtTerm, name: string, sort = this.resultOf(`.${name}`)): SmtTerm {
+    if (record.kind === "unknown" && record.name === TUPLE && name === NULL_FIELD) return smt.FALSE;
     const isOfInput = record.kind === "unknown" && isInput(record);
     return isOfInput
       ? smt.unknown(inputName(`${record.name.split("\0")[0]}.${name}`), sort)
@@ -169,8 +176,5 @@ export function outputName(service: string, position: number, outputs = 2): stri
 
 /** One expression for each target. */
 export function assignedValues({ targets, value }: Action & { readonly kind: "assign" }): readonly Expression[] {
-  if (targets.length === 1) return [value];
-  return value.kind === "tuple"
-    ? value.items
-    : targets.map((_, at) => ({ kind: "field", operand: value, name: `${at + 1}` }));
+  return targets.length > 1 && value.kind === "tuple" ? value.items : [value];
 }

@@ -10,6 +10,7 @@ import { survey, type Fault, type Survey, type SurveyOptions } from "../survey.j
 import { measure, type Extreme, type Stopwatch } from "../time/measure.js";
 import { Assumptions } from "./assumptions.js";
 import { assumptionFor, exampleOf, extentOf, isKnown } from "./k-model.js";
+import { Precision } from "./precision.js";
 import { Refinement, type Allowed } from "./refinement.js";
 import { Typing } from "./typing.js";
 
@@ -18,6 +19,9 @@ export function refuseContradiction(composition: Composition, budget: Budget): P
   return withSolver(budget, (solver) => assumptions.refuseContradiction(solver));
 }
 
+/** What the searches of a composition under one communication model have learnt serves those under the next. */
+const precisions = new WeakMap<Composition, Precision>();
+
 function refining<T>(
   setting: Setting,
   conditions: readonly Expression[],
@@ -25,7 +29,11 @@ function refining<T>(
 ): Promise<T> {
   const typing = new Typing(setting.composition, conditions);
   const assumptions = new Assumptions(typing);
-  return withSolver(setting.budget, (solver) => work(new Refinement(setting, typing, assumptions, solver, conditions)));
+  if (!precisions.has(setting.composition)) precisions.set(setting.composition, new Precision());
+  const precision = conditions.length === 0 ? precisions.get(setting.composition) : undefined;
+  return withSolver(setting.budget, (solver) =>
+    work(new Refinement(setting, typing, assumptions, solver, conditions, precision)),
+  );
 }
 
 /** A property holds if it does for every implementation of the services, and is violated if it does for none. */
@@ -107,8 +115,7 @@ async function confirmedSurvey(
     const runs: Allowed[] = [];
     for (const witness of witnesses) {
       const run = await refinement.confirm(abstraction, witness);
-      if (run === undefined) break;
-      runs.push(run);
+      if (run) runs.push(run);
     }
     if (runs.length === witnesses.length) return { result, runs: runs.slice(0, result.faults.length) };
   }

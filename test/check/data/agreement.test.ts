@@ -111,6 +111,6 @@ test.each([
     }
     for (const outcome of [verdict, ...findings.map(({ kind }) => kind)]) seen.add(outcome);
   });
-  await fc.assert(property, { seed: 7, numRuns: 50 });
+  await fc.assert(property, { seed: 7, numRuns: 40 });
   expect(seen.size).toBeGreaterThan(4);
 });

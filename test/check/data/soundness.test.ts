@@ -117,6 +117,26 @@ test.each([
   expect(await checked(net, { formula })).toMatchObject({ verdict });
 });
 
+test("the first tokens may be listed after the page, and a .pnmlx arc's name is its weight", async () => {
+  const { content } = choice({ x: INT }, "x' > 0", "x > 0");
+  const marked = "<initialMarking><text>1</text></initialMarking>";
+  const listed = '</page><initialmarkings><marking><place idref="p"><text>1</text></place></marking></initialmarkings>';
+  const late = await checked({ name: "n.pnml", content: content.replace(marked, "").replace("</page>", listed) });
+  expect(late.findings[0]).toMatchObject({ kind: "deadlock", witness: [], marking: { p: 1 } });
+  const heavy = content
+    .replace(marked, '<initialMarking tokens="1"/>')
+    .replace('target="p"/>', 'target="p"><name><text>2</text></name></arc>');
+  expect(kindsOf(await checked({ name: "n.pnmlx", content: heavy }))).toContain("improper-completion");
+});
+
+test("a search without end stops with its time", async () => {
+  const net = dataNet({ n: INT }, { make: { from: ["i"], to: ["i", "p"], guard: "n' == n + 1" } });
+  expect(await checked(net, { property: "deadlock", timeout: 0.5 })).toMatchObject({
+    verdict: "unknown",
+    stoppedBy: "time",
+  });
+});
+
 test("the command ends by itself after the solver has run", () => {
   expect(whynet("check", "nets/credit.pnml").status).toBe(1);
 });

@@ -61,6 +61,13 @@ test("loops over unbounded values get a verdict", async () => {
   expect(await verdictsOf(text)).toEqual(["holds", "holds", "violated", "holds"]);
 });
 
+test("a service, and not the run, decides whether its answer is null", async () => {
+  const text =
+    "process P(x) { t = (x, 1)\na, b = (x, t)\nif Find(a) == null { mark none }\nif x == null { mark empty } }";
+  const { p, q } = (await composed(`${text}\npossible p: F none\npossible q: F empty`)).properties;
+  expect([p.needs, q.verdict]).toEqual(["exists x: Real: Find(x) == null", "holds"]);
+});
+
 test("a guard narrows the values", async () => {
   expect(await verdictsOf("process P(x) { guard x > 5\nif x < 3 { mark low } }\npossible p: F low")).toEqual([
     "violated",

@@ -5,6 +5,7 @@ import { parseGuard } from "../../../src/formats/guards/parse.js";
 import type { Expression } from "../../../src/process/expression.js";
 import { Claim } from "../../../src/process/memory/claims.js";
 import { check } from "../../../src/tasks/check.js";
+import { compose } from "../../../src/tasks/compose.js";
 import { processOf, REPLY, sequence, set, START } from "../../support/bpel.js";
 
 async function kindsOf(source: any, options = {}) {
@@ -72,6 +73,7 @@ describe("BPMN", () => {
     expect(await kindsOf(model(first, second))).toEqual([]);
     expect(await kindsOf(model(first, second, "", true))).toEqual([]);
     expect(await kindsOf(model(first, second), { ignoreData: true })).toContain("deadlock");
+    expect(await compose(model(first, second))).toMatchObject({ verdict: "holds" });
   });
 
   test.each([
@@ -99,6 +101,7 @@ describe("BPEL", () => {
   test("opposite conditions reply exactly once", async () => {
     const process = twice("$in.n > 5", "<empty/>", "$in.n &lt;= 5");
     expect(await kindsOf(process)).toEqual([]);
+    expect(await compose(process)).toMatchObject({ verdict: "holds" });
     expect(await kindsOf(process, { ignoreData: true })).toContain("missing-reply");
     expect(await kindsOf(twice("count($in.n/a) = 1", "<empty/>", "not(count($in.n/a) = 1)"))).toEqual([]);
   });
