@@ -3,6 +3,7 @@ const times = (count: number, part: (index: number) => string): string =>
 
 const plain = (n: number): string => `split>a${n}>b${n}>join`;
 const choosing = (n: number): string => `split>x${n}:xor>a${n}>m${n}:xor>b${n}>join x${n}>c${n}>m${n}`;
+const leaving = (event: string) => (n: number) => `split>a${n}>x${n}:xor>join x${n}>c${n}>k${n}:end/${event}`;
 const fan = (branch = plain, split = "and", join = split): string => `split:${split} join:${join} ${times(50, branch)}`;
 const once = (body: string): string => `${body} s:start>split join>e:end`;
 const guarded = (body: string): string => `w:sub { ${body} } s0:start>w>e0:end late/timer@w>e1:end`;
@@ -18,6 +19,11 @@ export const SHAPES: Record<string, [sketch: string, verdict: string]> = {
   "50 branches in a sub-process with a boundary event": [guarded(once(fan(choosing))), "holds"],
   "50 branches, retried from the boundary event": [`${guarded(once(fan(choosing)))} again/error@w>w`, "holds"],
   "50 branches beside a terminate event": [`${once(fan(choosing))} s>wait:catch/timer>stop:end/terminate`, "holds"],
+  "50 branches that can each terminate": [once(fan(leaving("terminate"))), "holds"],
+  "50 branches that can each throw an error": [
+    `w:sub { ${once(fan(leaving("error")))} } s0:start>w>e0:end failed/error@w>mend>e1:end`,
+    "holds",
+  ],
   "50 branches under an event sub-process": [`${once(fan(choosing))} h:handler { hs:start/message>he:end }`, "holds"],
   "50 branches between inclusive gateways": [once(fan(choosing, "or")), "holds"],
   "50 inclusive branches that a timer can divert": [

@@ -97,11 +97,12 @@ export function playOut(model: Sketch, limit: number) {
   const thrownAt = scopes.flatMap((scope) =>
     scope.nodes.some(({ type, on }) => type === "end" && on === "error") ? [catcherOf(scope)?.[1]] : [],
   );
-  const reaches = (scope: Scope, from: string[], join: Node): string[] => {
+  const reaches = (scope: Scope, from: string[], join: Node, itself = false): string[] => {
     const seen = new Set(from);
     for (const key of seen) {
       const id = key.startsWith("run:") ? key.slice(4) : scope.flows.find((flow) => flow.id === key)?.to;
-      const sources = [id, ...scope.nodes.filter(({ host }) => host && host === id).map((event) => event.id)];
+      const events = scope.nodes.filter(({ host, keepsRunning }) => host && host === id && !(itself && keepsRunning));
+      const sources = [id, ...events.map((event) => event.id)];
       if (id !== join.id) for (const flow of scope.flows) if (sources.includes(flow.from)) seen.add(flow.id);
     }
     return [...seen];
@@ -121,8 +122,8 @@ export function playOut(model: Sketch, limit: number) {
         (key) => state[key],
       );
       const waits = tokens.some((key) => {
-        const reached = reaches(scope, [key], node).filter((id) => inputs.includes(id));
-        return reached.length > 0 && !reached.some((id) => state[id]);
+        const canFill = reaches(scope, [key], node).some((id) => inputs.includes(id) && !state[id]);
+        return canFill && !reaches(scope, [key], node, true).some((id) => filled.includes(id));
       });
       return filled.length > 0 && !waits ? leave(changed(state, filled), scope, node) : [];
     }

@@ -140,7 +140,7 @@ function decision({ node, chosen, role }: Step): string {
 export function describeDead(node: FlowNode): Finding {
   const reason = node.isEventSubProcess
     ? "its event never comes"
-    : node.isForCompensation
+    : node.isForCompensation || node.container.nodes.some(({ compensation }) => compensation === node)
       ? "no compensation event asks for it"
       : node.incoming.length === 0
         ? "no flow leads to it"

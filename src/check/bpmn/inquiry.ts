@@ -12,6 +12,7 @@ import type { NetPlan, NetSearch, Reduction } from "../../query/net-space.js";
 import { predicateGoal, reach } from "../../query/reach.js";
 import { findFaults, type Surveyed } from "../find-faults.js";
 import { AbsorbingSpace } from "./absorbing-space.js";
+import { conclusiveSteps } from "./conclusive.js";
 import { withForgetfulQueues } from "./endless-queues.js";
 import { isSafeByThreads } from "./threads.js";
 
@@ -57,6 +58,9 @@ const STATES_WITH_MANY_MESSAGES = 100_000;
 /** The net of a translation, ready to be searched. It notes the messages that are left when all has ended. */
 export class BpmnSpace extends AbsorbingSpace {
   readonly leftOver = new Set<number>();
+  /** Whether a search took a conclusive step alone, and so may have missed steps that can fire. */
+  hasCutShort = false;
+  private conclusive: Uint8Array | undefined;
 
   constructor(
     readonly translation: Translation,
@@ -69,6 +73,34 @@ export class BpmnSpace extends AbsorbingSpace {
   /** An end event's count is only raised and reset, so where the flows are safe, every reduction keeps its peak. */
   override keepingPeaks(postponed?: Uint8Array): Reduction {
     return isSafeByThreads(this.translation) ? this.keepingEnds(postponed) : super.keepingPeaks(postponed);
+  }
+
+  /** Within `work`, a conclusive step is taken as soon as it can be. That keeps faults, but not all that can fire. */
+  async concluding<T>(work: () => Promise<T>): Promise<T> {
+    const flags = conclusiveSteps(this.translation, this.structure);
+    if (flags.includes(1) && isSafeByThreads(this.translation)) this.conclusive = flags;
+    try {
+      return await work();
+    } finally {
+      this.conclusive = undefined;
+    }
+  }
+
+  override keepingEnds(postponed?: Uint8Array): Reduction {
+    const { conclusive } = this;
+    const reduction = super.keepingEnds(postponed);
+    if (!conclusive || postponed) return reduction;
+    return (seeds) => {
+      const select = reduction(seeds)!;
+      if (seeds !== undefined) return select;
+      return (enabled, count) => {
+        const at = enabled.subarray(0, count).findIndex((step) => conclusive[step] === 1);
+        if (at < 0 || count === 1) return select(enabled, count);
+        this.hasCutShort = true;
+        [enabled[0], enabled[at]] = [enabled[at], enabled[0]];
+        return 1;
+      };
+    };
   }
 
   override search(plan: NetPlan): NetSearch {
@@ -94,7 +126,7 @@ export async function inquire(translation: Translation, question: Question, mean
     const ends = new Set(indicesWhere(net.places, (_, place) => place >= spots.length || !isControl(spots[place])));
     const { deadEnds, livelocks, single } = question;
     const concerns = { deadEnds, livelocks, overfills: single.length > 0, completion: { by: "ends", ends } } as const;
-    const found = await findFaults(space, concerns, limit);
+    const found = await space.concluding(() => findFaults(space, concerns, limit));
     states += space.states;
     return { space, found };
   };
@@ -126,6 +158,7 @@ export async function inquire(translation: Translation, question: Question, mean
         faults: [{ kind: "lack-of-synchronization", path, place: single.find((at) => marking[at] > 1)! }],
       };
   }
+  const { hasCutShort } = space;
   // An end event that fires twice is explained from the first flow on which two tokens meet.
   if (found.faults.length > 0 && question.single.join() === "count")
     space = new BpmnSpace(
@@ -136,7 +169,7 @@ export async function inquire(translation: Translation, question: Question, mean
   const faults = found.faults.filter((fault) => tooWide.size === 0 || isRealInWholeNet(space, fault));
   isComplete &&= tooWide.size === 0;
   const stopped = isComplete || faults.length > 0 ? undefined : reasonOf(translation, found);
-  const firedAll = found.firedAll && isComplete;
+  const firedAll = found.firedAll && isComplete && !hasCutShort;
   return {
     translation,
     space,

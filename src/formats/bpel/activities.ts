@@ -15,6 +15,7 @@ import { DEFAULT_EXCHANGE, faultNamed, faultWith, readCall, readInbound, readRep
 import { readCopy } from "./copies.js";
 import { asCondition, expressionIn, readJoin, requiredExpression } from "./expressions.js";
 import { refusal } from "./names.js";
+import { refuseMisplaced } from "./placement.js";
 import { Names, type Reading } from "./reading.js";
 import { readScope, readTimer } from "./scopes.js";
 
@@ -45,6 +46,7 @@ export function readProcess(reading: Reading): BpelProcess {
     if (!ACTIVITIES.has(element.name) && !PARTS.has(element.name)) {
       throw refusal(element, `BPEL has no <${element.name}>.${didYouMean(element.name, [...ACTIVITIES, ...PARTS])}`);
     }
+    refuseMisplaced(reading, element, ACTIVITIES.has(element.name));
     if (element.name === "extension" && reading.flag(element, "mustUnderstand")) {
       throw refusal(
         element,

@@ -15,6 +15,7 @@ import {
   type Pool,
 } from "./elements.js";
 import { ElementIndex, nameOf, NODE_KINDS, originOf, parseNode, SUB_PROCESSES } from "./parse-node.js";
+import { refuseStrays } from "./placement.js";
 
 /** Their content has no bearing on what a process does. */
 const IGNORED = new Set(["BPMNDiagram", "extensionElements", "documentation", "incoming", "outgoing", "laneSet"]);
@@ -63,6 +64,7 @@ class Parser {
     this.collect();
     if (this.nodes.size === 0) throw errorAt(root, "The file has no process with anything in it.");
     const collaborations = children(root, "collaboration");
+    collaborations.forEach(refuseStrays);
     for (const element of collaborations.flatMap((one) => children(one, "participant"))) {
       const process = this.processes.get(this.index.find(element.attributes.processRef));
       this.pools.set(element, { origin: originOf(element), process });
@@ -92,6 +94,7 @@ class Parser {
       return [element, this.processes.get(element)!];
     });
     for (const [parent, container] of pending) {
+      refuseStrays(parent);
       for (const element of parent.children) {
         if (element.prefix !== parent.prefix && namespaceOf(element) !== namespaceOf(parent)) continue;
         if (element.name === "sequenceFlow") this.flows.push(element);
@@ -99,12 +102,10 @@ class Parser {
         else if (NODE_KINDS.has(element.name)) {
           const node = parseNode(element, container, this.index);
           this.nodes.set(element, node);
+          if (element.name.endsWith("Event")) refuseStrays(element);
           if (!SUB_PROCESSES.includes(element.name)) continue;
           node.body = { origin: node.origin, nodes: [], flows: [] };
           pending.push([element, node.body]);
-        } else if (/(task|event|gateway|activity|choreography|subprocess)$/i.test(element.name)) {
-          const hint = didYouMean(element.name, NODE_KINDS.keys());
-          throw errorAt(element, `The element <${element.name}> is not supported in a process.${hint}`);
         }
       }
     }

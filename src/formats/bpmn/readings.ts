@@ -60,6 +60,12 @@ export function readings(
     nodes.filter(({ kind }) => kind === "complex"),
     (named) => `A complex gateway is read as an inclusive one, whatever its condition: ${named}.`,
   );
+  note(
+    nodes.filter(
+      ({ source: { attributes } }) => Number(attributes.startQuantity) > 1 || Number(attributes.completionQuantity) > 1,
+    ),
+    (named) => `An activity takes one token and passes one on, whatever its start and completion quantities: ${named}.`,
+  );
   const counted = new Set(translation.spots.filter(({ suffix }) => suffix === "rounds").map(({ node }) => node));
   note(
     nodes.filter((node) => node.repetition?.kind === "instances" && !counted.has(node)),

@@ -1,6 +1,6 @@
 import { displayName } from "../../core/origin.js";
 import type { Completion } from "./action.js";
-import { standardFault } from "./faults.js";
+import { standardFault, type StandardFault } from "./faults.js";
 import { enclose, scope, stop } from "./scopes.js";
 import type { BpelTranslation, Move } from "./translation.js";
 import { constantIn, type ForEach } from "./tree.js";
@@ -11,8 +11,22 @@ export function constantRounds({ first, last }: ForEach): number | undefined {
   return Number.isInteger(rounds) ? Math.max(0, rounds) : undefined;
 }
 
+/** The fault that constant bounds raise whatever the data is. */
+function certainFault(loop: ForEach): StandardFault | undefined {
+  const [first, last, branches] = [loop.first, loop.last, loop.branches].map((xpath) => xpath && constantIn(xpath));
+  if ([first, last, branches].some((value) => value !== undefined && !isCount(Number(value))))
+    return "invalidExpressionValue";
+  return Number(branches) > (constantRounds(loop) ?? Infinity) ? "invalidBranchCondition" : undefined;
+}
+
+function isCount(value: number): boolean {
+  return Number.isInteger(value) && value >= 0 && value < 2 ** 32;
+}
+
 export function forEach(net: BpelTranslation, loop: ForEach, from: number, to: number): void {
   const { origin } = loop;
+  const fault = net.plan.concrete ? undefined : certainFault(loop);
+  if (fault) return net.raise(standardFault(fault), { origin, from: [from] });
   const tally = net.hidden(origin, "counts");
   const rounds = constantRounds(loop);
   const first = net.place(origin, "has its bounds");

@@ -25,6 +25,9 @@ const risk = (name: string) =>
   `<invoke name="${name}" partnerLink="you" operation="risk" inputVariable="in" outputVariable="got"/>`;
 const maybe = (activity: string, condition = "$in.n = 1") =>
   `<if name="If"><condition>${condition}</condition>${activity}</if>`;
+const rounds = (first: string, last: string, branches: string) =>
+  `<forEach name="F" counterName="i" parallel="no"><startCounterValue>${first}</startCounterValue><finalCounterValue>${last}</finalCounterValue>
+   <completionCondition><branches>${branches}</branches></completionCondition><scope name="S"><empty/></scope></forEach>`;
 const summary = async (process: any) =>
   (await findingsOf(process)).map(({ kind, elements }) => `${kind} ${elements[0]}`);
 const twoWays = (one: string, other: string) =>
@@ -35,6 +38,9 @@ const twoWays = (one: string, other: string) =>
 
 test.each<[string, string, string[]]>([
   ["a sound process", sequence(catching("<empty/>", risk("R")), tell("A"), tell("B")), []],
+  ["more branches than rounds", maybe(rounds("1", "2", "3")), ["uncaught-fault F", "dead-transition S"]],
+  ["a negative counter", maybe(rounds("-1", "2", "1")), ["uncaught-fault F", "dead-transition S"]],
+  ["as many branches as rounds", rounds("1", "2", "2"), []],
   ["a declared fault", risk("R"), ["uncaught-fault R"]],
   ["a rethrown fault", catching("<rethrow/>", maybe('<throw name="T" faultName="t:x"/>')), ["uncaught-fault T"]],
   ["links that may both be false", twoWays("$in.n > 1", "$in.n &lt; 1"), ["uncaught-fault J"]],

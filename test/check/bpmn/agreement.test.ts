@@ -5,12 +5,17 @@ import { playOut } from "../../support/token-game.js";
 
 const MODELS = Number(process.env.WHYNET_RANDOM_MODELS ?? 250);
 
-/** Nested blocks, some of them mismatched or crossed by a stray flow. */
-function randomSketch(seed: number): string {
+function dice(seed: number) {
   let state = seed * 7919;
   const below = (bound: number) =>
     Math.floor(((state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32) * bound);
   const pick = <T>(...items: T[]): T => items[below(items.length)];
+  return { below, pick };
+}
+
+/** Nested blocks, some of them mismatched or crossed by a stray flow. */
+function randomSketch(seed: number): string {
+  const { below, pick } = dice(seed);
   let count = 0;
   const talkers: string[][] = [];
   const level = (size: number, start = "start", depth = 0): string => {
@@ -105,4 +110,32 @@ test("the four properties agree with a plain token game on random models", { tim
     for (const name of [verdict, ...broken]) seen.set(name, (seen.get(name) ?? 0) + 1);
   }
   expect(seen.size).toBe(6);
+});
+
+/** Parallel branches that can each end their scope, with and without something that competes with them. */
+function racingSketch(seed: number): string {
+  const { below, pick } = dice(seed);
+  const usual = pick("terminate", "error=A");
+  const branches = [0, 1, 2, 3].map((n) => {
+    const way = pick(`x${n}:xor>join`, `x${n}:xor>join`, `x${n}:task`, `x${n}:xor>m`);
+    return `split>${way} x${n}>k${n}:end/${usual}`;
+  });
+  const extra = pick("", "", "split>a>o:end", "split>a>o:end/error=B", "split>a>o:end a>o", "split>a>b:xor>a");
+  const body = `split:and join:and m:xor s:start>split join>z>e:end m>join ${branches.join(" ")} ${extra}`;
+  const partner = extra && below(2) ? "| t:start>r:receiveTask>u:end a~r" : "";
+  const events = pick("", "f/error=A@w>h>e1:end", "f/error@w>w", "f/error@w>e1:end g/timer@w>q:and lost>q");
+  return `${below(3) ? `w:sub { ${body} } s0:start>w>e0:end ${events}` : body} ${partner}`;
+}
+
+test("and on models in which many branches race to end their scope", { timeout: 600_000 }, async () => {
+  const verdicts = new Set<string>();
+  for (let seed = 1; seed <= MODELS / 8; seed++) {
+    const text = racingSketch(seed);
+    const played = playOut(sketch(text), 3_000);
+    if (!played) continue;
+    const { properties, verdict } = await checkSketch(text, { repairs: "none" });
+    expect(properties, `${seed}: ${text}`).toEqual(played.properties);
+    verdicts.add(verdict);
+  }
+  expect(verdicts.size).toBe(2);
 });

@@ -40,6 +40,12 @@ describe("readings", () => {
       "s:start>w:sub { i:start>a>f:end/error } s>j:or>e:end b/error@w>j",
       "",
     ],
+    ["and for an activity whose boundary event came first", "s:start>a>j:or>b>e:end t/timer@a!>c>j", ""],
+    [
+      "or whose escalation did",
+      "s:start>w:sub { i:start>x:xor>o:end x>t:throw/escalation>p:end } w>j:or>b>e:end n/escalation@w!>c>j",
+      "",
+    ],
     [
       "a signal reaches all that listen",
       "s:start>t:throw/signal=G s>c:catch/signal=G>j:and>e:end s>d:catch/signal=G>j",

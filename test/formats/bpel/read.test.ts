@@ -34,6 +34,9 @@ test("files that import each other are read once, and an address is not fetched"
 
 test.each([
   ["<emty/>", "emty"],
+  ["<empty><exit/></empty>", "holds no activities"],
+  ["<scope><catchAll><empty/></catchAll><empty/></scope>", "belongs in <faultHandlers> or <invoke>"],
+  ["<if><condition>$in.n</condition><empty/><else><empty/></else><else><exit/></else></if>", "only one <else>"],
   [log("$ot.s"), "ot"],
   [log("$out.t"), '"t"'],
   [`<flow>${links("l")}<empty>${source("l")}</empty></flow>`, '"l"'],

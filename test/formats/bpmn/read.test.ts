@@ -24,6 +24,10 @@ test.each([
     4,
   ],
   [PLAIN.replace("</endEvent>", "<magicEventDefinition/></endEvent>"), /<magicEventDefinition> is not supported/, 5],
+  [PLAIN.replace("</process>", "<sequenceflow/></process>"), /<sequenceflow> .* Did you mean "sequenceFlow"/, 8],
+  [PLAIN.replace("</process>", "<messageFlow/></process>"), /<messageFlow> is not supported in a process/, 8],
+  [PLAIN.replace("</collaboration>", "<messageflow/></collaboration>"), /Did you mean "messageFlow"/, 9],
+  [PLAIN.replace("</endEvent>", "<errorEventDefiniton/></endEvent>"), /Did you mean "errorEventDefinition"/, 5],
   [bpmnOf("s:start>a t/timer@gone"), /attached to "gone"/, 5],
   [bpmnOf("s:start | t:start>a>s"), /"f2" crosses the border/, 9],
   [bpmnOf("s:start>a a~nobody"), /message flow "a_nobody" leads to "nobody"/, 7],
@@ -39,6 +43,11 @@ test("prefixes, qualified references and foreign elements make no difference", a
     .replace('targetRef="e"', 'targetRef="tns:e"')
     .replace("</b:process>", '<x:task id="task1"/></b:process>');
   expect(await check(source(text))).toMatchObject({ verdict: "holds", net: { transitions: 3 } });
+});
+
+test("a quantity that is not followed is named with its line", async () => {
+  const { notes }: any = await check(source(PLAIN.replace("<task ", '<task completionQuantity="2" ')));
+  expect(notes).toEqual([expect.stringMatching(/quantities: "TASK1" \(line 4\)/)]);
 });
 
 test("ids such as __proto__ are ordinary", async () => {

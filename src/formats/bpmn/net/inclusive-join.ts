@@ -3,6 +3,7 @@ import type { Budget } from "../../../core/budget.js";
 import type { FlowNode } from "../elements.js";
 import type { Block } from "./branches.js";
 import { isControl, type Scope } from "./draft.js";
+import { interrupts } from "./events.js";
 import type { Outcome, Wiring } from "./wiring.js";
 
 export interface InclusiveJoin {
@@ -15,6 +16,7 @@ export interface InclusiveJoin {
 /**
  * Gives each join a step for each set of its flows that can hold tokens. By BPMN 2.0, table 13.3, it waits while a
  * token of its scope could reach one of its empty flows and none of its filled ones, without passing the join.
+ * A boundary event that does not interrupt can fill a flow, but with a new token: the activity's own is still to come.
  * All other steps must be in place, since they tell where a token can go.
  */
 export function wireInclusiveJoins(
@@ -39,27 +41,42 @@ export function wireInclusiveJoins(
     const feeder = { node, from: inputs };
     for (const place of new Set(outcomes.flatMap(({ to }) => to))) feeders[place].push(feeder);
   }
+  const hasSidelines = wiring.definitions.nodes.some(isSideline);
   for (const { node, scope, inputs, outcomes } of joins) {
     budget?.check();
     // A token before the split of a block can reach all of the join's flows, so it never holds the join up.
     const split = blocks.get(node)?.split;
-    const reaches = new Map<number, number[]>();
-    for (const input of inputs) {
-      const upstream = new Set([input]);
-      for (const place of upstream) {
-        if (reaches.get(place)?.push(input) === undefined) reaches.set(place, [input]);
-        for (const feeder of feeders[place]) {
-          if (feeder.node === node || (split && feeder.node === split)) continue;
-          for (const before of feeder.from)
-            if (wiring.scopes[before] === scope && isControl(wiring.spots[before])) upstream.add(before);
+    const reachesBy = (mayBranchOff: boolean): Map<number, number[]> => {
+      const reaches = new Map<number, number[]>();
+      for (const input of inputs) {
+        const upstream = new Set([input]);
+        for (const place of upstream) {
+          if (reaches.get(place)?.push(input) === undefined) reaches.set(place, [input]);
+          for (const feeder of feeders[place]) {
+            if (feeder.node === node || (split && feeder.node === split)) continue;
+            for (const before of feeder.from) {
+              if (!mayBranchOff && isSideline(feeder.node) && !isCaught(before)) continue;
+              if (wiring.scopes[before] === scope && isControl(wiring.spots[before])) upstream.add(before);
+            }
+          }
         }
       }
-    }
-    const partial = [...reaches].filter(([, reached]) => reached.length < inputs.length);
+      return reaches;
+    };
+    const supplies = reachesBy(true);
+    const arrives = hasSidelines ? reachesBy(false) : supplies;
+    const partial = [...supplies].filter(([at]) => arrives.get(at)?.length !== inputs.length);
     for (const from of wiring.subsets(node, inputs)) {
       const filled = new Set(from);
-      const unless = partial.filter(([, reached]) => !reached.some((input) => filled.has(input))).map(([at]) => at);
+      const isFilled = (input: number): boolean => filled.has(input);
+      const unless = partial
+        .filter(([at, supplied]) => !supplied.every(isFilled) && !arrives.get(at)?.some(isFilled))
+        .map(([at]) => at);
       for (const outcome of outcomes) wiring.step(node, "run", { ...outcome, from, unless });
     }
   }
+}
+
+function isSideline(node: FlowNode | undefined): boolean {
+  return node?.kind === "boundary" && !interrupts(node);
 }
