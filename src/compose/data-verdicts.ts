@@ -1,6 +1,7 @@
 import type { Budget } from "../core/budget.js";
 import type { StoppedBy, Verdict } from "../core/verdict.js";
 import type { Composition } from "./composition.js";
+import { fixedLoops } from "./data/fixed-loops.js";
 import type { Question } from "./properties/questions.js";
 import { findRun } from "./properties/search.js";
 import { isGuessed, type Evidence } from "./replay.js";
@@ -33,7 +34,9 @@ export async function surveyWithData(setting: Setting, options?: SurveyOptions):
   );
   const rough = { ...result, faults };
   const isDoubtful =
-    faults.some(({ unconfirmed }) => unconfirmed) || (result.miss && isGuessed(result.space, result.miss.path));
+    faults.some(({ unconfirmed }) => unconfirmed) ||
+    fixedLoops(setting.composition).length > 0 ||
+    (result.miss && isGuessed(result.space, result.miss.path));
   return isDoubtful && setting.composition.language === "proc"
     ? (await symbolic()).surveySymbolically(setting, options, rough)
     : rough;

@@ -11,6 +11,7 @@ import type { SmtTerm, Sort, Unknown } from "../../solver/smt-term.js";
 import { inFile } from "../from-program.js";
 import type { DataAtom, DataStep, Meaning } from "../meaning.js";
 import { repeatable } from "../space.js";
+import { fixedLoops } from "./fixed-loops.js";
 import { inputName, isReused, madeName, shownName, type Role } from "./names.js";
 import type { Precision } from "./precision.js";
 import { assignedValues, outputName, type Symbolic, type Typing } from "./typing.js";
@@ -46,6 +47,8 @@ export class BModel implements Meaning {
   private readonly repeating: Uint8Array;
   private readonly deciding: boolean[];
   private readonly isSharing: boolean[];
+  /** The steps whose conditions are predicates from the start. */
+  private readonly fixed: ReadonlySet<number>;
   /** The variable of the facts; that of the rounds follows. */
   private readonly knowledge: number;
 
@@ -59,14 +62,20 @@ export class BModel implements Meaning {
     const { net } = typing.composition;
     const watched = new Set(conditions.flatMap((condition) => this.readsOf(condition)));
     this.knowledge = net.variables.length;
-    this.repeating = repeatable(compile(net.skeleton));
+    const structure = compile(net.skeleton);
+    const heads = fixedLoops(typing.composition).map((test) => structure.rules[test].inputs[0].place);
+    this.fixed = new Set(heads.flatMap((place) => structure.consumers[place]));
+    this.repeating = repeatable(structure);
     this.deciding = net.inscriptions.map(({ writes }) => writes.some((variable) => watched.has(variable)));
     this.isSharing = net.inscriptions.map(({ action, writes }, transition) => {
       const { kind } = action as Action;
       const makes =
         kind === "send" ? typing.composition.duties[transition].carries : kind !== "receive" && writes.length > 0;
       return (
-        this.deciding[transition] || precision.sites.has(transition) || (this.repeating[transition] === 1 && !!makes)
+        this.deciding[transition] ||
+        precision.sites.has(transition) ||
+        this.fixed.has(transition) ||
+        (this.repeating[transition] === 1 && !!makes)
       );
     });
     this.initial = [...net.variables.map(() => NIL), this.listOf(given), this.terms.structure("rounds", [])];
@@ -88,8 +97,10 @@ export class BModel implements Meaning {
     }
     const isStale = (fact: Term): boolean => step.made.some(({ name }) => this.namesIn(fact).has(name));
     const kept = this.terms.argsOf(values[this.knowledge]).filter((fact) => !isStale(fact));
-    const tracked = own.filter((fact) => this.precision.tracks(fact));
-    let ways = [{ known: [...kept.map((fact) => this.formulas.get(fact)!), ...tracked], facts: step.facts }];
+    const tracked = own.filter((fact) => this.fixed.has(transition) || this.precision.tracks(fact));
+    const before = kept.map((fact) => this.formulas.get(fact)!);
+    if (tracked.some((fact) => outcomeIn(before, fact) === false)) return [];
+    let ways = [{ known: [...before, ...tracked], facts: step.facts }];
     const after = values.slice();
     composition.net.inscriptions[transition].writes.forEach((variable, at) => (after[variable] = step.written[at]));
     const { conditions } = this;

@@ -68,6 +68,12 @@ test("a service, and not the run, decides whether its answer is null", async () 
   expect([p.needs, q.verdict]).toEqual(["exists x: Real: Find(x) == null", "holds"]);
 });
 
+test("a loop that never changes its condition is a livelock", async () => {
+  const { verdict, findings } = await composed("process P(n: Int) { i = 0\nwhile n > 0 { i = 1 } }");
+  expect([verdict, findings[0].kind]).toEqual(["violated", "livelock"]);
+  expect((await composed("process P(n: Int) { if n < 0 { while n > 0 { skip } } }")).verdict).toBe("holds");
+});
+
 test("a guard narrows the values", async () => {
   expect(await verdictsOf("process P(x) { guard x > 5\nif x < 3 { mark low } }\npossible p: F low")).toEqual([
     "violated",

@@ -111,6 +111,32 @@ describe("BPEL", () => {
     expect(await kindsOf(twice("$in.n > 5", copy("$in.n + 1"), "$in.n &lt;= 5"))).toContain("missing-reply");
   });
 
+  test("no fault that some input shows is lost", async () => {
+    const test = fc.tuple(fc.constantFrom("<", "<=", "=", "!=", ">"), fc.integer({ min: 1, max: 3 }));
+    const change = fc.constantFrom("", "", "2", "$in.n + 1");
+    const property = fc.asyncProperty(
+      fc.array(fc.tuple(test, change), { minLength: 2, maxLength: 3 }),
+      async (steps) => {
+        const activities = steps.flatMap(([[operator, bound], value]) => [
+          replyIf(`$in.n ${operator.replace("<", "&lt;")} ${bound}`),
+          ...(value ? [copy(value)] : []),
+        ]);
+        const script = steps.map(
+          ([[operator, bound], value]) =>
+            `if (n ${operator.replace(/^=/, "==")} ${bound}) replies++; n = ${value.replace("$in.", "") || "n"};`,
+        );
+        const counts = [-2, 0, 0.5, 1, 1.5, 2, 2.5, 3, 4].map(
+          new Function("n", `let replies = 0; ${script.join("")} return replies`) as any,
+        ) as number[];
+        const kinds = await kindsOf(processOf(sequence(START, set("''"), ...activities)));
+        if (counts.includes(0)) expect(kinds).toContain("missing-reply");
+        if (counts.some((count) => count > 1)) expect(kinds).toContain("missing-request");
+        expect(kinds).not.toContain("deadlock");
+      },
+    );
+    await fc.assert(property, { seed: 5, numRuns: 60 });
+  });
+
   test("a constant decides", async () => {
     expect(await kindsOf(processOf(sequence(START, set("''"), copy("7"), replyIf("$in.n > 5"))))).toEqual([]);
   });
