@@ -58,7 +58,7 @@ export class Variants {
       add(negated(part), "The condition is the wrong way round", isNegation ? 0.5 : part.kind === "binary" ? 1.5 : 0.9);
     if (part.kind === "variable" || part.kind === "literal") {
       const base = part.kind === "variable" ? 1.2 : 2;
-      this.alike(sort, scope).forEach((name, rank) => instead(variable(name), base + rank / 200));
+      this.alike(sort, scope).forEach((name, rank) => instead(variable(name), base + rarity(rank + 1)));
     }
     if (part.kind === "variable") {
       for (const { name, parameters, results } of this.process.services.values()) {
@@ -143,11 +143,19 @@ export class Variants {
       own.parameters.map(({ sort }) => sort),
     ))
       add({ ...call, args }, "Two arguments are swapped", 0.8);
+    // A service that has a contract and is never called stands out from the rest.
+    const isSpare = ({ name, requires, ensures }: Signature): boolean =>
+      !this.calls.has(name) && requires.length + ensures.length > 0;
+    const peers = [...this.process.services.values()].filter(
+      (other) => other !== own && inputs(other) === inputs(own) && shape(other.results) === shape(own.results),
+    );
+    const spare = peers.filter(isSpare).length;
     for (const other of this.process.services.values()) {
       if (other === own || (shape(other.results) !== shape(own.results) && (count > 0 || other.ensures.length === 0)))
         continue;
       const why = `It calls "${own.name}" where "${other.name}" is meant`;
-      if (inputs(other) === inputs(own)) add({ ...call, name: other.name }, why, 1.2);
+      if (inputs(other) === inputs(own))
+        add({ ...call, name: other.name }, why, 1.2 + rarity(isSpare(other) ? spare : peers.length));
       else
         for (const part of this.callsOf(other, unique([...variablesIn(call.args), ...scope])).slice(0, MOST_CHOICES))
           add(part, why, 2.4);
@@ -184,6 +192,11 @@ export class Variants {
     const { requires, ensures } = this.process.services.get(name)!;
     return this.named.has(name) || requires.length + ensures.length > 0;
   }
+}
+
+/** What a choice costs for being one of so many. */
+function rarity(choices: number): number {
+  return 0.08 * Math.log2(Math.max(1, choices));
 }
 
 export function servicesIn(parts: readonly Expression[]): string[] {
