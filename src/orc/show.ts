@@ -1,7 +1,9 @@
 import { compareNumbers, isNumeric, showDecimal } from "./numbers.js";
 import { Closure, Decimal, hostFailure, List, OrcRecord, SIGNAL, Tagged, Tuple, type Value } from "./values.js";
 
-export const LONGEST_STRING = 1 << 26;
+const LONGEST_STRING = 1 << 24;
+/** Values can share their parts, and so be larger than any memory. */
+const MOST_COMPARED = 20_000_000;
 
 const ESCAPES: Readonly<Record<string, string>> = { "\f": "f", "\n": "n", "\r": "r", "\t": "t" };
 
@@ -15,9 +17,13 @@ export function show(value: Value, room = Infinity): string {
     if (done) open.pop();
     else if (typeof piece === "string") text += piece;
     else open.push(pieces(typeof piece[0] === "string" ? piece[0].slice(0, room) : piece[0], room < Infinity));
-    if (text.length > LONGEST_STRING) throw hostFailure("OutOfMemoryError", "The text is too long");
+    checkLength(text.length);
   }
   return text.length > room ? `${text.slice(0, room - 1)}…` : text;
+}
+
+export function checkLength(length: number): void {
+  if (length > LONGEST_STRING) throw hostFailure("OutOfMemoryError", "The text is too long");
 }
 
 /** As `Println` prints it: a string stands for itself. */
@@ -61,7 +67,8 @@ function* enclosed(start: string, items: Iterable<Value>, end: string, names?: s
 export function areEqual(first: Value, second: Value): boolean {
   if (typeof first !== "object" && typeof second !== "object") return first === second;
   const pending: (Value | undefined)[] = [first, second];
-  while (pending.length > 0) {
+  for (let count = 0; pending.length > 0; count++) {
+    if (count > MOST_COMPARED) throw hostFailure("OutOfMemoryError", "The values are too large to compare");
     const a: Value | undefined = pending.pop();
     const b: Value | undefined = pending.pop();
     if (a === b) continue;

@@ -3,7 +3,7 @@ import type { Access, History, Shared, TrackedEvent } from "../core/history.js";
 import { displayName } from "../core/origin.js";
 import { colouredRunOf, type ColouredRun } from "../net/coloured/coloured-run.js";
 import { runOf } from "../net/net-run.js";
-import type { Narration } from "./simulation.js";
+import type { Narration, Simulation } from "./simulation.js";
 import type { Walk } from "./walk.js";
 
 /** The first `length` steps of a walk as events. Those that people never see are minor. */
@@ -27,7 +27,7 @@ export function historyOf(walk: Walk, length = walk.path.length): History {
 
   const events = whole.events.map(
     ({ action, origin, causes, weakCauses, alternatives, writers }, event): TrackedEvent => {
-      const { label, time, says, after, instance, isFinal, isReply }: Narration = words[event];
+      const { label, time, says, after, instance, isFinal, isReply, isDecision }: Narration = words[event];
       // Instances that use one part of the net in turn do not cause each other.
       const own = (earlier: readonly number[]): number[] =>
         unique(earlier).filter((each) => each >= 0 && words[each].instance === instance);
@@ -44,8 +44,7 @@ export function historyOf(walk: Walk, length = walk.path.length): History {
       if (isScenario || isReply) awaited.push(event);
       for (const cause of allCauses) latest.delete(cause);
       latest.add(event);
-      // The ways of a choice take the same token.
-      const place = (system.control.structure.rules[action].inputs[0]?.place ?? -1) + 1;
+      const place = choiceOf(system, action);
       turns.set(place, (turns.get(place) ?? 0) + 1);
       const rivals = alternatives.map((rival) => skeleton.transitions[rival]).filter(({ silent }) => !silent);
       return {
@@ -53,7 +52,7 @@ export function historyOf(walk: Walk, length = walk.path.length): History {
         origin,
         causes: allCauses,
         weakCauses: weak.filter((earlier) => !allCauses.includes(earlier)),
-        alternatives,
+        alternatives: isDecision && alternatives.length === 0 ? [action] : alternatives,
         label: label ?? displayName(origin),
         time,
         step: path[event],
@@ -78,6 +77,11 @@ export function historyOf(walk: Walk, length = walk.path.length): History {
     },
   );
   return { events };
+}
+
+/** The ways of a choice take the same token, so its place numbers the choice, from 1. The environment has 0. */
+export function choiceOf({ control }: Simulation["system"], transition: number): number {
+  return (control.structure.rules[transition].inputs[0]?.place ?? -1) + 1;
 }
 
 /** Replays the path, with what the environment did as it was recorded. */

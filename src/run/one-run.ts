@@ -3,7 +3,7 @@ import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
 import type { History } from "../core/history.js";
 import { Random } from "../core/random.js";
 import { UNPLANNED, type Replay } from "../explain/causality/other-order.js";
-import { historyOf } from "./net-history.js";
+import { choiceOf, historyOf } from "./net-history.js";
 import type { Ending } from "./result.js";
 import { EVENTS_KEPT, type Played } from "./runnable.js";
 import { termMeter, type Simulation } from "./simulation.js";
@@ -57,16 +57,20 @@ function linesOf({ events }: History): string[] {
   return events.flatMap(({ says }) => says ?? []);
 }
 
-/** A transition's nth firing has the rank of its nth firing in the history. */
+/** The nth turn of a choice has the rank of its nth turn in the history, and goes the same way if it can. */
 function replayOf(simulation: Simulation, { events }: History, ranks: Int32Array): Replay<Ending> {
-  const { environment, groups } = simulation.system;
-  const pending = lists(groups);
-  for (let event = events.length - 1; event >= 0; event--) pending[events[event].action].push(ranks[event]);
-  const rankOf = (transition: number): number => pending[transition].at(-1) ?? UNPLANNED;
+  const { system } = simulation;
+  const { environment } = system;
+  const turns = lists(system.net.skeleton.places.length + 1);
+  const pending = (transition: number): number[] => turns[choiceOf(system, transition)];
+  for (let event = events.length - 1; event >= 0; event--) pending(events[event].action).push(event);
+  const rankOf = (transition: number): number => ranks[pending(transition).at(-1) ?? -1] ?? UNPLANNED;
+  const strays = (transition: number): number =>
+    Number(events[pending(transition).at(-1) ?? -1]?.action !== transition);
   const walk = new Walk(simulation);
-  const lastFired = new Int32Array(groups);
+  const lastFired = new Int32Array(system.groups);
   const earlier = (a: number, b: number): number =>
-    (rankOf(a) - rankOf(b) || lastFired[a] - lastFired[b]) <= 0 ? a : b;
+    (rankOf(a) - rankOf(b) || strays(a) - strays(b) || lastFired[a] - lastFired[b]) <= 0 ? a : b;
   let mayAct = true;
   return {
     step(limit) {
@@ -76,9 +80,9 @@ function replayOf(simulation: Simulation, { events }: History, ranks: Int32Array
       if (transition === environment || rankOf(transition) > limit) return undefined;
       walk.fire(transition);
       lastFired[transition] = walk.path.length;
-      return pending[transition].pop() ?? UNPLANNED;
+      return ranks[pending(transition).pop() ?? -1] ?? UNPLANNED;
     },
-    passTime: () => (pending[environment].pop(), mayAct && walk.hurry()),
+    passTime: () => (pending(environment).pop(), mayAct && walk.hurry()),
     ending: () => ({ outcome: simulation.outcome(), lines: linesOf(historyOf(walk)) }),
   };
 }

@@ -177,7 +177,7 @@ export class ProcSimulation implements Simulation, Semantics {
           : `${variables[variable].name} = ${this.terms.show(written[index])}`,
       );
       const label = `${displayName(origin)}${shown.length > 0 ? `: ${shown.join(", ")}` : ""}`;
-      if (!ending) return { label, time };
+      if (!ending) return { label, time, isDecision: action?.kind === "branch" };
       const { reply, fault } = JSON.parse(String(ending)) as StepOutcome;
       return {
         label: fault ? `${label} fails` : label,

@@ -46,6 +46,8 @@ export interface Narration {
   readonly instance?: number;
   /** An event that it needed though the net does not show it, such as the sending of its message. */
   readonly after?: number;
+  /** The data made it go this way: it is a branch taken, or a fault raised. */
+  readonly isDecision?: boolean;
   /** It answers a step of the scenario. */
   readonly isReply?: boolean;
   /** It ends the run, and so preempts all that is still under way, though the net does not show it. */

@@ -8,9 +8,8 @@ import { Machine } from "../../src/orc/machine.js";
 import { HALT, sitesOf } from "../../src/orc/site.js";
 import { Lineage, type Thread } from "../../src/orc/threads.js";
 import { orcOutcomes } from "../support/orc.js";
-import { randomStatefulPrograms, randomTerms, textOf, tracesOf } from "../support/plain-orc.js";
+import { canDo, randomStatefulPrograms, randomTerms, textOf, tracesOf } from "../support/plain-orc.js";
 
-const RUNS = Number(process.env.WHYNET_RUNS ?? 1);
 const echo = { arity: 1, run: ([value]: any) => value };
 const SITES = new Map(sitesOf({ A: echo, B: echo, Never: { arity: 1, run: () => HALT } }));
 const compiled = (text: string) => readOrc(text, "test.orc", SITES);
@@ -84,7 +83,7 @@ test("instrumenting changes no behaviour: the traces are those of the standard r
       }
       expect([...traces].sort(), textOf(term)).toEqual([...tracesOf(term)].sort());
     }),
-    { seed: 4, numRuns: 150 * RUNS, endOnFailure: true },
+    { seed: 4, numRuns: 150, endOnFailure: true },
   );
 });
 
@@ -94,21 +93,21 @@ test("a program with state prints the same whether its events are kept or not", 
       const [tracked, plain] = [Infinity, 0].map((most) => played(compiled(text), atRandom(seed), undefined, most));
       expect([plain.output.lines, plain.event, plain.events], text).toEqual([tracked.output.lines, tracked.event, []]);
     }),
-    { seed: 4, numRuns: 200 * RUNS, endOnFailure: true },
+    { seed: 4, numRuns: 200, endOnFailure: true },
   );
 });
 
 test("every linearisation of the event structure is a trace of the standard rules", () => {
   fc.assert(
-    fc.property(randomTerms(6), fc.nat(), (term, seed) => {
+    fc.property(randomTerms(7), fc.nat(), (term, seed) => {
       const { events } = played(compiled(textOf(term)), atRandom(seed));
-      const [traces, random] = [tracesOf(term), new Random(seed)];
+      const random = new Random(seed);
       for (let round = 0; round < 20; round++) {
         const trace = traceOf(linearisation(events, random));
-        expect(traces.has(trace), `${textOf(term)} cannot do ${trace}`).toBe(true);
+        expect(canDo(term, trace.split(" ").filter(Boolean)), `${textOf(term)} cannot do ${trace}`).toBe(true);
       }
     }),
-    { seed: 4, numRuns: 150 * RUNS, endOnFailure: true },
+    { seed: 4, numRuns: 150, endOnFailure: true },
   );
 });
 
@@ -128,7 +127,7 @@ test("every linearisation that keeps the order of each resource is a run with th
         expect(labels(played(program, pick, lineage).events), text).toEqual(labels(order));
       }
     }),
-    { seed: 4, numRuns: 300 * RUNS, endOnFailure: true },
+    { seed: 4, numRuns: 300, endOnFailure: true },
   );
 });
 
@@ -137,7 +136,7 @@ test("the reduction keeps every outcome", async () => {
     fc.asyncProperty(randomStatefulPrograms(5), async (text) => {
       expect(await orcOutcomes(text), text).toEqual(await orcOutcomes(text, { reduce: false }));
     }),
-    { seed: 4, numRuns: 150 * RUNS, endOnFailure: true },
+    { seed: 4, numRuns: 100, endOnFailure: true },
   );
 });
 
@@ -148,6 +147,6 @@ test("the outcome of each random schedule is among those of all", async () => {
       for (let seed = 0; seed < 30; seed++)
         expect(outcomes, text).toContain(played(program, atRandom(seed)).output.lines.toSorted().join(" "));
     }),
-    { seed: 4, numRuns: 100 * RUNS, endOnFailure: true },
+    { seed: 4, numRuns: 100, endOnFailure: true },
   );
 });

@@ -79,6 +79,16 @@ export function tracesOf(term: Term, known = new Map<string, Set<string>>()): Se
   return traces;
 }
 
+/** Whether the term can begin with these calls and publications. */
+export function canDo(term: Term, trace: readonly string[], tried = new Set<string>()): boolean {
+  const key = `${trace.length} ${textOf(term)}`;
+  if (trace.length === 0 || tried.has(key)) return trace.length === 0;
+  tried.add(key);
+  return stepsOf(term).some(([label, next]) =>
+    label === undefined ? canDo(next, trace, tried) : String(label) === trace[0] && canDo(next, trace.slice(1), tried),
+  );
+}
+
 /** Closed terms with so many leaves, whose variables all differ. */
 export function randomTerms(leaves: number) {
   return fc.infiniteStream(fc.noBias(fc.nat(9999))).map((stream) => {

@@ -27,8 +27,11 @@ export function conflictsAmong(histories: readonly History[]): Conflict[] {
   for (let second = 1; second < histories.length; second++) {
     for (let first = 0; first < second; first++) {
       const [a, b] = [sideOf(first), sideOf(second)];
-      const rivalries = rivalriesOf(a, b);
-      for (const conflict of rivalries.length > 0 ? rivalries : [...preemptionsOf(a, b), ...preemptionsOf(b, a)]) {
+      let found = rivalriesOf(a, b, ["sources", "causes"]);
+      if (found.length === 0) found = [...preemptionsOf(a, b), ...preemptionsOf(b, a)];
+      // Who came first may also decide who waits for ever, which leaves no trace in any causes.
+      if (found.length === 0) found = rivalriesOf(a, b, ["follows"]);
+      for (const conflict of found) {
         const key = conflict.events
           .map(({ label, line, after }) => JSON.stringify([label, line, after]))
           .sort()
@@ -50,23 +53,26 @@ function occurrence({ events, outcome }: Side, event: number, causes: readonly n
   return { label: events[event].label, line: events[event].origin.line, outcome, ...(after.length > 0 && { after }) };
 }
 
-/** The sources of an event that its counterpart lacks, or else such causes. */
-function ownCauses(side: Side, event: number, other: Side, counterpart: number): number[] {
-  const [sources, causes] = (["sources", "causes"] as const).map((field) => {
-    const shared = new Set(other.events[counterpart][field].map((cause) => other.events[cause].slot));
-    return side.events[event][field].filter((cause) => !shared.has(side.events[cause].slot));
-  });
-  return sources.length > 0 ? sources : causes;
+type Link = "sources" | "causes" | "follows";
+
+/** What an event has and its counterpart lacks, of the first kind of link in which there is any. */
+function ownCauses(side: Side, event: number, other: Side, counterpart: number, links: readonly Link[]): number[] {
+  for (const link of links) {
+    const shared = new Set(other.events[counterpart][link].map((cause) => other.events[cause].slot));
+    const own = side.events[event][link].filter((cause) => !shared.has(side.events[cause].slot));
+    if (own.length > 0) return own;
+  }
+  return [];
 }
 
-function rivalriesOf(a: Side, b: Side): Conflict[] {
+function rivalriesOf(a: Side, b: Side, links: readonly Link[]): Conflict[] {
   const conflicts: Conflict[] = [];
   const hasParted = new Uint8Array(a.events.length);
   a.events.forEach(({ causes, sources, slot, step }, event) => {
     const rival = b.slots.get(slot);
     hasParted[event] = Number(causes.some((cause) => hasParted[cause] && !sources.includes(cause)));
     if (hasParted[event] || rival === undefined) return;
-    const [mine, theirs] = [ownCauses(a, event, b, rival), ownCauses(b, rival, a, event)];
+    const [mine, theirs] = [ownCauses(a, event, b, rival, links), ownCauses(b, rival, a, event, links)];
     const isChoice = step !== b.events[rival].step;
     if (!isChoice && mine.length + theirs.length === 0)
       return void (hasParted[event] = Number(causes.some((cause) => hasParted[cause])));

@@ -39,7 +39,7 @@ export async function otherOrder<Ending>(
   let limit = ranks[race.events[1]];
   let takesDelay = false;
   for (let steps = 0; steps < MOST_TIMES_LONGER * ranks.length + MOST_STEPS_MORE; steps++) {
-    if (steps % 64 === 0 && budget.check()) await budget.breathe(steps);
+    if (budget.check()) await budget.breathe(steps);
     const rank = replay.step(limit);
     if (rank === limit) limit = Infinity;
     if (rank !== undefined) continue;

@@ -9,18 +9,29 @@ export interface Outline extends History {
 
 /** The history with only some of its events. Those beyond `length` are not looked at. */
 export function outlineOf({ events }: History, keeps: (event: number) => boolean, length = events.length): Outline {
-  const plain = events
-    .slice(0, length)
-    .map(({ action, origin, causes, weakCauses }) => ({ action, origin, causes, weakCauses, alternatives: [] }));
-  const { run, kept, nearest } = projected({ events: plain }, keeps);
+  const { run, kept, nearest } = projected({ events: events.slice(0, length) }, keeps);
   const moved = (earlier: readonly number[]): number[] => unique(earlier.flatMap((event) => nearest[event]));
   return {
     kept,
-    events: run.events.map((event, index): TrackedEvent => {
-      const { alternatives, label, time, step, slot, accesses, sources, follows, says, isMinor, instead, instance } =
-        events[kept[index]];
-      const own = { alternatives, label, time, step, slot, accesses, says, isMinor, instead, instance };
-      return { ...event, ...own, sources: moved(sources), follows: moved(follows) };
+    events: run.events.map(({ causes, weakCauses }, index): TrackedEvent => {
+      const {
+        action,
+        origin,
+        alternatives,
+        label,
+        time,
+        step,
+        slot,
+        accesses,
+        sources,
+        follows,
+        says,
+        isMinor,
+        instead,
+        instance,
+      } = events[kept[index]];
+      const own = { action, origin, alternatives, label, time, step, slot, accesses, says, isMinor, instead, instance };
+      return { ...own, causes, weakCauses, sources: moved(sources), follows: moved(follows) };
     }),
   };
 }

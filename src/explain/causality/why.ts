@@ -45,37 +45,48 @@ export function rootCauses(history: History, symptom: number, races: readonly Ra
   const { events } = history;
   const isPast = causalPast(history, symptom);
   const racing = new Set(races.slice(-MOST_OF_A_KIND).flatMap((race) => race.events));
-  const keeps = (event: number): boolean =>
-    event === symptom || racing.has(event) || (isPast[event] === 1 && !events[event].isMinor);
-  const outline = outlineOf(history, keeps, Math.max(symptom, ...racing) + 1);
-  const { kept } = outline;
-  const last = kept.indexOf(symptom);
-  const latest = (test: (event: TrackedEvent, index: number) => boolean): number[] =>
-    indicesWhere(
-      outline.events,
-      (event, index) => index !== last && isPast[kept[index]] === 1 && test(event, index),
-    ).slice(-MOST_OF_A_KIND);
+  const latest = (test: (event: TrackedEvent, index: number) => boolean): number[] => {
+    const found: number[] = [];
+    for (let event = symptom - 1; event >= 0 && found.length < MOST_OF_A_KIND; event--)
+      if (isPast[event] && test(events[event], event) && !events[event].isMinor) found.push(event);
+    return found;
+  };
+  const isSource = new Uint8Array(events.length);
+  const isDirect = new Uint8Array(events.length);
+  for (let event = symptom; event >= 0; event--) {
+    if (!isPast[event]) continue;
+    for (const source of events[event].sources) isSource[source] = 1;
+    if (event === symptom || (isDirect[event] && events[event].isMinor))
+      for (const cause of events[event].causes) isDirect[cause] = 1;
+  }
+  const isAfterRace = new Uint8Array(events.length);
+  const hasRacing = (earlier: readonly number[]): boolean => earlier.some((event) => isAfterRace[event]);
+  for (let event = 0; event < symptom; event++)
+    isAfterRace[event] = Number(racing.has(event) || hasRacing(events[event].causes));
 
-  const passedOn = new Set(outline.events.flatMap(({ sources }) => sources));
-  const suppliers = latest((_, index) => passedOn.has(index));
-  const cause = [
-    ...indicesWhere(kept, (event) => racing.has(event) && event !== symptom),
-    ...latest(({ alternatives }) => alternatives.length > 0),
-  ];
-  const origin = suppliers.length + cause.length > 0 ? suppliers : latest(({ causes }) => causes.length === 0);
-  const readers = latest(({ sources }) =>
-    sources.some((source) => racing.has(kept[source]) || suppliers.includes(source)),
+  const suppliers = latest((_, event) => isSource[event] === 1);
+  const cause = [...racing, ...latest(({ alternatives }) => alternatives.length > 0)].filter(
+    (event) => event !== symptom,
   );
-  const preempting = latest(({ weakCauses }) => weakCauses.some((earlier) => racing.has(kept[earlier])));
-  const milestone = [...readers, ...preempting, ...outline.events[last].causes.slice(-MOST_OF_A_KIND)];
+  const origin = suppliers.length + cause.length > 0 ? suppliers : latest(({ causes }) => causes.length === 0);
+  const milestone = [
+    ...latest(({ sources }) => sources.some((source) => racing.has(source) || suppliers.includes(source))),
+    ...latest(({ causes, weakCauses }) => hasRacing(weakCauses) && !hasRacing(causes)),
+    ...latest((_, event) => isDirect[event] === 1),
+  ];
 
   // Programs fork and join at every operand, so those forks and joins are no milestones.
-  const cast = new Set([...cause, ...origin, ...milestone, last]);
-  const path = outlineOf(outline, (event) => cast.has(event));
+  const cast = new Set([...cause, ...origin, ...milestone, symptom]);
+  const path = outlineOf(history, (event) => cast.has(event), Math.max(...cast) + 1);
   const among = (chosen: readonly number[]): number[] => chosen.map((event) => path.kept.indexOf(event));
-  const casting = { cause: among(cause), origin: among(origin), symptom: among([last]), milestone: among(milestone) };
+  const casting = {
+    cause: among(cause),
+    origin: among(origin),
+    symptom: among([symptom]),
+    milestone: among(milestone),
+  };
   return essentialSteps(path, casting).map((step) => {
     const { label, instead } = path.events[step.event];
-    return { ...step, name: label, event: kept[path.kept[step.event]], ...(instead?.length && { instead }) };
+    return { ...step, name: label, event: path.kept[step.event], ...(instead?.length && { instead }) };
   });
 }

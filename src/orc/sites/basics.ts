@@ -12,7 +12,7 @@ import {
   toDouble,
   type Numeric,
 } from "../numbers.js";
-import { areEqual, asText, LONGEST_STRING } from "../show.js";
+import { areEqual, asText, checkLength } from "../show.js";
 import {
   asBoolean,
   asInteger,
@@ -28,18 +28,7 @@ import {
   type Behaviour,
   type Call,
 } from "../site.js";
-import {
-  condensed,
-  Failure,
-  hostFailure,
-  List,
-  listOf,
-  OrcRecord,
-  SIGNAL,
-  Tagged,
-  Tuple,
-  type Value,
-} from "../values.js";
+import { condensed, Failure, List, listOf, OrcRecord, SIGNAL, Tagged, Tuple, type Value } from "../values.js";
 
 export const ANY_NUMBER = [0, Infinity] as const;
 
@@ -54,7 +43,7 @@ function compare(a: Value, b: Value): number {
 function plus(a: Value, b: Value): Value {
   if (typeof a === "string" || typeof b === "string") {
     const text = asText(a) + asText(b);
-    if (text.length > LONGEST_STRING) throw hostFailure("OutOfMemoryError", "The text is too long");
+    checkLength(text.length);
     return text;
   }
   if (a instanceof OrcRecord && b instanceof OrcRecord) return new OrcRecord(new Map([...a.fields, ...b.fields]));

@@ -1,6 +1,6 @@
 import type { Value as Json } from "../../core/trace.js";
 import { fromDouble, isNumeric, toDouble } from "../numbers.js";
-import { asText, show } from "../show.js";
+import { asText, checkLength, show } from "../show.js";
 import { asInteger, asString, sitesOf, type Behaviour, type Methods } from "../site.js";
 import { hostFailure, List, listOf, OrcRecord, SIGNAL, Tuple, type Value } from "../values.js";
 
@@ -20,6 +20,8 @@ export function fromJson(json: Json, depth = 0): Value {
 
 /** A tuple becomes an array, and what JSON has no form for becomes its text. */
 export function toJson(value: Value, depth = 0): Json {
+  // This refuses a value that is too large to write.
+  if (depth === 0) show(value);
   if (isNumeric(value)) return toDouble(value);
   if (typeof value === "string" || typeof value === "boolean" || value === null) return value;
   if (value instanceof List || value instanceof Tuple)
@@ -42,6 +44,11 @@ function substring(text: string, start: number, end: number): string {
   return text.slice(start, end);
 }
 
+function replaced(text: string, old: string, fresh: string): string {
+  let length = text.length;
+  return text.replaceAll(old, () => (checkLength((length += fresh.length - old.length)), fresh));
+}
+
 function plain(work: (text: string) => Value): Behaviour<string> {
   return { arity: 0, run: (_, __, self) => work(self) };
 }
@@ -57,7 +64,7 @@ export const STRING_METHODS: Methods<string> = {
   toString: plain((text) => text),
   toLowerCase: plain((text) => text.toLowerCase()),
   toUpperCase: plain((text) => text.toUpperCase()),
-  concat: withText((text, other) => text + other),
+  concat: withText((text, other) => (checkLength(text.length + other.length), text + other)),
   contains: withText((text, other) => text.includes(other)),
   startsWith: withText((text, other) => text.startsWith(other)),
   endsWith: withText((text, other) => text.endsWith(other)),
@@ -66,7 +73,7 @@ export const STRING_METHODS: Methods<string> = {
   equals: { arity: 1, run: ([other], _, self) => self === other },
   charAt: { arity: 1, run: ([index], _, self) => substring(self, asInteger(index), asInteger(index) + 1) },
   indexOf: { arity: [1, 2], run: ([other, from = 0], _, self) => self.indexOf(asString(other), asInteger(from)) },
-  replace: { arity: 2, run: ([old, fresh], _, self) => self.replaceAll(asString(old), () => asString(fresh)) },
+  replace: { arity: 2, run: ([old, fresh], _, self) => replaced(self, asString(old), asString(fresh)) },
   substring: {
     arity: [1, 2],
     run: ([start, end], _, self) => substring(self, asInteger(start), asInteger(end ?? self.length)),

@@ -52,7 +52,12 @@ export function narratorOf({
     if (transition % transitionsAnInstance === 0) numbers[copy] = ++started;
     const { action, reads, writes } = inscriptions[transition];
     if (skeleton.transitions[transition].silent) return { time, instance: numbers[copy] };
-    const plain = { time, instance: numbers[copy], label: displayName(origin) };
+    const plain = {
+      time,
+      instance: numbers[copy],
+      label: displayName(origin),
+      isDecision: action.kind === "bpel" && Boolean(action.fails ?? action.throws ?? action.effect?.kind === "test"),
+    };
     const effect = action.kind === "bpel" ? action.effect : undefined;
     const mailbox = effect?.kind === "take" ? effect.mailbox : effect?.kind === "await" ? effect.signal : undefined;
     if (mailbox !== undefined) {

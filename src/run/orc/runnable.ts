@@ -65,7 +65,7 @@ export class OrcRunnable implements Runnable {
     let passedOn = 0;
     const passOn = (): void => this.onLines?.(output.lines.slice(passedOn, (passedOn = output.lines.length)));
     const stopped = await withinBudget(async () => {
-      for (let busy = 0, turn = 1; ; turn++) {
+      for (let busy = 0; ;) {
         const thread = agenda.shift();
         if (thread?.state === "ready") machine.perform(thread);
         else if (thread === undefined && !machine.passTime()) return undefined;
@@ -79,7 +79,7 @@ export class OrcRunnable implements Runnable {
             "bound",
             `The output is limited to ${grouped(MOST_LINES)} lines and ${grouped(MOST_CHARACTERS)} characters.`,
           );
-        if (turn % 16 !== 0 || !budget.check()) continue;
+        if (!budget.check()) continue;
         passOn();
         checkMemory();
         await budget.breathe(machine.event);

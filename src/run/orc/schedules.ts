@@ -54,7 +54,8 @@ export async function exploreSchedules(
       const run = new ScheduledRun(program, setting, choices, reduces, failing);
       let progress;
       while ((progress = run.advance()) === "going") {
-        if (++states % 16 !== 0 || !budget.check()) continue;
+        states++;
+        if (!budget.check()) continue;
         checkMemory();
         await budget.breathe(states);
       }

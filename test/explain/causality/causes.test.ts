@@ -98,6 +98,8 @@ test("independent threads take one run, and rivals are in conflict", async () =>
   expect((await ranOrc("x <x< 1 | Println(2) >> stop", { all: true })).conflicts).toMatchObject([
     { kind: "preemption" },
   ]);
+  const starved = await ranOrc("Semaphore(1) >s> (s.acquire() >> 1 | s.acquire() >> 2)", { all: true });
+  expect(starved.conflicts![0].kind).toBe("order");
 });
 
 test("--all finds a race that the first run lacks", async () => {
@@ -136,8 +138,17 @@ test("branches of a BPEL flow race unless a link or isolation orders them", asyn
     racesOf(await flow(catching("<empty/>", log("a")), catching("<empty/>", sequence(wait(1), log("b"))))),
   ).toEqual(["out true"]);
   expect(racesOf(await flow(set("'a'"), set("'a'")))).toEqual(["out false"]);
+  const test = `<if><condition>$out.s = 'a'</condition><exit/></if>`;
+  expect(racesOf(await flow(log("a"), test))).toEqual(["out true"]);
   expect(racesOf(await flow(links("l"), log("a", source("l")), log("b", target("l"))))).toEqual([]);
   expect(racesOf(await flow(isolated(log("a")), isolated(log("b"))))).toEqual([]);
+});
+
+test("the fault of a partner is the cause of a refusal", async () => {
+  const { why } = (await run("nets/trip.bpel", { scenario: "nets/trip.scenario.json", why: "Refuse" })) as RunResult;
+  expect(why!.steps.filter(({ role }) => role === "cause").map(({ name }) => name)).toEqual([
+    "Room fails with soldOut",
+  ]);
 });
 
 test("a BPEL fault preempts the other branch, and so does the exit of an alarm", async () => {
