@@ -6,6 +6,7 @@ import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
 import { listed } from "../core/wording.js";
 import type { Model, ReadOptions } from "../formats/model.js";
+import { formatByExtension } from "../formats/read.js";
 import type { FormulaOptions } from "./formula-input.js";
 import { loadModel } from "./input.js";
 import type { Reportable } from "./report-check.js";
@@ -58,7 +59,7 @@ export function checkWith(examine: Examiner, source: Source, options: CheckOptio
       ),
     );
     const { outcome, states } =
-      examination instanceof OutOfBudget ? { outcome: cutShort(examination, options), states: 0 } : examination;
+      examination instanceof OutOfBudget ? { outcome: cutShort(examination, source, options), states: 0 } : examination;
     const result = {
       model: sourceName(source),
       ...outcome,
@@ -75,9 +76,11 @@ export function checkWith(examine: Examiner, source: Source, options: CheckOptio
   });
 }
 
-function cutShort({ stoppedBy, message }: OutOfBudget, options: CheckOptions): Examination["outcome"] {
+function cutShort({ stoppedBy, message }: OutOfBudget, source: Source, options: CheckOptions): Examination["outcome"] {
   const property = options.property ?? (options.formula === undefined ? "soundness" : "formula");
-  return { property, verdict: "unknown", stoppedBy, findings: [], notes: [message] };
+  const isBpmn = (options.format ?? formatByExtension(sourceName(source))?.name) === "bpmn";
+  const properties = { safe: null, optionToComplete: null, properCompletion: null, noDeadActivities: null };
+  return { property, verdict: "unknown", stoppedBy, ...(isBpmn && { properties }), findings: [], notes: [message] };
 }
 
 function validate({ property, formula, repairs, high, weakFair, strongFair, fix }: CheckOptions): void {

@@ -85,7 +85,7 @@ async function conditionMemory(
 async function withRepairs(
   checked: Checked,
   found: readonly BpmnExplained[],
-  { repairs: effortName = "full" }: CheckOptions,
+  { repairs: effortName = "normal" }: CheckOptions,
   means: Means,
 ): Promise<readonly BpmnExplained[]> {
   const faults = checked.verification.inquiries[0].faults.length;

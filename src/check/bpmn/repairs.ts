@@ -16,6 +16,7 @@ import { waitingNode } from "./waiting.js";
 /** Flow nodes times checks. A check costs as much as reading the file, so a huge one gets none unless it is to be fixed. */
 const MOST_WORK = 3_000;
 const MOST_ROUNDS = 50;
+const STATES_A_NODE = 4;
 
 interface Candidate {
   readonly description: string;
@@ -32,6 +33,7 @@ export interface Checked {
 export class Repairer {
   private readonly tried = new Map<string, Checked | undefined>();
   private readonly before: Set<string>;
+  private statesLeft: number;
 
   constructor(
     private readonly checked: Checked,
@@ -40,6 +42,7 @@ export class Repairer {
     private checksLeft = Math.min(effort.checks, Math.floor(MOST_WORK / checked.model.bpmn.nodes.length)),
   ) {
     this.before = faultKeys(checked.verification);
+    this.statesLeft = effort.statesInAll + STATES_A_NODE * checked.model.bpmn.nodes.length;
   }
 
   /** The edits that remove the fault and bring no other in. Those that make the model sound come first. */
@@ -80,13 +83,14 @@ export class Repairer {
 
   private async check(edit: BpmnEdit): Promise<Checked | undefined> {
     const key = JSON.stringify(edit);
-    if (this.tried.has(key) || this.checksLeft-- <= 0) return this.tried.get(key);
+    if (this.tried.has(key) || this.statesLeft <= 0 || this.checksLeft-- <= 0) return this.tried.get(key);
     const { means, checked } = this;
     const outcome = await withinBudget(async () => {
       const model = await readBpmn(applyEdit(checked.model.text, edit), means.budget);
-      const limit = this.effort.states + 4 * model.bpmn.nodes.length;
+      const limit = this.effort.states + STATES_A_NODE * model.bpmn.nodes.length;
       return { model, verification: await verify(model.bpmn, { ...means, aim: "soundness", limit }) };
     });
+    if (!(outcome instanceof OutOfBudget)) this.statesLeft -= outcome.verification.states;
     this.tried.set(key, outcome instanceof OutOfBudget ? undefined : outcome);
     return this.tried.get(key);
   }

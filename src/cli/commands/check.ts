@@ -30,6 +30,7 @@ async function checkOnce(paths: readonly string[], options: Options): Promise<vo
   const printer = new Printer(options);
   const rows: SummaryRow[] = [];
   let { onProgress } = options;
+  if (paths.some((path) => /\.bpmn$/i.test(path))) await optimiseLater();
   const results = checkAll(paths, {
     ...options,
     onModel: (model) => ({ onProgress } = printer.optionsFor(model)),

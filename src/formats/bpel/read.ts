@@ -3,14 +3,19 @@ import { controlNet, type ControlNet } from "../../process/bpel/control.js";
 import { readProcess } from "./activities.js";
 import { readDocuments } from "./documents.js";
 import type { BpelModel } from "./model.js";
+import { refusal } from "./names.js";
 import { Reading } from "./reading.js";
 import { checkStaticRules } from "./rules/index.js";
 
 /** A BPEL process with the files that it imports. Its `net` is one instance with the data left open. */
 export async function readBpel(text: string, file: string, budget: Budget): Promise<BpelModel> {
   const documents = await readDocuments(text, file, budget);
-  const tolerated = checkStaticRules(documents, budget);
   const reading = new Reading(documents);
+  // The static rules know no <switch>, and would blame what is inside it.
+  const outdated = reading.elements.find(({ name }) => name === "switch");
+  if (outdated && documents.dialect === "2.0" && !documents.abstract)
+    throw refusal(outdated, "WS-BPEL 2.0 has no <switch>. Write it as <if>, <elseif> and <else>.");
+  const tolerated = checkStaticRules(documents, budget);
   const bpel = readProcess(reading);
   let known: ControlNet | undefined;
   const control = (): ControlNet => (known ??= controlNet(bpel, budget));

@@ -25,6 +25,16 @@ test.each([
   expect((await checkSketch(text)).findings[0].repairs[0]).toMatchObject({ sound: true, edits: [edit] });
 });
 
+test("the default effort stops at its states, and the full one repairs every fault", async () => {
+  const pool = (n: number) => `s${n}:start>x${n}:xor>a${n}>j${n}:and>e${n}:end x${n}>j${n}`;
+  const text = [0, 1, 2, 3, 4].map(pool).join(" | ");
+  const repaired = async (repairs?: "full") =>
+    (await checkSketch(text, { repairs })).findings.filter((finding: any) => finding.repairs).length;
+  expect(await repaired("full")).toBe(5);
+  expect(await repaired()).toBeGreaterThan(0);
+  expect(await repaired()).toBeLessThan(5);
+});
+
 test("--fix changes the gateway and nothing else", async () => {
   const fix = join(scratchFolder(), "trip.bpmn");
   expect(await check("nets/trip.bpmn", { fix })).toMatchObject({ verdict: "violated", fix: { sound: true } });

@@ -34,6 +34,7 @@ test("files that import each other are read once, and an address is not fetched"
 
 test.each([
   ["<emty/>", "emty"],
+  ['<switch><case condition="$in.n"><empty/></case></switch>', "Write it as <if>"],
   ["<empty><exit/></empty>", "holds no activities"],
   ["<scope><catchAll><empty/></catchAll><empty/></scope>", "belongs in <faultHandlers> or <invoke>"],
   ["<if><condition>$in.n</condition><empty/><else><empty/></else><else><exit/></else></if>", "only one <else>"],

@@ -50,6 +50,11 @@ test("a quantity that is not followed is named with its line", async () => {
   expect(notes).toEqual([expect.stringMatching(/quantities: "TASK1" \(line 4\)/)]);
 });
 
+test("the four properties are null if the budget ends before they are asked", async () => {
+  const { verdict, properties }: any = await check(source(PLAIN), { timeout: 1e-9 });
+  expect([verdict, ...Object.values(properties)]).toEqual(["unknown", null, null, null, null]);
+});
+
 test("ids such as __proto__ are ordinary", async () => {
   const result: any = await check(source(bpmnOf("s:start>f:and>__proto__:end f>__proto__")));
   expect(Object.entries(result.findings[0].marking)).toEqual([["__proto__", 2]]);
