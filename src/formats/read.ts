@@ -12,7 +12,7 @@ export interface Format {
   readonly extensions: readonly string[];
   /** For XML, the names of its root element. */
   readonly roots?: readonly string[];
-  /** Absent for a format that is recognised only to be refused by name. All but PNML load their reader on demand. */
+  /** Absent for a language that has no net, and can only be run. All but PNML load their reader on demand. */
   readonly read?: (text: string, budget: Budget, options: ReadOptions, file: string) => Promise<Model>;
 }
 
@@ -77,6 +77,6 @@ export async function readModel(file: string, text: string, options: ReadOptions
   if (!/\S/.test(text)) throw new InputError("The file is empty.", { line: 1 });
   budget.afford(text.length);
   const format = formatOf(file, text, options.format);
-  if (!format.read) throw new InputError(`${format.title} models are not supported yet.`);
+  if (!format.read) throw new InputError(`This is an ${format.title} program, which only "run" takes.`);
   return format.read(text, budget, options, file);
 }

@@ -45,14 +45,15 @@ export function loadText(source: Source): string {
 }
 
 /**
- * The paths, with each folder replaced by the models below it, in path order.
+ * The paths, with each folder replaced by the models below it, in path order. Orc programs count only on request.
  * What cannot be read, and a folder without models, stays in the list for `loadModel` to report.
  */
-export function findModels(paths: readonly string[]): string[] {
+export function findModels(paths: readonly string[], { withPrograms = false } = {}): string[] {
   return paths.flatMap((path) => {
     const found: string[] = [];
     if (attempt(() => statSync(path))?.isDirectory()) collect(path, new Set(), found);
-    return found.length > 0 ? found : [path];
+    const models = found.filter((file) => withPrograms || formatByExtension(file)?.name !== "orc");
+    return models.length > 0 ? models : [path];
   });
 }
 

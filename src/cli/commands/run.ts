@@ -33,7 +33,7 @@ export function addRun(program: Command): void {
       const { eventsOfRun, run } = await import("../../tasks/run.js");
       const { notesText, runText } = await import("../../report/text/run.js");
       const printer = new Printer(options);
-      const programs = findModels(paths);
+      const programs = findModels(paths, { withPrograms: true });
       const { report } = options;
       const isFolder = report !== undefined && (programs.length > 1 || programs[0] !== paths[0]);
       const folder = isFolder ? new (await import("../../tasks/report-run.js")).RunFolder(report) : undefined;
