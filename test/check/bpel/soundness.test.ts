@@ -76,7 +76,7 @@ test("a compensation handler may give the reply", async () => {
 
 test("the essential path has the one decision that matters, with its line", async () => {
   const [{ explanation, witness, message }] = await findingsOf(
-    replying("<if><condition>$in.n = 2</condition><empty/></if>\n", maybe('\n<exit name="Quit"/>')),
+    replying("<if><condition>string-length($in.n) = 2</condition><empty/></if>\n", maybe('\n<exit name="Quit"/>')),
   );
   expect(message).toBe('"Quit" (line 4) can end the process with no reply to the request "start" of "Start" (line 2)');
   expect(explanation.forced).toBe(true);
@@ -84,6 +84,14 @@ test("the essential path has the one decision that matters, with its line", asyn
     { transition: "If", line: 3, name: "$in.n = 1 is true (line 3)" },
   ]);
   for (const { transition, event } of explanation.steps) expect(witness[event]).toBe(transition);
+});
+
+test("an earlier condition whose other answer rules the fault out is a cause too", async () => {
+  const [{ explanation }] = await findingsOf(
+    replying("<if><condition>$in.n = 2</condition><empty/></if>", maybe("<exit/>")),
+  );
+  const causes = explanation.steps.filter(({ role }: any) => role === "cause").map(({ name }: any) => name);
+  expect(causes).toEqual(["$in.n = 2 is false (line 2)", "$in.n = 1 is true (line 2)"]);
 });
 
 test("a flow of invokes that may each fail takes few states", async () => {
