@@ -106,8 +106,8 @@ export class Group extends Member {
     if (previous) previous.next = next;
     else this.first = next;
     if (next) next.previous = previous;
-// A dead member that the collector has yet to find would keep all later ones alive.
-member.previous = member.next = undefined;
+    // A dead member that the collector has yet to find would keep all later ones alive.
+    member.previous = member.next = undefined;
   }
 }
 
