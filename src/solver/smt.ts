@@ -80,12 +80,18 @@ export class Solver {
   }
 
   /** The indices of assumptions that contradict the assertions, with none to spare; undefined if they may all hold. */
-  async conflict(assumptions: readonly SmtTerm[]): Promise<number[] | undefined> {
-    if ((await this.check(assumptions)) !== "unsat") return undefined;
+  async conflict(assumptions: readonly SmtTerm[], effort = this.effort): Promise<number[] | undefined> {
+    if ((await this.check(assumptions, effort)) !== "unsat") return undefined;
     let needed = await this.core();
     for (const spare of needed.slice()) {
       const rest = needed.filter((index) => index !== spare);
-      if ((await this.check(rest.map((index) => assumptions[index]))) === "unsat") needed = rest;
+      if (
+        (await this.check(
+          rest.map((index) => assumptions[index]),
+          effort,
+        )) === "unsat"
+      )
+        needed = rest;
     }
     return needed;
   }

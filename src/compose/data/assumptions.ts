@@ -7,6 +7,7 @@ import * as smt from "../../solver/smt-term.js";
 import type { SmtTerm } from "../../solver/smt-term.js";
 import type { Solver } from "../../solver/smt.js";
 import { roleOf, shownName } from "./names.js";
+import { conflictBeside } from "./service-solver.js";
 import type { Typing } from "./typing.js";
 
 /** What `assume` says of the services. */
@@ -45,8 +46,8 @@ export class Assumptions {
   async refuseContradiction(solver: Solver): Promise<void> {
     const answer = await solver.satisfiable(smt.and(this.claims));
     if (answer === "sat") return;
-    const conflict = answer === "unsat" ? await solver.conflict(this.claims) : undefined;
-    if (conflict === undefined) throw tooHard("whether the assumptions can hold together");
+    if (answer === "unknown") throw tooHard("whether the assumptions can hold together");
+    const conflict = (await conflictBeside(solver, smt.TRUE, this.claims)) ?? [...this.claims.keys()];
     const culprits = conflict.map((index) => this.sources[index]);
     const cited = culprits.map((source) => `${showExpression(source)} (line ${source.line})`);
     const { line, column } = culprits.at(-1)!;

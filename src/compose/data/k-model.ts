@@ -1,4 +1,5 @@
 import { OutOfBudget } from "../../core/budget.js";
+import { listed } from "../../core/wording.js";
 import { showExpression } from "../../process/expression.js";
 import { fromSmt } from "../../process/smt-display.js";
 import type { SmtModel } from "../../solver/smt-model.js";
@@ -85,6 +86,7 @@ export async function assumptionFor(
 ): Promise<string> {
   const any = smt.or(runs.map(({ facts }) => smt.and(facts)));
   const claims = new Set<string>();
+  const fickle = new Set<string>();
   for (const { facts } of wanted ? runs.slice(0, 1) : runs) {
     let kept = [...new Map(facts.map((fact) => [fact.text, fact])).values()];
     for (const spare of kept.slice()) {
@@ -93,10 +95,13 @@ export async function assumptionFor(
       if ((await refinement.solver.satisfiable(refinement.situated(escapes, []), EFFORT)) === "unsat") kept = rest;
     }
     const body = smt.and(linkedToServices(kept));
+    const answers = [...smt.unknownsOf(body).values()].filter((each) => roleOf(each) === "answer").map(shownName);
+    for (const [index, service] of answers.entries()) if (answers.indexOf(service) < index) fickle.add(service);
     const claim = wanted ? smt.exists(chosenIn(body), body) : smt.forall(chosenIn(body), denial(body));
     claims.add(showExpression(fromSmt(claim, namer(body)), !wanted && runs.length > 1 ? 5 : 0));
   }
-  return [...claims].join(" and ");
+  const caveat = fickle.size > 0 ? ` // across separate calls; declare ${listed([...fickle])} deterministic` : "";
+  return [...claims].join(" and ") + caveat;
 }
 
 function happens(facts: readonly SmtTerm[]): SmtTerm {

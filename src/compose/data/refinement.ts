@@ -10,6 +10,7 @@ import type { Assumptions } from "./assumptions.js";
 import { BModel } from "./b-model.js";
 import { pathCondition } from "./path-condition.js";
 import { Precision } from "./precision.js";
+import { conflictBeside } from "./service-solver.js";
 import type { Typing } from "./typing.js";
 
 /** Searches of the B-model for one question. */
@@ -88,7 +89,7 @@ export class Refinement {
     for (const view of views) {
       const seen = view.map(({ fact }) => fact);
       const background = smt.and([...this.supposed, ...this.assumptions.about(smt.and([...seen, ...this.supposed]))]);
-      const conflict = await solver.supposing(background, () => solver.conflict(seen));
+      const conflict = await conflictBeside(solver, background, seen);
       if (conflict === undefined || conflict.length === 0) continue;
       const texts = new Set(conflict.map((index) => seen[index].text));
       const sites = view.filter(({ fact }) => texts.has(fact.text)).map(({ site }) => site);

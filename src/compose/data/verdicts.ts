@@ -1,6 +1,5 @@
 import { OutOfBudget, withinBudget, type Budget } from "../../core/budget.js";
 import type { Expression } from "../../process/expression.js";
-import { withSolver } from "../../solver/smt.js";
 import type { Composition } from "../composition.js";
 import type { Decision, Measured } from "../data-verdicts.js";
 import type { Question } from "../properties/questions.js";
@@ -12,11 +11,12 @@ import { Assumptions } from "./assumptions.js";
 import { assumptionFor, exampleOf, extentOf, isKnown } from "./k-model.js";
 import { Precision } from "./precision.js";
 import { Refinement, type Allowed } from "./refinement.js";
+import { withServiceSolver } from "./service-solver.js";
 import { Typing } from "./typing.js";
 
 export function refuseContradiction(composition: Composition, budget: Budget): Promise<void> {
   const assumptions = new Assumptions(new Typing(composition));
-  return withSolver(budget, (solver) => assumptions.refuseContradiction(solver));
+  return withServiceSolver(budget, (solver) => assumptions.refuseContradiction(solver));
 }
 
 /** What the searches of a composition under one communication model have learnt serves those under the next. */
@@ -31,7 +31,7 @@ function refining<T>(
   const assumptions = new Assumptions(typing);
   if (!precisions.has(setting.composition)) precisions.set(setting.composition, new Precision());
   const precision = conditions.length === 0 ? precisions.get(setting.composition) : undefined;
-  return withSolver(setting.budget, (solver) =>
+  return withServiceSolver(setting.budget, (solver) =>
     work(new Refinement(setting, typing, assumptions, solver, conditions, precision)),
   );
 }

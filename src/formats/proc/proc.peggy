@@ -75,6 +75,7 @@ Reception = message:Name targets:Targets? "from" Gap partner:Name
   { return { kind: "receive", message: message.name, partner, targets: targets ?? [] }; }
 
 Time = least:Number leastUnit:Unit? most:(".." _ @Number @Unit?)? { return syntax.time(least, leastUnit, most, offset()); }
+  / "-" _ Number { syntax.refuseNegativeTime(offset()); }
 Unit "a unit of time, such as days" = word:$Letter+ &{ return syntax.isUnit(word); } _ { return word; }
 
 Formula = &{ return (inProperty = true); } formula:Expression { inProperty = false; return formula; }

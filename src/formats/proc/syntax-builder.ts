@@ -138,6 +138,10 @@ export class SyntaxBuilder {
     return { least, most };
   }
 
+  refuseNegativeTime(offset: number): never {
+    throw new InputError("A time cannot be negative.", this.at(offset));
+  }
+
   amount(digits: string, offset: number): number {
     if (Number(digits) <= Number.MAX_SAFE_INTEGER) return Number(digits);
     throw new InputError(`A number can be at most ${Number.MAX_SAFE_INTEGER}.`, this.at(offset));

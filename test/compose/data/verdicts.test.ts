@@ -167,3 +167,31 @@ test("verdicts agree with the enumeration of inputs and implementations", async 
   await fc.assert(property, { seed: 11, numRuns: 60 });
   expect(seen.size).toBe(4);
 });
+
+describe("an assumption that no constant function satisfies", () => {
+  const GROWING = "service f(x: Int): Int deterministic\nassume forall x: Int: f(x) > x\n";
+
+  test("decides what follows from it, and no more", async () => {
+    const text = `${GROWING}process P(n: Int) { y = f(n) }
+assert grows: G (done(P) implies P.y > P.n)
+assert leaps: G (done(P) implies P.y > P.n + 1)
+possible large: F (done(P) and P.y > 100)
+possible same: F (done(P) and P.y == P.n)`;
+    expect(await verdictsOf(text)).toEqual(["holds", "unknown", "holds", "violated"]);
+  }, 30_000);
+
+  test("is named in a contradiction", async () => {
+    const { error } = await composed(`${GROWING}assume f(3) == 2\nprocess P { skip }`);
+    expect(error.message).toMatch(/\(line 2\) and f\(3\) == 2 \(line 3\) contradict/);
+  });
+});
+
+test("a need that relates two calls of a service asks for it to be deterministic", async () => {
+  const text = "process P(n: Int) { a = f(n); b = f(n) }\nassert p: G (done(P) implies P.a == P.b)";
+  expect((await composed(text)).properties.p.needs).toContain("declare f deterministic");
+});
+
+test("a negative time is refused as such", async () => {
+  const { error } = await composed("process P {\nwait -3 days }");
+  expect(error).toMatchObject({ message: "A time cannot be negative.", line: 2 });
+});
