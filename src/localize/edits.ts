@@ -29,6 +29,8 @@ const UNUSED_VALUE = 2;
 const UNUSED_SERVICE = 0.6;
 /** A guard states what is wanted, so it is less likely to be wrong than the code. */
 const GUARD_CHANGED = 2;
+/** A plain copy is what a forgotten call leaves behind. */
+const CALL_FOR_COPY = 0.6;
 
 export function edited(process: TypedProcess, edits: readonly Edit[]): TypedProcess {
   const changes = new Map(edits.map((edit) => [edit.at.id, edit]));
@@ -54,7 +56,10 @@ export class Editor {
 
   editsOf(at: Statement): Edit[] {
     return cached(this.known, at, () => {
-      const edits = [...this.changes(at), ...this.insertions(at)].sort((a, b) => a.cost - b.cost);
+      const isCallable = (name: string): boolean => !this.process.services.get(name)!.isOnlyNamed;
+      const edits = [...this.changes(at), ...this.insertions(at)]
+        .filter(({ into }) => servicesIn(partsIn(into.flatMap(({ values }) => values))).every(isCallable))
+        .sort((a, b) => a.cost - b.cost);
       const seen = new Set([showStatement(at)]);
       return edits.filter(({ into }) => seen.size < seen.add(into.map(showStatement).join("\n")).size);
     });
@@ -62,13 +67,14 @@ export class Editor {
 
   private changes(at: Statement): Edit[] {
     const scope = this.scopeOf(at);
+    const isCopy = at.kind === "assign" && at.values[0].kind === "variable";
     const versions = at.values.flatMap((value, index) =>
       this.stock
         .of(value, scope, at.kind === "assign" && at.values.length === 1 ? at.targets.length : 1)
         .map(({ part, why, cost }) => ({
           values: at.values.with(index, part),
           why,
-          cost: cost + (at.kind === "guard" ? GUARD_CHANGED : 0),
+          cost: cost + (at.kind === "guard" ? GUARD_CHANGED : 0) - (isCopy && part.kind === "call" ? CALL_FOR_COPY : 0),
         })),
     );
     for (const values of this.stock.swaps(at.values)) versions.push({ values, why: "Two values are swapped", cost: 1 });
@@ -88,6 +94,10 @@ export class Editor {
     for (const operator of scope.includes(target) && !variablesIn(at.values).includes(target) ? joins : []) {
       const version = { ...at, values: [binary(operator, variable(target), at.values[0])] };
       edits.push({ at, into: [version], why: `It overwrites "${target}"`, cost: 1.4 + this.waste(at, [version]) });
+    }
+    if (joins.includes("union") && at.values[0].kind === "variable") {
+      const version: Statement = { ...at, values: [{ kind: "set", items: [] }] };
+      edits.push({ at, into: [version], why: `"${target}" should start empty`, cost: 1.3 + this.waste(at, [version]) });
     }
     const isLost = this.dependence.readersOf(valueKey(target, at)) === 0;
     for (const name of this.stock.alike(this.process.variables.get(target), scope))

@@ -24,6 +24,13 @@ export interface Obligation {
   readonly fails: SmtTerm;
 }
 
+/** One evaluation of a statement: true of the runs that come to it, and of those in which its calls return. */
+export interface Passage {
+  readonly statement: Statement;
+  readonly enters: SmtTerm;
+  readonly leaves: SmtTerm;
+}
+
 /** More conditions than these get a name. */
 const LONGEST_PATH = 6;
 
@@ -35,6 +42,8 @@ export abstract class Execution {
   readonly definitions: SmtTerm[] = [];
   /** Per way out of the process, true of the runs that take it. */
   readonly endings: SmtTerm[] = [];
+  /** Kept only after `watchCalls`. */
+  passages?: Passage[];
   inputs: readonly SmtTerm[] = [];
   /** True only if all that was assumed so far holds. An obligation thus never leans on what comes after it. */
   assumed = smt.TRUE;
@@ -59,6 +68,11 @@ export abstract class Execution {
   protected abstract named(site: string, value: SmtTerm, isOneWay?: boolean): SmtTerm;
   protected abstract forEach(loop: Statement): void;
   protected abstract whileLoop(loop: Statement): void;
+
+  watchCalls(): this {
+    this.passages = [];
+    return this;
+  }
 
   run(): this {
     const { process, meaning } = this;
@@ -118,6 +132,14 @@ export abstract class Execution {
 
   /** What a statement computes: the values of its targets, its results, its condition or its set. */
   protected evaluate(statement: Statement, place = this.placeOf(statement)): SmtTerm[] {
+    if (this.passages === undefined) return this.compute(statement, place);
+    const enters = this.failing(smt.FALSE);
+    const values = this.compute(statement, place);
+    this.passages.push({ statement, enters, leaves: this.failing(smt.FALSE) });
+    return values;
+  }
+
+  private compute(statement: Statement, place: Place): SmtTerm[] {
     const { id, kind, values, targets } = statement;
     const sorts = targets.map((name) => this.process.variables.get(name)!);
     if (kind === "receive") return sorts.map((sort, index) => this.fresh(`${id} received ${index}`, sort));

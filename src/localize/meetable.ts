@@ -1,12 +1,17 @@
 import { InputError } from "../core/errors.js";
 import type { Location } from "../core/origin.js";
 import type { Expression } from "../process/expression.js";
-import { asWritten, type Signature, type TypedProcess } from "../process/types/typed.js";
+import { asWritten, partsIn, showStatement } from "../process/types/typed.js";
+import type { Signature, Statement, TypedProcess } from "../process/types/typed.js";
 import * as smt from "../solver/smt-term.js";
 import type { SmtTerm } from "../solver/smt-term.js";
+import { Induction } from "./induction.js";
 import { bindings, Meaning } from "./meaning.js";
+import { Replay } from "./replay.js";
 import { Sets } from "./sets.js";
-import type { Verifier } from "./verify.js";
+import { Unrolling } from "./unrolling.js";
+import { servicesIn } from "./variants.js";
+import { BOUNDS, unlessLimited, type Verifier } from "./verify.js";
 
 const EFFORT = 100_000;
 
@@ -69,11 +74,51 @@ export async function checkContracts(process: TypedProcess, { solver, budget }: 
   return notes;
 }
 
-/** Throws an `InputError` if the contract holds only because no run ends. */
+/** Throws an `InputError` if the contract holds only because no run ends, or none gets past some call. */
 export async function checkEndings(process: TypedProcess, verifier: Verifier): Promise<void> {
-  if (await verifier.canEnd(process)) return;
-  const cause = "the contracts of its calls cannot be met together, or a loop never ends";
-  throw new InputError(`No run of "${process.name}" can end, which would prove anything: ${cause}.`, {
-    line: process.line,
+  if (!(await verifier.canEnd(process))) {
+    const cause = "the contracts of its calls cannot be met together, or a loop never ends";
+    throw new InputError(`No run of "${process.name}" can end, which would prove anything: ${cause}.`, {
+      line: process.line,
+    });
+  }
+  const stuck = await unlessLimited(() => deadEnd(process, verifier));
+  if (stuck === undefined) return;
+  const cause = "cannot be met in any run that comes here, and so would prove anything of what follows";
+  throw new InputError(`The postcondition of the call in "${showStatement(stuck)}" ${cause}.`, {
+    line: stuck.origin.line,
+  });
+}
+
+/** A statement that some run reaches, and whose calls can meet their contracts in none. */
+async function deadEnd(process: TypedProcess, verifier: Verifier): Promise<Statement | undefined> {
+  const { solver, budget } = verifier;
+  const small = new Unrolling(process, BOUNDS[0], budget).watchCalls().run();
+  const hasPromise = ({ values }: Statement): boolean =>
+    servicesIn(partsIn(values)).some((name) => process.services.get(name)!.ensures.length > 0);
+  let open = small.passages!.filter(({ statement }) => hasPromise(statement));
+  if (open.length === 0) return undefined;
+  const reached = await verifier.within(small, async () => {
+    for (let before = Infinity; open.length > 0 && open.length < before;) {
+      before = open.length;
+      const model = await solver.solve(smt.or(open.map(({ leaves }) => leaves)), EFFORT);
+      if (typeof model === "string") break;
+      const run = new Replay(small, model);
+      const passed = new Set(open.filter(({ leaves }) => run.holds(leaves)).map(({ statement }) => statement));
+      open = open.filter(({ statement }) => !passed.has(statement));
+    }
+    const found = new Set<Statement>();
+    for (const { statement, enters } of open)
+      if ((await solver.satisfiable(enters, EFFORT)) === "sat") found.add(statement);
+    return found;
+  });
+  if (reached.size === 0) return undefined;
+  const all = new Induction(process, false, budget).watchCalls().run();
+  return verifier.within(all, async () => {
+    for (const suspect of reached) {
+      const ways = all.passages!.filter(({ statement }) => statement === suspect).map(({ leaves }) => leaves);
+      if (ways.length > 0 && (await solver.satisfiable(smt.or(ways), EFFORT)) === "unsat") return suspect;
+    }
+    return undefined;
   });
 }

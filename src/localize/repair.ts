@@ -28,6 +28,7 @@ const MOST_FAULTS = 4;
 const MOST_TRIED = 1_500;
 const MOST_SOLVED = 150;
 const EDITS_PAIRED = 60;
+const EDITS_COUPLED = 16;
 const MODELS_KEPT = 6;
 
 /** Searches for verified repairs. Most edits are ruled out without the solver, by replaying earlier counterexamples. */
@@ -56,6 +57,7 @@ export class Repairer {
     await this.singles(suspects);
     if (!this.isMended) await this.singles(this.dependence.statements.filter((each) => !suspects.includes(each)));
     if (!this.isMended) await this.several();
+    if (this.fixes[0]?.edits.length > 2) await this.couples();
   }
 
   private get isMended(): boolean {
@@ -92,11 +94,7 @@ export class Repairer {
       const edits = this.editsAt(
         this.dependence.statements.filter((each) => ids.has(each.id) && !chosen.some(({ at }) => at === each)),
       );
-      const likeliest = edits.slice(0, EDITS_PAIRED);
-      const pairs = likeliest.flatMap((one, index) =>
-        likeliest.slice(0, index).flatMap((other) => (one.at === other.at ? [] : [[other, one]])),
-      );
-      pairs.sort((a, b) => costOf(a) - costOf(b));
+      const pairs = pairsOf(edits.slice(0, EDITS_PAIRED));
       const alone = waived.size > 0 || chosen.length > 0 ? edits.map((edit) => [edit]) : [];
       const step = (await this.firstToMend(chosen, alone, waived)) ?? (await this.firstToMend(chosen, pairs, waived));
       if (step === undefined) return;
@@ -105,6 +103,13 @@ export class Repairer {
       if (next === undefined) return;
       run = next;
     }
+  }
+
+  /** Goal by goal, a detour can take three edits where two would do. */
+  private async couples(): Promise<void> {
+    const edits = this.editsAt(this.dependence.statements).slice(0, EDITS_COUPLED);
+    const pair = await this.firstToMend([], pairsOf(edits), new Set());
+    if (pair) await this.offer(pair.toSorted((a, b) => a.at.id - b.at.id));
   }
 
   private async firstToMend(
@@ -172,6 +177,13 @@ export class Repairer {
     if (witness) this.models = [witness, ...this.models.filter((other) => other !== witness)];
     return witness !== undefined;
   }
+}
+
+/** Those at two statements, likeliest first. */
+function pairsOf(edits: readonly Edit[]): Edit[][] {
+  return edits
+    .flatMap((one, index) => edits.slice(0, index).flatMap((other) => (one.at === other.at ? [] : [[other, one]])))
+    .sort((a, b) => costOf(a) - costOf(b));
 }
 
 function costOf(edits: readonly Edit[]): number {

@@ -17,6 +17,10 @@ const TESTS: readonly (readonly BinaryOperator[])[] = [
   ["==", "!="],
   ["<", "<=", ">", ">="],
 ];
+const OPPOSITES: readonly (readonly BinaryOperator[])[] = [
+  ["<", ">="],
+  [">", "<="],
+];
 const ARITHMETIC: readonly BinaryOperator[] = ["+", "-", "*"];
 /** The operators that are mistaken for each other. */
 const KINDRED: readonly (readonly BinaryOperator[])[] = [LOGIC, ...TESTS, ARITHMETIC, ["union", "minus", "intersect"]];
@@ -61,6 +65,9 @@ export class Variants {
       this.alike(sort, scope).forEach((name, rank) => instead(variable(name), base + rarity(rank + 1)));
     }
     if (part.kind === "variable") {
+      if (sort?.kind === "set")
+        for (const name of this.alike(sort.element, scope).slice(0, MOST_CHOICES))
+          instead({ kind: "set", items: [variable(name)] }, 1.5);
       for (const { name, parameters, results } of this.process.services.values()) {
         const isLike =
           parameters.length === 1 &&
@@ -84,7 +91,7 @@ export class Variants {
         add(
           { ...part, operator },
           `It has "${part.operator}" where "${operator}" is meant`,
-          TESTS.flat().includes(operator) ? 0.85 : 1.25,
+          operatorCost(part.operator, operator),
         );
       if (KINDRED.some((kind) => kind.includes(part.operator)))
         for (const side of [part.left, part.right])
@@ -97,12 +104,16 @@ export class Variants {
       if (["-", "/", "%", "minus", "subset", "implies"].includes(part.operator))
         add({ ...part, left: part.right, right: part.left }, "Its two sides are swapped", 1);
     }
-    if (sort?.kind === "Bool" && part.kind !== "literal") {
+    if (sort?.kind === "Bool") {
       for (const service of this.process.services.values()) {
         if (service.results.length !== 1 || service.results[0].kind !== "Bool" || this.calls.has(service.name))
           continue;
         for (const call of this.callsOf(service, scope).slice(0, MOST_CHOICES))
-          add(binary("and", part, call), `A test with "${service.name}" is missing`, 2.6);
+          add(
+            part.kind === "literal" ? call : binary("and", part, call),
+            `A test with "${service.name}" is missing`,
+            2.6,
+          );
       }
     }
     // A quantifier has names of its own, which an edit could capture.
@@ -192,6 +203,14 @@ export class Variants {
     const { requires, ensures } = this.process.services.get(name)!;
     return this.named.has(name) || requires.length + ensures.length > 0;
   }
+}
+
+function operatorCost(written: BinaryOperator, meant: BinaryOperator): number {
+  if (TESTS.flat().includes(meant))
+    return OPPOSITES.some((pair) => pair.includes(written) && pair.includes(meant)) ? 0.8 : 0.85;
+  // To gather less is an easy way to meet a contract, and seldom what was meant.
+  if (written === "union" || meant === "*") return 2.9;
+  return written === "+" ? 1.6 : 1.25;
 }
 
 /** What a choice costs for being one of so many. */

@@ -90,7 +90,9 @@ Prefix "an operator"
   = operator:("-" / "!" / @"not" !Letter / &{ return inProperty; } @$("throughout" / "sometime" / [GFX]) !Letter) _
     { return { operator, ...syntax.at(offset()) }; }
 Infix "an operator"
-  = @$([=!<>] "=" / [-+*/%<>] / "&&" / "||") _
+  = ("<==>" / "<=>" / "<->") _ { return "iff"; }
+  / ("==>" / "=>" / "->") _ { return "implies"; }
+  / @$([=!<>] "=" / [-+*/%<>] / "&&" / "||") _
   / @$("and" / "or" / "implies" / "iff" / "intersect" / "in" / "union" / "minus" / "subset") Gap
   / "not" Gap "in" Gap { return "not in"; }
   / &{ return inProperty; } @$("^" / [UR] !Letter) _
@@ -102,8 +104,8 @@ Primary
     { return { kind: "literal", value, ...syntax.at(offset()) }; }
   / items:Arguments { return items.length === 1 ? items[0] : syntax.node({ kind: "tuple", items }, offset()); }
   / "{" In items:Expression|.., Comma| "}" Out { return syntax.node({ kind: "set", items }, offset()); }
-  / kind:("forall" / "exists") !Letter In variable:Name range:Range ":" _ body:Expression Out
-    { return syntax.node({ kind, variable, ...range, body }, offset()); }
+  / kind:("forall" / "exists") !Letter In variables:Name|1.., Comma| range:Range ":" _ body:Expression Out
+    { return variables.reduceRight((body, variable) => syntax.node({ kind, variable, ...range, body }, offset()), body); }
   / &{ return inProperty; } "[" In operand:Expression "]" Out { return syntax.bracketed(operand, offset()); }
   / NoExpression
 Range = "in" Gap set:Expression { return { set }; } / type:Returns { return { type }; }

@@ -98,7 +98,15 @@ class Checker {
     if (variablesIn(ensures).includes("result")) service.results ??= [open()];
     const finish = this.contract(service.declared, service.parameters ?? [], service.results ?? [], new Map());
     // Another contract may yet be the first to call it.
-    return () => ({ name, line, column, deterministic, ...finish(service.parameters, service.results) });
+    return () => ({
+      name,
+      line,
+      column,
+      // One that is only named, and never called, has no second answer to differ from the first.
+      deterministic: deterministic || service.named !== undefined,
+      isOnlyNamed: !deterministic && service.named !== undefined,
+      ...finish(service.parameters, service.results),
+    });
   }
 
   /** Checks it now, and gives its sorts later, when all is inferred. */

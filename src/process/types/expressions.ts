@@ -6,13 +6,16 @@ import { BOOL, INT, REAL, STRING } from "../../solver/smt-term.js";
 import { showExpression, type Call, type Expression, type Name, type Type } from "../expression.js";
 import type { Program, Service } from "../program.js";
 import { showSort, sortOfType } from "../smt-expression.js";
+import { clausesOf } from "./clauses.js";
 import { asNumber, BUILT_IN, current, fits, is, known, open, setOf, sortOf, unify, type Draft } from "./inference.js";
-import { asWritten, LARGEST_SET } from "./typed.js";
+import { asWritten, LARGEST_SET, partsIn, variablesIn } from "./typed.js";
 
 export interface Names {
   readonly types: ReadonlyMap<string, Draft>;
   /** Services only name values here: in a contract or a quantifier. */
   readonly isClaim: boolean;
+  /** In a quantifier of the code, whose value the run itself depends on. */
+  readonly isEvaluated?: boolean;
 }
 
 /** What a declaration leaves out is settled by the first call. */
@@ -20,6 +23,9 @@ export interface ServiceDraft {
   readonly declared: Service;
   parameters?: { readonly name: string; readonly type: Draft }[];
   results?: Draft[];
+  /** Where a claim first names it. */
+  named?: Call;
+  isCalled?: boolean;
 }
 
 export function typeError(message: string, { line, column }: Location): InputError {
@@ -34,12 +40,18 @@ export class ExpressionTypes {
   readonly fields = new Map<string, Draft>();
   readonly nulls: { readonly at: Location; readonly type: Draft }[] = [];
   private readonly declaredTypes: ReadonlySet<string>;
+  /** The services of which a postcondition speaks apart from its result: the call may change their answers. */
+  private readonly changed = new Set<string>();
 
   constructor(program: Program) {
     this.declaredTypes = new Set(program.types.map(({ name }) => name));
     for (const declared of program.services) {
       const parameters = declared.parameters?.map(({ name, type }) => ({ name, type: this.named(type) }));
       this.services.set(declared.name, { declared, parameters, results: this.results(declared.returns) });
+      for (const clause of declared.ensures.flatMap((claim) => clausesOf(claim))) {
+        if (variablesIn([clause]).some((name) => /^result\d*$/.test(name))) continue;
+        for (const part of partsIn([clause])) if (part.kind === "call") this.changed.add(part.name);
+      }
     }
   }
 
@@ -93,9 +105,12 @@ export class ExpressionTypes {
       const hint = didYouMean(name, this.services.keys()) || ` Declare it with "service ${name}(…)".`;
       throw typeError(`There is no service "${name}".${hint}`, call);
     }
-    if (names.isClaim && !service.declared.deterministic) {
+    if (names.isClaim) service.named ??= call;
+    if (!names.isClaim || names.isEvaluated) service.isCalled = true;
+    if (service.named && (service.isCalled || this.changed.has(name)) && !service.declared.deterministic) {
       const reason = `"${name}" may answer differently each time, so a contract or quantifier cannot name its answer.`;
-      throw typeError(`${reason} If it does not, add "deterministic" on line ${service.declared.line}.`, call);
+      const advice = `If it does not, add "deterministic" on line ${service.declared.line}.`;
+      throw typeError(`${reason} ${advice}`, service.named);
     }
     const parameters = (service.parameters ??= args.map((_, index) => ({ name: `input${index + 1}`, type: open() })));
     if (parameters.length !== args.length)
@@ -145,7 +160,11 @@ export class ExpressionTypes {
         this.expect(
           body,
           known(BOOL),
-          { types: new Map(names.types).set(variable.name, item), isClaim: true },
+          {
+            types: new Map(names.types).set(variable.name, item),
+            isClaim: true,
+            isEvaluated: names.isEvaluated ?? !names.isClaim,
+          },
           `"${kind}"`,
         );
         return known(BOOL);

@@ -21,6 +21,8 @@ export interface Signature extends Location {
   readonly parameters: readonly { readonly name: string; readonly sort: Sort }[];
   readonly results: readonly Sort[];
   readonly deterministic: boolean;
+  /** It counts as deterministic only as long as nothing calls it. */
+  readonly isOnlyNamed?: boolean;
   /** Split into their smallest clauses. */
   readonly requires: readonly Expression[];
   readonly ensures: readonly Expression[];

@@ -64,6 +64,7 @@ test("reads every kind of statement", () => {
 test.each([
   ["a or b and not c == d + e * -f", "(a or (b and (not (c == (d + (e * (- f)))))))"],
   ["a implies b implies c - d - e", "(a implies (b implies ((c - d) - e)))"],
+  ["a => b ==> c -> d <=> e", "((a implies (b implies (c implies d))) iff e)"],
   ["x not in s union {1} && !P.y", "((not (x in (s union {1}))) and (not P.y))"],
   ["G (a implies F b U c)", "(G (a implies ((F b) U c)))"],
   ["len <= 2 days ^ [call] ^ [[p]]", "(((len <= 172800 seconds) ^ [call]) ^ [[p]])"],

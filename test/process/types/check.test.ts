@@ -42,7 +42,13 @@ test.each([
   [`${HEAD}n = 1 parallel { n = 2 } and {\nm = n } }`, 4, "branches that race"],
   ["type A type B process P(b: B): Set<A> { s = {}\ns = s union {b}\nreturn s }", 2, "has the type Set<B>"],
   ["type Order\nprocess P(o: Ordr) { }", 2, 'There is no type "Ordr". Did you mean "Order"?'],
-  ["service f(): Int\nprocess P(): Int\n ensures result == f() { return 1 }", 3, 'add "deterministic" on line 1'],
+  ["service f(): Int\nprocess P(): Int\n ensures result == f() { return f() }", 3, 'add "deterministic" on line 1'],
+  ["service p(n: Int): Bool\nprocess P() { a = forall n in {1}: p(n) }", 2, 'add "deterministic" on line 1'],
+  [
+    "service on(n: Int): Bool\nservice start(n: Int)\n ensures on(n)\nprocess P() { start(1) }",
+    3,
+    'add "deterministic" on line 1',
+  ],
   ["service f(n: Int): Int\n requires result > 0\nprocess P() { }", 2, '"result" has no value here'],
   ["process P(): Int\n ensures result + 1 { return 1 }", 2, "a contract needs Bool"],
 ])("refuses %s", (text, line, message) => {
