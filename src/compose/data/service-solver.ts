@@ -121,11 +121,12 @@ function withLinearFunctions(formula: SmtTerm): SmtTerm {
 /** An open constant plus each numeric argument times an open factor from -1 to 2, which may differ below zero. */
 function linear({ symbol, sort, args }: Unknown): SmtTerm {
   const zero = smt.numeral(0, sort);
+  const factors = sort.kind === "Real" ? [0.5, 2, -1, 1] : [2, -1, 1];
   return args.reduce(
     (sum, arg, index) => {
       if (arg.sort.kind !== "Int" && arg.sort.kind !== sort.kind) return sum;
       const multiple = (side: string): SmtTerm =>
-        [2, -1, 1].reduce((other, factor) => {
+        factors.reduce((other, factor) => {
           const isChosen = smt.unknown(`\0${symbol} ${index} ${side} ${factor}`, smt.BOOL);
           return smt.ite(isChosen, smt.arithmetic("*", smt.numeral(factor), arg), other);
         }, zero);

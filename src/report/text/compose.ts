@@ -86,9 +86,16 @@ export function annotated(finding: ComposeFinding): Finding {
     const more = details.get(step.event)?.filter((detail) => !step.name?.replaceAll('"', "").endsWith(detail)) ?? [];
     return more.length === 0 ? step : { ...step, name: `${step.name} (${more.join(", ")})` };
   });
+  const inputs = chart
+    .filter(({ name }) => name === "start")
+    .flatMap(({ party, values = {} }) => Object.entries(values).map(([name, value]) => [`${party}.${name}`, value]))
+    // An input without an example value is shown by its own name.
+    .filter(([name, value]) => value !== `\`${name}\``)
+    .map((pair) => pair.join(" = "));
+  const given = inputs.length > 0 ? `${message} (with ${listed(inputs)})` : message;
   return {
     ...finding,
-    message: unconfirmed ? `${message}, unless ${needs ?? "the data rules it out"}` : message,
+    message: unconfirmed ? `${given}, unless ${needs ?? "the data rules it out"}` : given,
     explanation: { ...explanation, steps },
   };
 }

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { annotated } from "../../../src/report/text/compose.js";
 import { compose } from "../../../src/tasks/compose.js";
 
 const composed = (content: string, options = {}): Promise<any> => compose({ name: "c.proc", content }, options) as any;
@@ -180,6 +181,14 @@ possible same: F (done(P) and P.y == P.n)`;
     expect(await verdictsOf(text)).toEqual(["holds", "unknown", "holds", "violated"]);
   }, 30_000);
 
+  test("may be about reals", async () => {
+    const text = `service cut(x: Real): Real deterministic
+assume forall x: Real: x > 0 implies cut(x) > 0 and cut(x) < x
+process P(n: Real) { y = cut(n) }
+assert less: G (done(P) and P.n > 0 implies P.y < P.n)`;
+    expect(await verdictsOf(text)).toEqual(["holds"]);
+  });
+
   test("is named in a contradiction", async () => {
     const { error } = await composed(`${GROWING}assume f(3) == 2\nprocess P { skip }`);
     expect(error.message).toMatch(/\(line 2\) and f\(3\) == 2 \(line 3\) contradict/);
@@ -194,4 +203,9 @@ test("a need that relates two calls of a service asks for it to be deterministic
 test("a negative time is refused as such", async () => {
   const { error } = await composed("process P {\nwait -3 days }");
   expect(error).toMatchObject({ message: "A time cannot be negative.", line: 2 });
+});
+
+test("the text of a finding names the inputs that lead to it", async () => {
+  const result = await composed("process A(n: Int) { if n != 5 { send a to B } }\nprocess B { receive a from A }");
+  expect(annotated(result.findings[0]).message).toMatch(/\(with A\.n = 5\)$/);
 });
