@@ -10,7 +10,7 @@ const milliseconds = v.optional(
   v.pipe(v.number("must be a number"), v.minValue(0, "must not be negative"), v.maxValue(1e14, "is too large")),
 );
 
-const Step = v.pipe(
+const stepSchema = v.pipe(
   v.strictObject(
     {
       send: v.optional(name),
@@ -23,7 +23,7 @@ const Step = v.pipe(
   v.check((step) => (step.send === undefined) !== (step.waitMs === undefined), 'needs either "send" or "waitMs"'),
 );
 
-const Stub = v.pipe(
+const stubSchema = v.pipe(
   v.strictObject(
     {
       operation: name,
@@ -43,21 +43,47 @@ const Stub = v.pipe(
   ),
 );
 
-const Scenario = v.strictObject(
+const scenarioSchema = v.strictObject(
   {
-    steps: v.optional(v.array(Step, "must be a list"), []),
-    stubs: v.optional(v.array(Stub, "must be a list"), []),
+    steps: v.optional(v.array(stepSchema, "must be a list"), []),
+    stubs: v.optional(v.array(stubSchema, "must be a list"), []),
     inputs: v.optional(v.custom<Readonly<Record<string, Value>>>(isRecord, "must be an object")),
     start: v.optional(v.pipe(v.string("must be text"), v.isoTimestamp("must be a time such as 2030-01-31T09:00:00Z"))),
   },
   "must be an object",
 );
 
-/** What drives a process and stands in for its partners. */
-export type ScenarioInput = v.InferInput<typeof Scenario>;
-export type Scenario = v.InferOutput<typeof Scenario> & { readonly file?: string };
-export type ScenarioStep = Scenario["steps"][number];
-export type Stub = Scenario["stubs"][number];
+export interface ScenarioStep {
+  readonly send?: string;
+  readonly partnerLink?: string;
+  readonly input?: Value;
+  readonly waitMs?: number;
+}
+
+export interface Stub {
+  readonly operation: string;
+  readonly partnerLink?: string;
+  readonly input?: Value;
+  readonly reply?: Value;
+  readonly echo?: boolean;
+  readonly fault?: string;
+  readonly faultData?: Value;
+  readonly delayMs?: number;
+}
+
+/** What drives a process and stands in for its partners. Types inferred from the schema fail in users' compilers. */
+export interface ScenarioInput {
+  readonly steps?: readonly ScenarioStep[];
+  readonly stubs?: readonly Stub[];
+  readonly inputs?: Readonly<Record<string, Value>>;
+  readonly start?: string;
+}
+
+export interface Scenario extends ScenarioInput {
+  readonly steps: readonly ScenarioStep[];
+  readonly stubs: readonly Stub[];
+  readonly file?: string;
+}
 
 export function isRecord(given: unknown): given is Readonly<Record<string, Value>> {
   return typeof given === "object" && given !== null && !Array.isArray(given);
@@ -77,7 +103,7 @@ export function checkScenario(given: unknown, file?: string): Scenario {
     level = level.flatMap((item) => (typeof item === "object" && item !== null ? Object.values(item) : []));
   }
   if (!isRecord(given)) throw new InputError('A scenario is an object, such as {"steps": [], "stubs": []}.', { file });
-  const result = v.safeParse(Scenario, given, { abortEarly: true });
+  const result = v.safeParse(scenarioSchema, given, { abortEarly: true });
   if (result.success) return { ...result.output, file };
   const [{ path = [], message, expected, type, input }] = result.issues;
   const where = path
@@ -87,7 +113,7 @@ export function checkScenario(given: unknown, file?: string): Scenario {
   if (type !== "strict_object" || (expected !== "never" && input !== undefined))
     throw scenarioError({ file }, where, `${message}.`);
   if (expected !== "never") throw scenarioError({ file }, where, "is missing.");
-  const { entries } = path.length === 1 ? Scenario : path[0].key === "steps" ? Step : Stub;
+  const { entries } = path.length === 1 ? scenarioSchema : path[0].key === "steps" ? stepSchema : stubSchema;
   const known = Object.keys(entries);
   throw scenarioError(
     { file },

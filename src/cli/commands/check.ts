@@ -7,13 +7,9 @@ import { findModels } from "../../tasks/input.js";
 import { isBadInput } from "../../tasks/task.js";
 import { withCheckOptions } from "../check-options.js";
 import type { CommonOptions } from "../options.js";
-import { optimiseLater } from "../optimiser.js";
 import { Printer } from "../printer.js";
 
 type Options = CheckOptions & CommonOptions & { readonly watch?: boolean };
-
-/** From here on, the inputs are likely to be many and small. */
-const MANY_MODELS = 4;
 
 export function addCheck(program: Command): void {
   withCheckOptions(program.command("check"))
@@ -30,7 +26,6 @@ async function checkOnce(paths: readonly string[], options: Options): Promise<vo
   const printer = new Printer(options);
   const rows: SummaryRow[] = [];
   let { onProgress } = options;
-  if (paths.some((path) => /\.bpmn$/i.test(path))) await optimiseLater();
   const results = checkAll(paths, {
     ...options,
     onModel: (model) => ({ onProgress } = printer.optionsFor(model)),
@@ -40,7 +35,6 @@ async function checkOnce(paths: readonly string[], options: Options): Promise<vo
   for await (const result of results) {
     if (options.signal?.aborted) return;
     printer.print(result, checkText);
-    if (rows.length === MANY_MODELS) await optimiseLater();
     isReported ||= !isBadInput(result) && result.report !== undefined;
     if (result.model === options.report) isReported = false;
     else rows.push(isBadInput(result) ? { model: result.model, outcome: "bad input" } : summaryRow(result));

@@ -14,7 +14,6 @@ import { isPagePath } from "../../tasks/report-target.js";
 import { isBadInput } from "../../tasks/task.js";
 import { findLogs, pairWithTraces } from "../../tasks/trace-pairs.js";
 import type { CommonOptions } from "../options.js";
-import { optimiseLater } from "../optimiser.js";
 import { Printer } from "../printer.js";
 
 /** In text, so many of a log's cases that did not pass get a line. */
@@ -28,7 +27,6 @@ export interface DiagnoseCommandOptions extends CommonOptions, DiagnoseOptions {
 
 export async function runDiagnose(model: string, traces: string[], given: DiagnoseCommandOptions): Promise<void> {
   const options = { ...given, activities: given.activity, attributes: given.attribute };
-  await optimiseLater();
   const printer = new Printer(options);
   const pairs = traces.length > 0 ? [{ process: model, traces: traces.flatMap(findLogs) }] : pairWithTraces(model);
   if (pairs.every((pair) => pair.traces.length === 0)) {
