@@ -7,7 +7,7 @@ const CHUNK_BITS = 14;
 const CHUNK = 1 << CHUNK_BITS;
 const IN_CHUNK = CHUNK - 1;
 const MOST_SLOTS = 2 ** 31;
-const MOST_LOAD = 0.75;
+const MOST_LOAD = 0.875;
 /** A smaller table stays in the cache, so its slots are not fetched ahead. */
 const CACHED_SLOTS = 2 ** 18;
 /** A smaller table grows fourfold, which costs a few MiB and saves most of the rebuilding. */
