@@ -14,7 +14,8 @@ import { undecided, type Decision } from "./decision.js";
 import { Survey, type Concerns } from "./survey.js";
 
 /** States for shortening a witness, or for confirming a fault that lay behind another. */
-const STATES_FOR_A_WITNESS = 2_000;
+const STATES_FOR_SHORTENING = 400;
+const STATES_FOR_CONFIRMING = 2_000;
 const MOST_FAULTS = 40;
 
 export interface Surveyed extends Decision {
@@ -130,13 +131,13 @@ class DistinctFaults {
   async refine(): Promise<void> {
     const { space } = this;
     for (const fault of [...this.all.values()].slice(0, MOST_FAULTS)) {
-      if (fault.kind !== "lack-of-synchronization" || fault.path.length > STATES_FOR_A_WITNESS / 2) continue;
-      const path = await reach(space, predicateGoal(space, atLeast(fault.place, 2)), STATES_FOR_A_WITNESS);
+      if (fault.kind !== "lack-of-synchronization" || fault.path.length > STATES_FOR_SHORTENING / 2) continue;
+      const path = await reach(space, predicateGoal(space, atLeast(fault.place, 2)), STATES_FOR_SHORTENING);
       if (Array.isArray(path)) this.addOverfill(path, fault.place);
     }
     for (const [key, fault] of [...this.doubtful].slice(0, MOST_FAULTS)) {
       if (this.all.has(key) || fault.kind !== "deadlock") continue;
-      const path = await reach(space, showingOf(space, fault).goal, STATES_FOR_A_WITNESS);
+      const path = await reach(space, showingOf(space, fault).goal, STATES_FOR_CONFIRMING);
       if (Array.isArray(path)) this.add({ ...fault, path });
     }
   }
