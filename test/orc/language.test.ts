@@ -72,6 +72,7 @@ test("every function of the library compiles", () => {
 
 test.each([
   ["1 |\n  (2 >x> )", 2, /Expected an expression, but found "\)"/],
+  ["val x = 1\n(x, x)", 2, /write "#" between them/],
   ["val x = 1\r\nif x == 1 then 1 else 2", 2, /To compare, write "="/],
   ["val x = 1\nif x < 2 then 1 else 2", 2, /"<:" and ":>"/],
   ['1 |\n"open', 2, /string is not closed/],

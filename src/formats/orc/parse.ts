@@ -69,7 +69,10 @@ function describe(text: string, offset: number, expected: NonNullable<GrammarErr
   const wanted = all.has("an expression") ? ["an expression"] : [...all].filter((each) => !CONTINUATIONS.has(each));
   const found = /^(?:[\p{L}\p{N}_]+|[^])/u.exec(text.slice(offset, offset + 40))?.[0];
   const what = found === undefined ? "the end of the file" : quoted(found);
-  const hint = HINTS.find(([before]) => before.test(text.slice(Math.max(0, offset - 40), offset + 1)))?.[1];
+  const hint =
+    found === undefined && /^\(/m.test(text)
+      ? 'A line that starts with "(" goes on the one before as a call; write "#" between them.'
+      : HINTS.find(([before]) => before.test(text.slice(Math.max(0, offset - 40), offset + 1)))?.[1];
   const complaint = wanted.length === 0 ? "Did not expect" : `Expected ${listed(wanted, "or")}, but found`;
   return `${complaint} ${what}.${hint ? ` ${hint}` : ""}`;
 }
