@@ -9,6 +9,9 @@ import type { Decision } from "../decision.js";
 /** Once a verdict stands, the search for its witness gets this part of the time that is left, and at most these seconds. */
 const WITNESS_PART = 0.5;
 const WITNESS_SECONDS = 10;
+/** Walks need no memory and never give up, so once memory has run out the race ends at this multiple of its time. */
+const GRACE_FACTOR = 3;
+const GRACE_SECONDS = 1;
 
 export function decided({ value, methods }: Answer): Decision {
   return { verdict: value ? "holds" : "violated", faults: [], proof: methods };
@@ -31,7 +34,11 @@ export async function race<Result>(
   let result: Result | undefined;
   const asker = { isOpen: () => result === undefined, onAnswer: (answer: Result) => void (result ??= answer) };
   enter(new Portfolio(structure, scheduler, options), asker);
-  await scheduler.run(() => result !== undefined);
+  let ends = Infinity;
+  await scheduler.run(() => {
+    if (scheduler.stopped?.stoppedBy === "memory") ends = Math.min(ends, budget.seconds * GRACE_FACTOR + GRACE_SECONDS);
+    return result !== undefined || budget.seconds > ends;
+  });
   if (result === undefined) throw scheduler.stopped ?? new OutOfBudget("bound");
   return result;
 }
