@@ -1,4 +1,5 @@
 import { completionOf, endPlaces, isProcess, sourcePlaces, type Completion } from "../net/workflow.js";
+import { canGrow } from "../net/pump.js";
 import type { Structure } from "../net/structure.js";
 import { isUnfolded } from "../net/symmetric/folding.js";
 import type { NetSpace } from "../query/net-space.js";
@@ -81,8 +82,5 @@ async function decideDeadlockFreedom(space: NetSpace): Promise<Decision> {
 }
 
 async function decideBoundedness(space: NetSpace): Promise<Decision> {
-  const neverGrows = space.structure.rules.every(
-    ({ changes }) => changes.reduce((gain, { tokens }) => gain + tokens, 0) <= 0,
-  );
-  return neverGrows ? proved(["structure"]) : decideConcern(space, { pumps: true });
+  return canGrow(space.structure) ? decideConcern(space, { pumps: true }) : proved(["structure"]);
 }

@@ -1,4 +1,4 @@
-import { lists, unique } from "../core/arrays.js";
+import { cached, lists, unique } from "../core/arrays.js";
 import type { Run, RunEvent } from "../core/run.js";
 import { initialMarking, type Marking, type Net } from "./net.js";
 import { fire, isEnabled, type Structure } from "./structure.js";
@@ -88,8 +88,7 @@ function distinct(events: number[]): number[] {
 function rivalFinder({ rules, consumers, monotone }: Structure): (transition: number) => number[] {
   const fearing = new Map<number, number[]>();
   rules.forEach(({ limits }, transition) => {
-    for (const { place } of limits)
-      if (fearing.get(place)?.push(transition) === undefined) fearing.set(place, [transition]);
+    for (const { place } of limits) cached(fearing, place, () => []).push(transition);
   });
   return (transition) => {
     const rivals: number[] = [];

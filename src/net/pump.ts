@@ -33,3 +33,8 @@ export function findPump(structure: Structure, path: ArrayLike<number>): Pump | 
   }
   return undefined;
 }
+
+/** Whether some transition leaves more tokens than it takes. If none does, the net is bounded. */
+export function canGrow({ rules }: Structure): boolean {
+  return rules.some(({ changes }) => changes.reduce((gain, { tokens }) => gain + tokens, 0) > 0);
+}

@@ -1,4 +1,4 @@
-import { findPump, type Pump } from "../net/pump.js";
+import { canGrow, findPump, type Pump } from "../net/pump.js";
 import type { Exploration } from "../search/exploration.js";
 import type { NetSpace } from "./net-space.js";
 
@@ -13,9 +13,7 @@ export class PumpWatch {
   private readonly canGrow: boolean;
 
   constructor(private readonly space: NetSpace) {
-    this.canGrow = space.structure.rules.some(
-      ({ changes }) => changes.reduce((gain, { tokens }) => gain + tokens, 0) > 0,
-    );
+    this.canGrow = canGrow(space.structure);
   }
 
   /** Call it for every visited state, in the order of their numbers. */

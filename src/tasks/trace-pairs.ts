@@ -1,6 +1,6 @@
-import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { cached } from "../core/arrays.js";
+import { namesIn } from "../formats/folder.js";
 import { findModels } from "./input.js";
 import { LOG_EXTENSIONS } from "./log-input.js";
 
@@ -29,12 +29,4 @@ function logsIn(folder: string): Map<string, string[]> {
     cached(logs, stem, () => []).push(join(folder, name));
   }
   return logs;
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
 }

@@ -32,10 +32,6 @@ export interface Question {
 }
 
 /** Throws an `InputError` for a name that the composition lacks. */
-export function questionsOf(composition: Composition): Question[] {
-  return composition.program.properties.map((property) => questionOf(composition, property));
-}
-
 export function questionOf(composition: Composition, { name, kind, line, formula }: Property): Question {
   const vocabulary = new Vocabulary(composition);
   const [against, inFavour] = [false, true].map((wanted): Quarry => {

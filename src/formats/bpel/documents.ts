@@ -4,7 +4,8 @@ import { didYouMean, InputError } from "../../core/errors.js";
 import { children, namespaceOf, type XmlElement } from "../xml/element.js";
 import { readXml } from "../xml/reader.js";
 import { Definitions, schemasOf } from "./definitions.js";
-import { isAddress, namesIn, pathOf, readLocalFile } from "./local-files.js";
+import { namesIn } from "../folder.js";
+import { isAddress, pathOf, readLocalFile } from "./local-files.js";
 import { BPEL_2, nameAttribute, namespaceIn, refusal, WSDL, XSD } from "./names.js";
 
 export type Dialect = "2.0" | "2.0-draft" | "1.1" | "no-namespace";

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { decodeText } from "../text.js";
 
@@ -29,14 +29,5 @@ export function readLocalFile(path: string): { text: string; identity: string } 
     const { code } = error as NodeJS.ErrnoException;
     if (code === undefined) throw error;
     return { problem: code === "ENOENT" ? "there is no such file" : `it cannot be opened (${code})` };
-  }
-}
-
-/** The names in a folder, sorted; none if it cannot be listed. */
-export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
   }
 }
