@@ -1,3 +1,5 @@
+import { memoryWatch } from "./memory-watch.js";
+import { stoppedAfter } from "./runtime.js";
 import type { StoppedBy } from "./verdict.js";
 
 export interface Progress {
@@ -11,7 +13,7 @@ export interface Progress {
 export interface BudgetOptions {
   /** Seconds. */
   readonly timeout?: number;
-  /** MiB that the searches may hold. */
+  /** MiB that the work may hold. */
   readonly memory?: number;
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
@@ -38,6 +40,14 @@ const STOP_MESSAGES: Record<StoppedBy, string> = {
 
 /** How long work may hold the thread before timers, signals and the progress bar get a turn. */
 const SLICE_MS = 50;
+/** How long work may allocate before the thread's memory is measured again. */
+const MEASURED_EVERY_MS = 10;
+const HEAP_FULL = "Node's heap is full; NODE_OPTIONS=--max-old-space-size=<MiB> allows more.";
+/** How V8 refuses a collection, a string or an array that is too large for it. */
+const TOO_LARGE = /^((Map|Set) maximum size exceeded|Invalid string length|Array buffer allocation failed)/;
+
+/** Shared by all budgets, so that short-lived ones measure too. */
+let measuredAt = 0;
 
 /** The time and memory that the work on one input may use. */
 export class Budget {
@@ -70,7 +80,22 @@ export class Budget {
     const now = performance.now();
     if (this.options.signal?.aborted) throw new OutOfBudget("signal");
     if (now > this.deadline) throw new OutOfBudget("time");
+    if (now > measuredAt + MEASURED_EVERY_MS) {
+      const shortage = memoryShortage();
+      if (shortage !== undefined) throw shortage;
+    }
     return now > this.sliceEnds;
+  }
+
+  /**
+   * Runs synchronous work that cannot call `check`, such as a library's, and stops it when the time ends.
+   * No `finally` block runs then, so whatever the work was changing must be dropped. A call costs 0.1 ms.
+   */
+  interruptibly<T>(work: () => T): T {
+    this.check();
+    const done = stoppedAfter(this.secondsLeft, work);
+    if (done === undefined) throw new OutOfBudget("time");
+    return done.value;
   }
 
   /** Reports progress and lets the event loop turn. Loops run `if (budget.check()) await budget.breathe()`. */
@@ -86,12 +111,21 @@ export class Budget {
   }
 }
 
+/** Why the thread can hold no more, if so. `Budget.check` throws this; work that can drop a part of itself asks first. */
+export function memoryShortage(): OutOfBudget | undefined {
+  const shortage = memoryWatch.shortage();
+  measuredAt = performance.now();
+  return shortage && new OutOfBudget("memory", shortage === "heap" ? HEAP_FULL : undefined);
+}
+
 /** The result of `work`, or why the budget ended first. */
 export async function withinBudget<T>(work: () => Promise<T>): Promise<T | OutOfBudget> {
   try {
     return await work();
   } catch (error) {
     if (error instanceof OutOfBudget) return error;
+    if (error instanceof RangeError && TOO_LARGE.test(error.message))
+      return new OutOfBudget("memory", "The work has outgrown what JavaScript can hold in one piece.");
     throw error;
   }
 }
