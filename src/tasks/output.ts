@@ -1,7 +1,13 @@
-import { mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { closeSync, openSync, rmSync } from "node:fs";
+import { chmod, mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { InputError } from "../core/errors.js";
 import { describeFileError } from "./file-errors.js";
+
+const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** The files that are being written under a temporary name. */
+const drafts = new Set<string>();
 
 /** Writes the whole file or, on failure, leaves an earlier one as it was. */
 export async function writeOutput(path: string, content: string): Promise<void> {
@@ -19,11 +25,36 @@ export async function writeOutput(path: string, content: string): Promise<void> 
 /** `write-file-atomic` will not do: it takes a short write, as on a full disk, for success. */
 async function replace(path: string, content: string, mode?: number): Promise<void> {
   const draft = join(dirname(path), `.whynet-${crypto.randomUUID()}`);
+  if (drafts.add(draft).size === 1) listen("on");
   try {
-    await writeFile(draft, content, { mode, flush: true });
+    // Made at once, so that it cannot appear after a signal has removed the drafts.
+    closeSync(openSync(draft, "wx", mode === undefined ? undefined : 0o600));
+    await writeFile(draft, content, { flag: "r+", flush: true });
+    if (mode !== undefined) await chmod(draft, mode);
     await rename(draft, path);
   } catch (error) {
     await rm(draft, { force: true });
     throw error;
+  } finally {
+    drafts.delete(draft);
+    if (drafts.size === 0) listen("off");
   }
+}
+
+/** Signals are heard only while there are drafts. At other times they end even a busy process at once. */
+function listen(change: "on" | "off"): void {
+  process[change]("exit", removeDrafts);
+  for (const signal of ENDING_SIGNALS) process[change](signal, endBy);
+}
+
+function removeDrafts(): void {
+  for (const draft of drafts) rmSync(draft, { force: true });
+}
+
+/** Does what the signal would have done without us, unless the program has its own plans for it. */
+function endBy(signal: NodeJS.Signals): void {
+  if (process.listenerCount(signal) > 1) return;
+  removeDrafts();
+  listen("off");
+  process.kill(process.pid, signal);
 }

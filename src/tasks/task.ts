@@ -1,6 +1,7 @@
 import { totalmem } from "node:os";
 import { Budget, type BudgetOptions } from "../core/budget.js";
 import { InputError, type ErrorSite } from "../core/errors.js";
+import { memoryWatch } from "../core/memory-watch.js";
 import type { ReadOptions } from "../formats/model.js";
 
 /** MiB: half of what the machine, or its container, has. */
@@ -38,7 +39,8 @@ export async function runTask<Result>(
     for (const name of ["timeout", "memory", "threads"] as const) {
       if (!((options[name] ?? 1) > 0)) throw new InputError(`The option "${name}" must be a number above 0.`);
     }
-    return await work(new Budget({ ...options, memory: options.memory ?? DEFAULT_MEMORY }));
+    const budget = new Budget({ ...options, memory: options.memory ?? DEFAULT_MEMORY });
+    return await memoryWatch.during(budget.memory, () => work(budget));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { model: sourceName(source), error: { message: error.message, ...error.site } };
