@@ -5,7 +5,7 @@ import { compileGrammars } from "./grammars.js";
 import { assetsBeside, bundlePageAssets } from "./page-assets.js";
 
 /** What an ordinary command loads. The other packages load on demand. */
-const BUNDLED = ["commander", "encoding-sniffer", "fastest-levenshtein", "saxes"];
+const BUNDLED = ["commander", "encoding-sniffer", "fastest-levenshtein", "pathe", "saxes"];
 /** Threads start from these, which lie beside the chunks that start them. */
 const WORKERS = { "mcc-worker": "src/tasks/mcc-worker.ts" };
 /** The functions that checking these runs are compiled ahead. */

@@ -1,6 +1,7 @@
 export type { Progress } from "./core/budget.js";
 export type { StoppedBy, Verdict } from "./core/verdict.js";
 export { isBadInput, type BadInput, type Source, type TaskOptions } from "./tasks/task.js";
+export { filesInMemory, type Files } from "./formats/files.js";
 export type { Finding, FindingKind } from "./check/finding.js";
 export type { Property } from "./check/properties.js";
 export type { BpmnProperties, CheckResult, Fixed } from "./check/result.js";

@@ -1,5 +1,6 @@
 import type { Origin } from "../core/origin.js";
 import type { Net } from "../net/net.js";
+import type { Files } from "./files.js";
 
 /** What a reader makes of a file. */
 export interface Model {
@@ -41,6 +42,8 @@ export interface ReadOptions {
   readonly format?: string;
   /** The id or name of the net to read from a file that holds several. */
   readonly net?: string;
+  /** Where imports and includes are read from. The tasks read the disk by default. */
+  readonly files?: Files;
 }
 
 /** What a writer makes of a model. */

@@ -1,6 +1,7 @@
 import type { Budget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
 import { listed } from "../core/wording.js";
+import { filesInMemory } from "./files.js";
 import type { Model, ReadOptions } from "./model.js";
 import { readPnml } from "./pnml/read.js";
 import { rootName } from "./xml/root.js";
@@ -42,7 +43,8 @@ export const FORMATS: readonly Format[] = [
     title: "BPEL",
     extensions: [".bpel"],
     roots: ["process"],
-    read: async (text, budget, _, file) => (await import("./bpel/read.js")).readBpel(text, file, budget),
+    read: async (text, budget, { files = filesInMemory({}) }, file) =>
+      (await import("./bpel/read.js")).readBpel(text, file, files, budget),
   },
   { name: "orc", title: "Orc", extensions: [".orc"] },
 ];

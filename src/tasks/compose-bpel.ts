@@ -11,6 +11,7 @@ import { readDeployment } from "../formats/wiring/deployment.js";
 import { readTopology } from "../formats/wiring/topology.js";
 import { readXml } from "../formats/xml/reader.js";
 import { whileReading, type InputFile } from "./compose-input.js";
+import { DISK } from "./disk.js";
 
 /** @param wiring A deployment or a topology. */
 export async function loadBpel(
@@ -20,7 +21,7 @@ export async function loadBpel(
 ): Promise<Composition> {
   const all: BpelDocuments[] = [];
   for (const { file, text } of files)
-    all.push((await whileReading(file, () => readBpel(text, file, budget))).documents);
+    all.push((await whileReading(file, () => readBpel(text, file, DISK, budget))).documents);
   const root = wiring && (await whileReading(wiring.file, () => readXml(wiring.text, budget)));
   if (root && wiring.kind === "topology")
     return compositionOfBpel(

@@ -6,6 +6,7 @@ import type { Model, ReadOptions } from "../formats/model.js";
 import { formatByExtension, formatByRoot, readModel } from "../formats/read.js";
 import { decodeText } from "../formats/text.js";
 import { rootName } from "../formats/xml/root.js";
+import { withDisk } from "./disk.js";
 import { describeFileError } from "./file-errors.js";
 import { sourceName, type Source, type TaskOptions } from "./task.js";
 
@@ -16,7 +17,7 @@ const HEAD_BYTES = 1 << 18;
 
 /** Throws `InputError`, or `OutOfBudget` if the budget ends while a large file is read. */
 export async function loadModel(source: Source, options: TaskOptions & ReadOptions, budget: Budget): Promise<Model> {
-  return readModel(sourceName(source), loadText(source), options, budget);
+  return readModel(sourceName(source), loadText(source), withDisk(options), budget);
 }
 
 /** The decoded content of a model, formula or witness file. */

@@ -8,6 +8,7 @@ import { formatOf, readModel } from "../formats/read.js";
 import { soleProcess, type Process, type Program } from "../process/program.js";
 import { checkTypes } from "../process/types/check.js";
 import type { TypedProcess } from "../process/types/typed.js";
+import { withDisk } from "./disk.js";
 import { loadText } from "./input.js";
 import { sourceName, type Source, type TaskOptions } from "./task.js";
 
@@ -32,7 +33,7 @@ export async function loadSubject(source: Source, options: SubjectOptions, budge
     const program = parseProc(text, budget);
     return { process: checkTypes(program, contracted(program)), text };
   }
-  const model = format.name === "bpel" ? await readModel(name, text, options, budget) : undefined;
+  const model = format.name === "bpel" ? await readModel(name, text, withDisk(options), budget) : undefined;
   if (!model || !isBpel(model))
     throw new InputError(`localize reads .proc and BPEL processes; ${format.title} models have no contracts.`);
   const beside = `${name.replace(/\.[^./\\]*$/, "")}.contracts`;

@@ -1,6 +1,7 @@
 import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
 import { InputError } from "../core/errors.js";
 import { isBpel } from "../formats/bpel/model.js";
+import type { Files } from "../formats/files.js";
 import type { ProcModel } from "../formats/proc/read.js";
 import { formatOf, readModel } from "../formats/read.js";
 import type { ReportedEvent, RunResult } from "../run/result.js";
@@ -8,6 +9,7 @@ import type { Runnable } from "../run/runnable.js";
 import type { RunnerOptions } from "../run/runner.js";
 import type { Scenario, ScenarioInput } from "../run/scenario.js";
 import { DEFAULT_TIMEOUT } from "./checking.js";
+import { withDisk } from "./disk.js";
 import { loadText } from "./input.js";
 import { validateReport, type ReportOptions } from "./report-target.js";
 import { runTask, sourceName, type BadInput, type Source, type TaskOptions } from "./task.js";
@@ -38,7 +40,7 @@ export function run(source: Source, options: RunOptions = {}): Promise<RunResult
     if (!Number.isSafeInteger(options.seed ?? 0)) throw new InputError('The option "seed" must be a whole number.');
     const [model, text] = [sourceName(source), loadText(source)];
     const statsOf = (states: number): RunResult["stats"] => ({ states, seconds: Number(budget.seconds.toFixed(4)) });
-    const program = await withinBudget(() => programOf(model, text, options, budget));
+    const program = await withinBudget(() => programOf(model, text, withDisk(options), budget));
     if (program instanceof OutOfBudget) {
       const { stoppedBy, message } = program;
       return {
@@ -81,7 +83,12 @@ export function eventsOfRun(result: RunResult): Iterable<ReportedEvent> {
   return eventSources.get(result)?.() ?? result.events;
 }
 
-async function programOf(file: string, text: string, options: RunOptions, budget: Budget): Promise<Program> {
+async function programOf(
+  file: string,
+  text: string,
+  options: RunOptions & { files: Files },
+  budget: Budget,
+): Promise<Program> {
   if (/\S/.test(text) && formatOf(file, text, options.format).name === "orc") {
     const { readOrc } = await import("../formats/orc/read.js");
     const { OrcRunnable } = await import("../run/orc/runnable.js");
@@ -90,7 +97,11 @@ async function programOf(file: string, text: string, options: RunOptions, budget
       scenario === undefined
         ? undefined
         : (await import("../run/orc/stubs.js")).stubbedSites(await loadScenario(scenario));
-    return { language: "orc", runnable: new OrcRunnable(readOrc(text, file, sites), options.onLines), notes: [] };
+    return {
+      language: "orc",
+      runnable: new OrcRunnable(readOrc(text, file, options.files, sites), options.onLines),
+      notes: [],
+    };
   }
   const model = await readModel(file, text, options, budget);
   const scenario = await loadScenario(options.scenario);

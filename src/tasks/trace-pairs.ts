@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { cached } from "../core/arrays.js";
-import { namesIn } from "../formats/folder.js";
+import { DISK } from "./disk.js";
 import { findModels } from "./input.js";
 import { LOG_EXTENSIONS } from "./log-input.js";
 
@@ -22,7 +22,7 @@ export function findLogs(path: string): string[] {
 
 function logsIn(folder: string): Map<string, string[]> {
   const logs = new Map<string, string[]>();
-  for (const name of namesIn(folder)) {
+  for (const name of DISK.namesIn(folder)) {
     const extension = LOG_EXTENSIONS.find((one) => name.toLowerCase().endsWith(one));
     if (extension === undefined) continue;
     const stem = name.slice(0, -extension.length).replace(/\.otlp$/i, "");

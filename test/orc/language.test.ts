@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readOrc } from "../../src/formats/orc/read.js";
+import { DISK } from "../../src/tasks/disk.js";
 import { LIBRARY } from "../../src/orc/library.js";
 import { run } from "../../src/tasks/run.js";
 import { scratchFolder, whynet } from "../support/cli.js";
@@ -67,7 +68,8 @@ test.each(
 });
 
 test("every function of the library compiles", () => {
-  for (const name of LIBRARY.keys()) if (/^\p{L}/u.test(name)) expect(readOrc(name, "test.orc").kind).toBe("publish");
+  for (const name of LIBRARY.keys())
+    if (/^\p{L}/u.test(name)) expect(readOrc(name, "test.orc", DISK).kind).toBe("publish");
 });
 
 test.each([

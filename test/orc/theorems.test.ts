@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import type { TrackedEvent } from "../../src/core/history.js";
 import { Random } from "../../src/core/random.js";
 import { readOrc } from "../../src/formats/orc/read.js";
+import { DISK } from "../../src/tasks/disk.js";
 import type { Node } from "../../src/orc/core.js";
 import { Machine } from "../../src/orc/machine.js";
 import { HALT, sitesOf } from "../../src/orc/site.js";
@@ -12,7 +13,7 @@ import { canDo, randomStatefulPrograms, randomTerms, textOf, tracesOf } from "..
 
 const echo = { arity: 1, run: ([value]: any) => value };
 const SITES = new Map(sitesOf({ A: echo, B: echo, Never: { arity: 1, run: () => HALT } }));
-const compiled = (text: string) => readOrc(text, "test.orc", SITES);
+const compiled = (text: string) => readOrc(text, "test.orc", DISK, SITES);
 
 /** Performs the thread that `pick` chooses among the ready ones, until it chooses none. */
 function played(

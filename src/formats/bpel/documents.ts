@@ -1,11 +1,11 @@
-import { basename, dirname, join, parse } from "node:path";
+import { basename, dirname, join, parse } from "pathe";
 import type { Budget } from "../../core/budget.js";
 import { didYouMean, InputError } from "../../core/errors.js";
+import type { Files } from "../files.js";
+import { isAddress, pathOf } from "../locations.js";
 import { children, namespaceOf, type XmlElement } from "../xml/element.js";
 import { readXml } from "../xml/reader.js";
 import { Definitions, schemasOf } from "./definitions.js";
-import { namesIn } from "../folder.js";
-import { isAddress, pathOf, readLocalFile } from "./local-files.js";
 import { BPEL_2, nameAttribute, namespaceIn, refusal, WSDL, XSD } from "./names.js";
 
 export type Dialect = "2.0" | "2.0-draft" | "1.1" | "no-namespace";
@@ -35,6 +35,7 @@ export interface Import {
 /** A process with the files that it needs. */
 export interface BpelDocuments {
   readonly file: string;
+  readonly files: Files;
   readonly text: string;
   readonly process: XmlElement;
   /** That of the process's own elements. */
@@ -50,8 +51,8 @@ export interface BpelDocuments {
   readonly notes: readonly string[];
 }
 
-/** Reads a process and what it imports. Only local regular files are opened. */
-export async function readDocuments(text: string, file: string, budget: Budget): Promise<BpelDocuments> {
+/** Reads a process and what it imports. No address is contacted. */
+export async function readDocuments(text: string, file: string, files: Files, budget: Budget): Promise<BpelDocuments> {
   const process = await readXml(text, budget);
   const namespace = namespaceOf(process) ?? "";
   const dialect = DIALECTS.get(namespace) ?? DIALECTS.get(`${namespace}/`);
@@ -60,7 +61,7 @@ export async function readDocuments(text: string, file: string, budget: Budget):
     const hint = didYouMean(namespace, DIALECTS.keys());
     throw refusal(process, `"${namespace}" is not the namespace of WS-BPEL 2.0 or BPEL4WS 1.1.${hint}`);
   }
-  const loader = new Loader(file, budget);
+  const loader = new Loader(file, files, budget);
   const imports: Import[] = [];
   for (const source of process.children) {
     if (source.name !== "import" || (namespaceOf(source) ?? "") !== namespace) continue;
@@ -69,7 +70,7 @@ export async function readDocuments(text: string, file: string, budget: Budget):
   if (dialect !== "2.0" || imports.length === 0 || loader.unread.size > 0) await loader.findBeside(process);
   const { documents, definitions, unread, notes } = loader;
   const abstract = namespace === BPEL_2_ABSTRACT || process.attributes.abstractProcess === "yes";
-  return { file, text, process, namespace, dialect, abstract, imports, documents, definitions, unread, notes };
+  return { file, files, text, process, namespace, dialect, abstract, imports, documents, definitions, unread, notes };
 }
 
 class Loader {
@@ -81,6 +82,7 @@ class Loader {
 
   constructor(
     private readonly processFile: string,
+    private readonly files: Files,
     private readonly budget: Budget,
   ) {}
 
@@ -91,7 +93,7 @@ class Loader {
       refusal(source, message, from === this.processFile ? undefined : from);
     const includer = source.name === "import" ? undefined : (source.parent!.attributes.targetNamespace ?? "");
     const path = location && pathOf(location, from);
-    const content = path ? readLocalFile(path) : undefined;
+    const content = path ? this.files.read(path) : undefined;
     if (!location || !path || !content || ("problem" in content && isAddress(location))) {
       this.unread.add(includer ?? source.attributes.namespace ?? "");
       if (location) {
@@ -101,7 +103,7 @@ class Loader {
       return undefined;
     }
     if ("problem" in content) {
-      const others = namesIn(dirname(path)).filter((name) => name !== basename(path));
+      const others = this.files.namesIn(dirname(path)).filter((name) => name !== basename(path));
       throw refuse(`Cannot import "${location}": ${content.problem}.${didYouMean(basename(path), others)}`);
     }
     const known = this.byIdentity.get(content.identity);
@@ -127,13 +129,13 @@ class Loader {
       sought.filter((name) => !definitions.messages.has(name) && !definitions.partnerLinkTypes.has(name));
     const own = `${parse(processFile).name}.wsdl`.toLowerCase();
     for (const folder of [dirname(processFile), join(dirname(processFile), "..")]) {
-      const names = namesIn(folder).filter((name) => /\.wsdl$/i.test(name));
+      const names = this.files.namesIn(folder).filter((name) => /\.wsdl$/i.test(name));
       names.sort((a, b) => Number(b.toLowerCase() === own) - Number(a.toLowerCase() === own));
       for (const name of names) {
         const wanted = missing();
         if (wanted.length === 0) return;
         const file = join(folder, name);
-        const content = readLocalFile(file);
+        const content = this.files.read(file);
         if ("problem" in content || this.byIdentity.has(content.identity)) continue;
         if (!wanted.some((sought) => content.text.includes(namespaceIn(sought)))) continue;
         const root = await this.parse(content.text, file);

@@ -1,5 +1,6 @@
 import type { Budget } from "../../core/budget.js";
 import { controlNet, type ControlNet } from "../../process/bpel/control.js";
+import type { Files } from "../files.js";
 import { readProcess } from "./activities.js";
 import { readDocuments } from "./documents.js";
 import type { BpelModel } from "./model.js";
@@ -8,8 +9,8 @@ import { Reading } from "./reading.js";
 import { checkStaticRules } from "./rules/index.js";
 
 /** A BPEL process with the files that it imports. Its `net` is one instance with the data left open. */
-export async function readBpel(text: string, file: string, budget: Budget): Promise<BpelModel> {
-  const documents = await readDocuments(text, file, budget);
+export async function readBpel(text: string, file: string, files: Files, budget: Budget): Promise<BpelModel> {
+  const documents = await readDocuments(text, file, files, budget);
   const reading = new Reading(documents);
   // The static rules know no <switch>, and would blame what is inside it.
   const outdated = reading.elements.find(({ name }) => name === "switch");

@@ -9,7 +9,8 @@ import { SYNCHRONISATION_SITES } from "../../orc/sites/synchronisation.js";
 import { TEXT_SITES } from "../../orc/sites/text.js";
 import type { Clause, Declaration, Expression } from "../../orc/syntax.js";
 import { Closure, hostFailure, type Value } from "../../orc/values.js";
-import { isAddress, pathOf, readLocalFile } from "../bpel/local-files.js";
+import type { Files } from "../files.js";
+import { isAddress, pathOf } from "../locations.js";
 import { parseDeclarations, parseOrc, type Includer } from "./parse.js";
 
 const MOST_INCLUDES = 200;
@@ -20,9 +21,14 @@ const READ = new Site("Read", { arity: 1, run: ([text]) => readLiteral(asString(
 const globals = new Map([...BASIC_SITES, ...STORAGE_SITES, ...SYNCHRONISATION_SITES, ...TEXT_SITES, ["Read", READ]]);
 
 /** Compiles a program. `external` are the sites that stand in for the outside. Throws an `InputError`. */
-export function readOrc(text: string, file: string, external: ReadonlyMap<string, Value> = new Map()): Node {
+export function readOrc(
+  text: string,
+  file: string,
+  files: Files,
+  external: ReadonlyMap<string, Value> = new Map(),
+): Node {
   return new Compiler(surroundingsWith(external), true).expression(
-    parseOrc(text, includer(file, { left: MOST_INCLUDES })),
+    parseOrc(text, includer(file, files, { left: MOST_INCLUDES })),
   );
 }
 
@@ -60,20 +66,20 @@ function libraryFunction(name: string): Closure | undefined {
 }
 
 /** Reads the files that `file` includes, which lie relative to it. */
-function includer(file: string, quota: { left: number }, open: readonly string[] = []): Includer {
+function includer(file: string, files: Files, quota: { left: number }, open: readonly string[] = []): Includer {
   return (location, at) => {
     const refusal = (problem: string): InputError => new InputError(`Cannot include "${location}": ${problem}.`, at);
     if (/^prelude(\/\w+)?\.inc$/.test(location)) return { kind: "alias" };
     if (isAddress(location)) throw refusal("addresses are never fetched");
     if (quota.left-- === 0) throw refusal(`a program can include at most ${MOST_INCLUDES} files`);
     const path = pathOf(location, file);
-    const found = readLocalFile(path);
+    const found = files.read(path);
     if ("problem" in found) throw refusal(found.problem);
     if (open.includes(found.identity)) throw refusal("it includes itself");
     try {
       const declarations: Declaration[] = parseDeclarations(
         found.text,
-        includer(path, quota, [...open, found.identity]),
+        includer(path, files, quota, [...open, found.identity]),
       );
       return { kind: "included", file: path, declarations };
     } catch (error) {

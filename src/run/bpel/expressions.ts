@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import type { Element, Node } from "slimdom";
 import { cached } from "../../core/arrays.js";
 import { InputError } from "../../core/errors.js";
@@ -6,9 +5,9 @@ import type { Location } from "../../core/origin.js";
 import type { PropertyAlias } from "../../formats/bpel/definitions.js";
 import type { BpelDocuments } from "../../formats/bpel/documents.js";
 import { plainXPath } from "../../formats/bpel/expressions.js";
-import { pathOf } from "../../formats/bpel/local-files.js";
 import { localName, qname, type QName } from "../../formats/bpel/names.js";
 import { parseXPath } from "../../formats/bpel/xpath-syntax.js";
+import { pathOf } from "../../formats/locations.js";
 import type { DataType, Declaration, XPath } from "../../process/bpel/tree.js";
 import { asBoolean, asNumber, asString, evaluate } from "../../process/bpel/xpath.js";
 import type { Focus, LocationStep, XPathHost, XPathSyntax, XPathValue } from "../../process/bpel/xpath.js";
@@ -267,8 +266,8 @@ export class Evaluation implements XPathHost<Node> {
       }
       case "doXslTransform": {
         const source = args[1];
-        if (!existsSync(pathOf(strings()[0] ?? "", this.setting.documents.file)))
-          throw raised("xsltStylesheetNotFound");
+        const { file, files } = this.setting.documents;
+        if ("problem" in files.read(pathOf(strings()[0] ?? "", file))) throw raised("xsltStylesheetNotFound");
         if (typeof source !== "object" || source.length !== 1 || source[0].nodeType !== ELEMENT)
           throw raised("xsltInvalidSource");
         throw unsupported(this.xpath, "XSLT is not supported, so the process cannot be run past this doXslTransform.");

@@ -4,6 +4,7 @@ import { BpelSpace } from "../../../src/check/bpel/space.js";
 import { survey } from "../../../src/check/bpel/survey.js";
 import { Budget } from "../../../src/core/budget.js";
 import { readBpel } from "../../../src/formats/bpel/read.js";
+import { DISK } from "../../../src/tasks/disk.js";
 import { controlNet } from "../../../src/process/bpel/control.js";
 import { KEY, randomProcess } from "../../support/bpel.js";
 
@@ -26,7 +27,7 @@ test(
     await fc.assert(
       fc.asyncProperty(randomProcess, picks, fc.boolean(), async ({ name, content }, extras, unforeseen) => {
         const text = content.replace(/<empty name="\w+"\/>/g, () => extras.next().value);
-        const control = controlNet((await readBpel(text, name, new Budget())).bpel, new Budget(), unforeseen);
+        const control = controlNet((await readBpel(text, name, DISK, new Budget())).bpel, new Budget(), unforeseen);
         const found = async (reduces: boolean) => {
           const { faults, started, stopped } = await survey(new BpelSpace(control, new Budget({ memory: 8 }), reduces));
           fc.pre(stopped === undefined);

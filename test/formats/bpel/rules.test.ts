@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Budget } from "../../../src/core/budget.js";
 import { readDocuments } from "../../../src/formats/bpel/documents.js";
+import { DISK } from "../../../src/tasks/disk.js";
 import { checkStaticRules } from "../../../src/formats/bpel/rules/index.js";
 import { check } from "../../../src/index.js";
 import { catching, links, processOf, REPLY, sequence, source, START, target } from "../../support/bpel.js";
@@ -22,7 +23,7 @@ async function broken(change: Change) {
   } = typeof change === "string" ? { body: change } : change;
   const folder = scratchFolder({ "bpel.wsdl": WSDL.replace(wsdl[0], () => wsdl[1]) });
   const text = processOf(sequence(START, body, REPLY)).content.replace(process[0], () => process[1]);
-  const documents = await readDocuments(text, join(folder, "p.bpel"), new Budget());
+  const documents = await readDocuments(text, join(folder, "p.bpel"), DISK, new Budget());
   try {
     return checkStaticRules(documents).map((note) => -Number(note.slice(2, 7)));
   } catch (error: any) {

@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename } from "pathe";
 import { children, type XmlElement } from "../../xml/element.js";
 import { type Definition, schemasOf } from "../definitions.js";
 import { localName, qname, resolveName, WSDL, XSD } from "../names.js";

@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename } from "pathe";
 import { unique } from "../../../core/arrays.js";
 import type { Budget } from "../../../core/budget.js";
 import { InputError } from "../../../core/errors.js";
