@@ -1,13 +1,12 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { build, type BuildOptions } from "esbuild";
 import { compileGrammars } from "./grammars.js";
 import { assetsBeside, bundlePageAssets } from "./page-assets.js";
 
 /** What an ordinary command loads. The other packages load on demand. */
 const BUNDLED = ["commander", "encoding-sniffer", "fastest-levenshtein", "pathe", "saxes"];
-/** Threads start from these, which lie beside the chunks that start them. */
-const WORKERS = { "mcc-worker": "src/tasks/mcc-worker.ts" };
 /** The functions that checking these runs are compiled ahead. */
 const WARM_UP = ["nets/order.pnml", "nets/claim.pnml", "nets/order-repaired.pnml", "nets/trip.bpmn"];
 
@@ -19,14 +18,24 @@ const shared: BuildOptions = {
   platform: "node",
   target: "node20",
   plugins: [assetsBeside("dist/lib")],
+  define: { WHYNET_VERSION: JSON.stringify(version), WHYNET_SOURCES: JSON.stringify(digestOfSources()) },
 };
+
+/** Tells builds of one version apart, so that a queue never mixes their results. */
+function digestOfSources(): string {
+  const paths = readdirSync("src", { recursive: true, encoding: "utf8" }).map((path) => path.replaceAll("\\", "/"));
+  const digest = createHash("sha256");
+  for (const path of paths.filter((each) => /\.(ts|peggy|css)$/.test(each) && !each.includes(".generated.")).sort())
+    digest.update(readFileSync(`src/${path}`, "utf8").replaceAll("\r", ""));
+  return digest.digest("hex").slice(0, 8);
+}
 
 rmSync("dist", { recursive: true, force: true });
 compileGrammars();
 await bundlePageAssets();
 await build({
   ...shared,
-  entryPoints: { index: "src/index.ts", ...WORKERS },
+  entryPoints: { index: "src/index.ts", thread: "src/tasks/threads/entry.ts" },
   outdir: "dist/lib",
   packages: "external",
 });
@@ -39,7 +48,7 @@ await build({
   splitting: false,
   supported: { "dynamic-import": false },
   external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
-  define: { WHYNET_VERSION: JSON.stringify(version), "import.meta.url": "commandUrl" },
+  define: { ...shared.define, "import.meta.url": "commandUrl" },
   banner: { js: '(function (require, commandUrl) { "use strict";' },
   footer: { js: "})" },
 });

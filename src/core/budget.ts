@@ -21,12 +21,16 @@ export interface BudgetOptions {
 
 /** Unwinds a computation whose budget has ended. Tasks turn it into an `unknown` result. */
 export class OutOfBudget extends Error {
+  /** How often memory has run out on this thread. A result is the same with more memory if this did not change. */
+  static memoryStops = 0;
+
   constructor(
     readonly stoppedBy: StoppedBy,
     message = STOP_MESSAGES[stoppedBy],
   ) {
     super(message);
     this.name = "OutOfBudget";
+    if (stoppedBy === "memory") OutOfBudget.memoryStops++;
   }
 }
 

@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import type { ReadOptions } from "../formats/model.js";
 import type { Board } from "../mcc/board.js";
 import type { ContestAnswer, ExaminationName } from "../mcc/examinations.js";
 import type { Lane } from "../query/portfolio/scheduler.js";
+import { startThread } from "./threads/start.js";
 
 /** What a further thread is told at its start. */
 export interface Assignment {
@@ -15,10 +15,6 @@ export interface Assignment {
   readonly lane: Lane;
   readonly answers: readonly ContestAnswer[];
 }
-
-/** The build puts it beside this code. Run from its sources, the library has one thread. */
-const ENTRY = new URL("./mcc-worker.js", import.meta.url);
-export const HAS_THREADS = existsSync(ENTRY);
 
 /** Most examinations are over before a thread would be ready. */
 const START_AFTER_MS = 100;
@@ -38,8 +34,8 @@ export class Threads {
   start(count: number, board: Board, assignment: Omit<Assignment, "lane" | "answers">): void {
     const startAll = (): void => {
       for (let index = 1; index < count; index++) {
-        const workerData: Assignment = { ...assignment, lane: { index, count }, answers: board.answers };
-        const worker = new Worker(ENTRY, { workerData, execArgv: [] });
+        const own: Assignment = { ...assignment, lane: { index, count }, answers: board.answers };
+        const worker = startThread("mcc", own);
         this.workers.add(worker);
         worker.on("message", (answer: ContestAnswer) => board.post(answer));
         worker.on("exit", () => this.workers.delete(worker));

@@ -1,4 +1,3 @@
-import { availableParallelism } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Budget, OutOfBudget, withinBudget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
@@ -6,8 +5,9 @@ import type { StoppedBy } from "../core/verdict.js";
 import type { ReadOptions } from "../formats/model.js";
 import { Board } from "../mcc/board.js";
 import { EXAMINATIONS, type ContestAnswer, type ExaminationName } from "../mcc/examinations.js";
-import { HAS_THREADS, Threads } from "./mcc-threads.js";
+import { Threads } from "./mcc-threads.js";
 import { runTask, type BadInput, type TaskOptions } from "./task.js";
+import { usableThreads } from "./threads/start.js";
 
 export interface ContestOptions extends TaskOptions, ReadOptions {
   /** Called with each answer as soon as it is known. */
@@ -54,9 +54,7 @@ export function mcc(
       const { examine } = await import("../mcc/examine.js");
       const paper = await loadPaper(folder, examination, options, budget);
       board.ids = questionIds(paper);
-      const count = HAS_THREADS
-        ? Math.floor(Math.min(options.threads ?? MOST_THREADS, availableParallelism())) || 1
-        : 1;
+      const count = usableThreads(options.threads ?? MOST_THREADS);
       const memory = budget.memory / 2 ** 20 / count;
       threads.start(count, board, {
         folder,

@@ -9,8 +9,16 @@ const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** The files that are being written under a temporary name. */
 const drafts = new Set<string>();
 
+let diverted: ((path: string, content: string) => void) | undefined;
+
+/** From now on this thread writes no file, but hands each to `take`. */
+export function divertOutput(take: (path: string, content: string) => void): void {
+  diverted = take;
+}
+
 /** Writes the whole file or, on failure, leaves an earlier one as it was. */
 export async function writeOutput(path: string, content: string): Promise<void> {
+  if (diverted) return diverted(path, content);
   try {
     await mkdir(dirname(path), { recursive: true });
     const earlier = await stat(path).catch(() => undefined);
