@@ -106,7 +106,7 @@ export class LazyGraph {
     this.enter(state);
     const count = system.enabled(enabled);
     const chosen = select === undefined || count === 0 ? count : select(enabled, count);
-    for (let recoding; (recoding = system.fire(enabled, chosen, batch)); this.enter(state)) this.store.recode(recoding);
+    system.fire(enabled, chosen, batch);
     this.work += 2 + (count >> 2);
     return this.storeBatch();
   }
