@@ -61,8 +61,8 @@ async function bundle(path: string): Promise<void> {
   writeFileSync(`${stem}.d.ts`, declaration(kind));
 }
 
-/** A page is a copy of the packages in it, so it carries their licences as a comment. */
-function licences(inputs: readonly string[]): string {
+/** A bundle is a copy of the packages in it, so it carries their licences as a comment. */
+export function licences(inputs: readonly string[]): string {
   const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
   const packagesOf = new Map<string, string[]>();
   for (const folder of folders) {

@@ -1,3 +1,4 @@
+import type { Locations } from "../core/locations.js";
 import type { StoppedBy, Verdict } from "../core/verdict.js";
 import type { Method } from "../query/portfolio/attempt.js";
 import type { Finding } from "./finding.js";
@@ -37,6 +38,8 @@ export interface CheckResult {
   readonly messagesInTransit?: readonly string[];
   readonly fix?: Fixed;
   readonly findings: readonly Finding[];
+  /** Where the elements of the findings, and the steps of their essential paths, stand in the file. */
+  readonly locations?: Locations;
   /** What established a verdict that has no witness: the methods' names, and a sentence. */
   readonly proof?: { readonly methods: readonly Method[]; readonly message: string };
   /** What was assumed, and what was left undone. */

@@ -108,6 +108,7 @@ export async function analyse(assignment: Assignment, budget: Budget): Promise<A
     },
     ...(compatibility && { compatibility }),
     findings,
+    complete: survey.isComplete && !survey.stop,
     properties: Object.fromEntries(properties),
     measures: Object.fromEntries(measures),
     warnings: unmatchedMessages(composition),

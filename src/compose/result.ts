@@ -1,3 +1,4 @@
+import type { ElementLocation, Locations } from "../core/locations.js";
 import type { StoppedBy, Verdict } from "../core/verdict.js";
 import type { Explanation } from "../explain/explanation.js";
 import type { Compatibility } from "./compatibility.js";
@@ -75,6 +76,8 @@ export interface PropertyResult {
   /** Why it is unknown, or why no run shows a possibility. */
   readonly message?: string;
   readonly witness?: ComposeFinding;
+  /** Where the property is stated. */
+  readonly location?: ElementLocation;
 }
 
 /** Seconds. Both are null if the second event never follows the first, and missing if the budget ended first. */
@@ -96,8 +99,12 @@ export interface Analysis {
   readonly communication?: CommunicationResult;
   /** Given for `pairwise` queues with a bound. */
   readonly compatibility?: Compatibility;
+  /** Where the elements of the findings, and the steps of their essential paths, stand in the files. */
+  readonly locations?: Locations;
   /** The faults of the composition, then the runs that violate assertions. */
   readonly findings: readonly ComposeFinding[];
+  /** The search for faults has covered every run. */
+  readonly complete?: boolean;
   readonly properties: Readonly<Record<string, PropertyResult>>;
   readonly measures: Readonly<Record<string, MeasureResult>>;
   readonly warnings: readonly Warning[];

@@ -14,10 +14,27 @@ export interface MemoryUse {
 const node = globalThis.process?.getBuiltinModule === undefined ? undefined : globalThis.process;
 /** V8 counts the room for new objects in its limit, but keeps nothing there. */
 const YOUNG_BYTES = 48 * 2 ** 20;
+/** A browser does not tell; this is about what it grants a tab. */
+const BROWSER_BYTES = 2 * 2 ** 30;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 let collector: (() => void) | undefined;
 let caller: { readonly script: Script; readonly context: Context } | undefined;
+
+/** Bytes that the machine, or its container, has. */
+export function machineMemory(): number {
+  if (node === undefined) return BROWSER_BYTES;
+  return Math.min(node.getBuiltinModule("node:os").totalmem(), node.constrainedMemory() || Infinity);
+}
+
+/** The path that a `file:` URL names on this machine, if it names one. */
+export function pathOfUrl(url: URL): string | undefined {
+  try {
+    return node?.getBuiltinModule("node:url").fileURLToPath(url);
+  } catch {
+    return undefined;
+  }
+}
 
 export function memoryUse(): MemoryUse {
   const statistics = node?.getBuiltinModule("node:v8").getHeapStatistics();

@@ -1,7 +1,8 @@
-import { decodeBuffer } from "encoding-sniffer";
+import { TextDecoder } from "@exodus/bytes/encoding-browser.js";
+import { getEncoding } from "encoding-sniffer/sniffer";
 
 /** A file's content. A byte order mark or an XML declaration names the encoding; else it is UTF-8. */
 export function decodeText(content: string | Uint8Array): string {
   if (typeof content === "string") return content.replace(/^\uFEFF/, "");
-  return decodeBuffer(Buffer.from(content.buffer, content.byteOffset, content.length), { defaultEncoding: "utf-8" });
+  return new TextDecoder(getEncoding(content, { defaultEncoding: "utf-8" })).decode(content);
 }

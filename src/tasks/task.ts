@@ -1,11 +1,11 @@
-import { totalmem } from "node:os";
 import { Budget, type BudgetOptions } from "../core/budget.js";
 import { InputError, type ErrorSite } from "../core/errors.js";
 import { memoryWatch } from "../core/memory-watch.js";
+import { machineMemory } from "../core/runtime.js";
 import type { ReadOptions } from "../formats/model.js";
 
 /** MiB: half of what the machine, or its container, has. */
-const DEFAULT_MEMORY = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 / 2 ** 20;
+const DEFAULT_MEMORY = machineMemory() / 2 / 2 ** 20;
 
 /** A file's path, or its content with a name for messages and for telling the format. */
 export type Source = string | { readonly name: string; readonly content: string | Uint8Array };

@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from "node:util";
 import { InputError } from "../../core/errors.js";
 import type { Net } from "../../net/net.js";
 import { lolaIds } from "../lola/write.js";
@@ -16,10 +15,14 @@ interface NamedSteps {
   loop?: number;
 }
 
+/** The colours and cursor moves in a copy of what a tool wrote to a terminal. */
+// oxlint-disable-next-line no-control-regex
+const TERMINAL_CODES = /\u001b\[[\d;?]*[A-Za-z]/gu;
+
 /** Reads another tool's firing sequence. It resolves the names; whether the steps can fire is the caller's question. */
 export function readWitness(text: string, net: Net, file: string): Witness {
   const names = new NodeNames("transition", net.transitions);
-  const lines = stripVTControlCharacters(text).split(/\r\n?|\n/);
+  const lines = text.replace(TERMINAL_CODES, "").split(/\r\n?|\n/);
   if (/^\s*digraph \w* ?\{/.test(text))
     throw new InputError("This is a picture of a run. Run LoLA with --pathshape=linear.", { file, line: 1 });
   const isTrace = /<trace(-list)?[\s/>]/.test(text);

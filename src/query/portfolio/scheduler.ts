@@ -1,5 +1,5 @@
-import { getHeapStatistics } from "node:v8";
 import { Budget, OutOfBudget } from "../../core/budget.js";
+import { memoryUse } from "../../core/runtime.js";
 import type { Attempt, Tactic } from "./attempt.js";
 
 export interface Job<Result> extends Tactic<Result> {
@@ -138,7 +138,7 @@ export class Scheduler {
 
   /** Jobs that each fit may not fit together. Then the one that seems to hold most is given up. */
   private relieveMemory(): void {
-    const { used_heap_size: heap, heap_size_limit: heapLimit, external_memory: arrays } = getHeapStatistics();
+    const { heap, heapLimit, arrays } = memoryUse();
     const held = heap + arrays;
     if ((held <= this.budget.memory + IDLE_HEAP && heap <= heapLimit * HEAP_PART) || held <= this.relievedAt) return;
     // What is dropped is freed only later, so the next job goes only if the memory grows further.
@@ -155,5 +155,5 @@ export class Scheduler {
 }
 
 function arrayBytes(): number {
-  return getHeapStatistics().external_memory;
+  return memoryUse().arrays;
 }

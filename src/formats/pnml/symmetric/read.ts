@@ -1,6 +1,6 @@
-import { getHeapStatistics } from "node:v8";
 import { lists } from "../../../core/arrays.js";
 import type { Budget } from "../../../core/budget.js";
+import { memoryUse } from "../../../core/runtime.js";
 import type { Arc, Place } from "../../../net/net.js";
 import type { UnfoldedNet } from "../../../net/symmetric/folding.js";
 import { DOT, sizeOf, type Sort } from "../../../net/symmetric/sorts.js";
@@ -51,7 +51,7 @@ export async function readUnfolded(
     const guard = condition ? scalars.condition(condition) : constant(1);
     return { ...transition, guard, arcs: own, variables: [...scalars.slots.keys()] };
   });
-  return unfold({ places, transitions }, budget, getHeapStatistics().heap_size_limit * HEAP_SHARE);
+  return unfold({ places, transitions }, budget, memoryUse().heapLimit * HEAP_SHARE);
 }
 
 /** What a plain number of tokens means on a place of one colour. */
