@@ -4,12 +4,13 @@ import type { CheckResult } from "../check/result.js";
 import type { FairnessOptions } from "../check/temporal/fairness.js";
 import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
+import { locationsOf } from "../core/locations.js";
 import { listed } from "../core/wording.js";
 import type { Model, ReadOptions } from "../formats/model.js";
 import { formatByExtension } from "../formats/read.js";
+import type { Examination } from "./examination.js";
 import type { FormulaOptions } from "./formula-input.js";
 import { loadModel } from "./input.js";
-import type { Reportable } from "./report-check.js";
 import { validateReport, type ReportOptions } from "./report-target.js";
 import { runTask, sourceName, type BadInput, type Source, type TaskOptions } from "./task.js";
 
@@ -33,12 +34,6 @@ export interface CheckOptions
   readonly reduce?: boolean;
 }
 
-/** What checking a model gave. */
-export interface Examination extends Reportable {
-  readonly outcome: Omit<CheckResult, "model" | "stats">;
-  readonly states: number;
-}
-
 /** Checks one kind of model. */
 export type Examiner = (model: Model, options: CheckOptions, budget: Budget) => Promise<Examination>;
 
@@ -58,29 +53,29 @@ export function checkWith(examine: Examiner, source: Source, options: CheckOptio
         budget,
       ),
     );
-    const { outcome, states } =
-      examination instanceof OutOfBudget ? { outcome: cutShort(examination, source, options), states: 0 } : examination;
+    const { outcome, states, origins, subject } =
+      examination instanceof OutOfBudget ? cutShort(examination, source, options) : examination;
     const result = {
       model: sourceName(source),
       ...outcome,
+      ...(outcome.findings.length > 0 && { locations: locationsOf(outcome.findings, origins) }),
       stats: { states, seconds: Number(budget.seconds.toFixed(4)) },
     };
     if (report === undefined) return result;
     const { reportCheck } = await import("./report-check.js");
-    return reportCheck(
-      { ...result, report },
-      examination instanceof OutOfBudget ? undefined : examination,
-      { report, full },
-      budget,
-    );
+    return reportCheck({ ...result, report }, subject, { report, full }, budget);
   });
 }
 
-function cutShort({ stoppedBy, message }: OutOfBudget, source: Source, options: CheckOptions): Examination["outcome"] {
+function cutShort({ stoppedBy, message }: OutOfBudget, source: Source, options: CheckOptions): Examination {
   const property = options.property ?? (options.formula === undefined ? "soundness" : "formula");
   const isBpmn = (options.format ?? formatByExtension(sourceName(source))?.name) === "bpmn";
   const properties = { safe: null, optionToComplete: null, properCompletion: null, noDeadActivities: null };
-  return { property, verdict: "unknown", stoppedBy, ...(isBpmn && { properties }), findings: [], notes: [message] };
+  return {
+    outcome: { property, verdict: "unknown", stoppedBy, ...(isBpmn && { properties }), findings: [], notes: [message] },
+    states: 0,
+    origins: [],
+  };
 }
 
 function validate({ property, formula, repairs, high, weakFair, strongFair, fix }: CheckOptions): void {

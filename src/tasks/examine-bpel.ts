@@ -5,7 +5,8 @@ import type { BpelModel } from "../formats/bpel/model.js";
 import { COPIES } from "../process/bpel/control.js";
 import { constantRounds } from "../process/bpel/for-each.js";
 import { allActivities } from "../process/bpel/tree.js";
-import type { CheckOptions, Examination } from "./checking.js";
+import type { CheckOptions } from "./checking.js";
+import { MORE_FAULTS, sizeOf, type Examination } from "./examination.js";
 import { keptTransitions } from "./examine-net.js";
 
 /** Checks one instance of a BPEL process against partners that may do all that their WSDL allows. */
@@ -33,23 +34,16 @@ export async function examineBpel(model: BpelModel, options: CheckOptions, budge
     property,
     verdict,
     ...(verdict === "unknown" && { stoppedBy: stopped!.stoppedBy }),
-    net: { places: net.places.length, transitions: net.transitions.length, arcs: net.arcs.length },
+    net: sizeOf(net),
     findings: findings.map(({ finding }) => finding),
     notes: [
-      ...(stopped
-        ? [
-            verdict === "unknown"
-              ? stopped.message
-              : "The search for further faults was cut short. Mend these and check again.",
-          ]
-        : []),
+      ...(stopped ? [verdict === "unknown" ? stopped.message : MORE_FAULTS] : []),
       ...model.notes,
       ...assumptions(model, control !== undefined),
     ],
   };
-  const view: Examination["view"] = async (_, viewBudget) =>
-    (await import("../report/html/bpel/view.js")).bpelView(model, findings, viewBudget);
-  return { outcome, states, net, explained: findings, view };
+  const origins = findings.flatMap((found) => [...found.origins, ...found.witness]);
+  return { outcome, states, origins, subject: { kind: "bpel", model, explained: findings } };
 }
 
 function assumptions({ bpel, control }: BpelModel, remembers: boolean): string[] {

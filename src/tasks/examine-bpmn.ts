@@ -12,7 +12,8 @@ import { translate, type Translation } from "../formats/bpmn/net/translate.js";
 import type { BpmnModel } from "../formats/bpmn/read.js";
 import { readings } from "../formats/bpmn/readings.js";
 import { mentionMessage } from "../formats/bpmn/wording.js";
-import type { CheckOptions, Examination, Examiner } from "./checking.js";
+import type { CheckOptions, Examiner } from "./checking.js";
+import { MORE_FAULTS, sizeOf, type Examination } from "./examination.js";
 
 const AIMS: readonly string[] = ["soundness", "safe", "deadlock", "quasi-live"] satisfies Aim[];
 
@@ -54,7 +55,7 @@ export async function examineBpmn(
     ...(verdict === "unknown" && { stoppedBy: stopped!.stoppedBy }),
     properties,
     messagesInTransit: inTransit.map(({ origin }) => origin.id),
-    net: { places: net.places.length, transitions: net.transitions.length, arcs: net.arcs.length },
+    net: sizeOf(net),
     findings: explained.map(({ finding }) => finding),
     ...(fixed?.fix && { fix: fixed.fix }),
     notes: [
@@ -63,9 +64,7 @@ export async function examineBpmn(
       ...readings(model, translation, amend !== undefined),
     ],
   };
-  const view: Examination["view"] = async (result, slice) =>
-    (await import("../report/html/bpmn/view.js")).bpmnView(model, explained, result, slice);
-  return { outcome, states, net, explained, view };
+  return { outcome, states, origins: originsOf(model.bpmn), subject: { kind: "bpmn", model, explained } };
 }
 
 /** Conditions can only rule faults out, so they are read if there is one, and used if some bear on others. */
@@ -106,14 +105,17 @@ function remarks({ verdict, stopped, inTransit, inquiries }: Verification): stri
     notes.push(
       `A run can end without anyone receiving ${listed(inTransit.map(mentionMessage), "or")}. That breaks none of the four properties.`,
     );
-  if (inquiries[0].mayHideFaults)
-    notes.push("The search for further faults was cut short. Mend these and check again.");
+  if (inquiries[0].mayHideFaults) notes.push(MORE_FAULTS);
   return notes;
 }
 
-function keptIds({ nodes }: Definitions, names: readonly string[]): Set<string> {
-  const origins =
-    names.length === 0 ? [] : nodes.flatMap((node) => [node, ...node.outgoing]).map(({ origin }) => origin);
+function* originsOf({ nodes, messageFlows }: Definitions): Generator<Origin> {
+  for (const node of nodes) for (const { origin } of [node, ...node.outgoing]) yield origin;
+  for (const { origin } of messageFlows) yield origin;
+}
+
+function keptIds(definitions: Definitions, names: readonly string[]): Set<string> {
+  const origins = names.length === 0 ? [] : [...originsOf(definitions)];
   const meant = names.flatMap((wanted) => {
     const found = origins.filter(({ id, name }) => id === wanted || name === wanted);
     if (found.length > 0) return found;

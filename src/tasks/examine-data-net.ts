@@ -8,6 +8,7 @@ import { asReachability } from "../logic/reachability.js";
 import { markSources } from "../net/workflow.js";
 import { NetSpace } from "../query/net-space.js";
 import type { Examiner } from "./checking.js";
+import { MORE_FAULTS, originsOf, sizeOf } from "./examination.js";
 import { keptTransitions } from "./examine-net.js";
 import { loadFormula } from "./formula-input.js";
 
@@ -30,21 +31,20 @@ export const examineDataNet: Examiner = async (model, options, budget) => {
     keep,
     full: options.full,
   });
-  const cutShort = "The search for further faults was cut short. Mend these and check again.";
   const outcome = {
     property: property ?? "formula",
     ...(formula && { formula: formula.text }),
     verdict,
     ...(verdict === "unknown" && { stoppedBy: gap!.stoppedBy }),
-    net: { places: net.places.length, transitions: net.transitions.length, arcs: net.arcs.length },
+    net: sizeOf(net),
     ...(verdict !== "unknown" && explained.length === 0 && { proof: proofOf(["symbolic-states"]) }),
     findings: explained.map(({ finding }) => finding),
     notes: [
-      ...(gap ? [verdict === "unknown" ? gap.message : cutShort] : []),
+      ...(gap ? [verdict === "unknown" ? gap.message : MORE_FAULTS] : []),
       ...guards.notes,
       ...model.notes.filter((note) => !note.startsWith(DATA_IGNORED)),
       ...assumptions(space.structure, property, true, net !== model.net),
     ],
   };
-  return { outcome, states, net, explained };
+  return { outcome, states, origins: originsOf(net), subject: { kind: "net", net, explained } };
 };

@@ -10,6 +10,7 @@ import type { Net } from "../net/net.js";
 import { markSources } from "../net/workflow.js";
 import { NetSpace } from "../query/net-space.js";
 import type { CheckOptions, Examiner } from "./checking.js";
+import { MORE_FAULTS, originsOf, sizeOf } from "./examination.js";
 import { loadFormula } from "./formula-input.js";
 
 /** Decides `question` of the net. `isChosen` is false if it is only the net's default property. */
@@ -42,7 +43,7 @@ export function netExaminer(decide: Decider): Examiner {
       ...(formula && { formula: formula.text }),
       verdict: decision.verdict,
       ...(decision.stopped && { stoppedBy: decision.stopped.stoppedBy }),
-      net: { places: net.places.length, transitions: net.transitions.length, arcs: net.arcs.length },
+      net: sizeOf(net),
       ...(decision.proof && { proof: proofOf(decision.proof) }),
       findings: explained.map(({ finding }) => finding),
       notes: [
@@ -51,10 +52,10 @@ export function netExaminer(decide: Decider): Examiner {
         ...model.notes,
         ...assumptions(space.structure, property, isChosen, net !== model.net),
         ...fairnessNote(space.structure, found),
-        ...(decision.mayHideFaults ? ["The search for further faults was cut short. Mend these and check again."] : []),
+        ...(decision.mayHideFaults ? [MORE_FAULTS] : []),
       ],
     };
-    return { outcome, states, net, explained };
+    return { outcome, states, origins: originsOf(net), subject: { kind: "net", net, explained } };
   };
 }
 
