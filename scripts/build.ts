@@ -2,11 +2,12 @@ import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { build, type BuildOptions } from "esbuild";
+import { bundleForBrowsers } from "./browser-bundle.js";
 import { compileGrammars } from "./grammars.js";
 import { assetsBeside, bundlePageAssets } from "./page-assets.js";
 
 /** What an ordinary command loads. The other packages load on demand. */
-const BUNDLED = ["commander", "encoding-sniffer", "fastest-levenshtein", "pathe", "saxes"];
+const BUNDLED = ["@exodus/bytes", "commander", "encoding-sniffer", "fastest-levenshtein", "pathe", "saxes"];
 /** The functions that checking these runs are compiled ahead. */
 const WARM_UP = ["nets/order.pnml", "nets/claim.pnml", "nets/order-repaired.pnml", "nets/trip.bpmn"];
 
@@ -39,6 +40,7 @@ await build({
   outdir: "dist/lib",
   packages: "external",
 });
+await bundleForBrowsers("dist/browser/index.js");
 // One script, as `bin/whynet` expects it. Parts that the source imports on demand are still set up on demand.
 await build({
   ...shared,

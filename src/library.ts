@@ -1,0 +1,112 @@
+/** A function a command. Each checks its arguments, and loads its task when it is first called. */
+
+import type { CheckResult } from "./check/result.js";
+import type { ComposeResult } from "./compose/result.js";
+import type { LocalizeResult } from "./localize/result.js";
+import type { ExaminationName } from "./mcc/examinations.js";
+import type { StatesResult } from "./query/states-result.js";
+import type { RunResult } from "./run/result.js";
+import { guarded, nameOf, pathOf, sourceOf, type Input, type Path } from "./tasks/arguments.js";
+import type { CheckAllOptions } from "./tasks/check-all.js";
+import { check as checkSource } from "./tasks/check.js";
+import type { CheckOptions } from "./tasks/checking.js";
+import type { ComposeOptions } from "./tasks/compose.js";
+import type { ConvertOptions, ConvertResult } from "./tasks/convert.js";
+import type { DiagnoseOptions, DiagnoseOutcome } from "./tasks/diagnose.js";
+import type { ExplainOptions } from "./tasks/explain.js";
+import type { LocalizeOptions } from "./tasks/localize.js";
+import type { ContestOptions, ContestResult } from "./tasks/mcc.js";
+import type { RunOptions } from "./tasks/run.js";
+import type { StatesOptions } from "./tasks/states.js";
+import { isBadInput, type BadInput } from "./tasks/task.js";
+
+/** Decides a property or a formula of one model, and explains each distinct fault. */
+export function check(model: Input, options: CheckOptions = {}): Promise<CheckResult | BadInput> {
+  return guarded(model, options, (checked) => checkSource(sourceOf(model), checked));
+}
+
+/** Checks files, and the models in folders, in order. */
+export async function* checkAll(
+  paths: Path | readonly Path[],
+  options: CheckAllOptions = {},
+): AsyncGenerator<CheckResult | BadInput> {
+  const all = [paths].flat();
+  const results = await guarded(all[0], options, async (checked) =>
+    (await import("./tasks/check-all.js")).checkAll(all.map(pathOf), checked),
+  );
+  yield* isBadInput(results) ? [results] : results;
+}
+
+/** Explains a witness that another tool found, as `check` would explain its own. */
+export function explain(model: Input, witness: Input, options: ExplainOptions = {}): Promise<CheckResult | BadInput> {
+  return guarded(model, options, async (checked) =>
+    (await import("./tasks/explain.js")).explain(sourceOf(model), sourceOf(witness), checked),
+  );
+}
+
+/** Counts the reachable markings. */
+export function states(model: Input, options: StatesOptions = {}): Promise<StatesResult | BadInput> {
+  return guarded(model, options, async (checked) =>
+    (await import("./tasks/states.js")).states(sourceOf(model), checked),
+  );
+}
+
+/** Takes one examination of the Model Checking Contest on the model in a folder. */
+export function mcc(
+  folder: Path,
+  examination: ExaminationName,
+  options: ContestOptions = {},
+): Promise<ContestResult | BadInput> {
+  return guarded(folder, options, async (checked) =>
+    (await import("./tasks/mcc.js")).mcc(pathOf(folder), String(examination) as ExaminationName, checked),
+  );
+}
+
+/** Writes the net that a model translates to. */
+export function convert(model: Input, options: ConvertOptions): Promise<ConvertResult | BadInput> {
+  return guarded(model, options, async (checked) =>
+    (await import("./tasks/convert.js")).convert(sourceOf(model), checked),
+  );
+}
+
+/** Diagnoses each case of a log against a process. For a long log, `diagnoseCases` keeps memory low. */
+export async function diagnose(process: Input, log: Input, options: DiagnoseOptions = {}): Promise<DiagnoseOutcome[]> {
+  const results: DiagnoseOutcome[] = [];
+  for await (const result of diagnoseCases(process, log, options)) results.push(result);
+  return results;
+}
+
+/** The result of each case as soon as it is known. A bad case yields an error, and the others go on. */
+export async function* diagnoseCases(
+  process: Input,
+  log: Input,
+  options: DiagnoseOptions = {},
+): AsyncGenerator<DiagnoseOutcome> {
+  const results = await guarded(process, options, async (checked) =>
+    (await import("./tasks/diagnose.js")).diagnoseCases(sourceOf(process), sourceOf(log), checked),
+  );
+  yield* isBadInput(results) ? [{ ...results, trace: nameOf(log) }] : results;
+}
+
+/** Verifies a process against the contracts and, if it breaks one, ranks the statements that may be at fault. */
+export function localize(process: Input, options: LocalizeOptions = {}): Promise<LocalizeResult | BadInput> {
+  return guarded(process, options, async (checked) =>
+    (await import("./tasks/localize.js")).localize(sourceOf(process), checked),
+  );
+}
+
+/** Verifies the composition that all the inputs form together. */
+export function compose(
+  parts: Input | readonly Input[],
+  options: ComposeOptions = {},
+): Promise<ComposeResult | BadInput> {
+  const all = [parts].flat();
+  return guarded(all[0], options, async (checked) =>
+    (await import("./tasks/compose.js")).compose(all.map(sourceOf), checked),
+  );
+}
+
+/** Runs an Orc program, or a BPEL or `.proc` process, in virtual time, and tracks causes and races. */
+export function run(program: Input, options: RunOptions = {}): Promise<RunResult | BadInput> {
+  return guarded(program, options, async (checked) => (await import("./tasks/run.js")).run(sourceOf(program), checked));
+}
