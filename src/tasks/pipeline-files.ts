@@ -1,0 +1,68 @@
+import { resolve } from "node:path";
+import { InputError } from "../core/errors.js";
+import { formatByExtension } from "../formats/read.js";
+import { JunitReport } from "../report/junit.js";
+import { assess } from "../report/pipeline/assess.js";
+import { SarifLog } from "../report/sarif.js";
+import { writeOutput } from "./output.js";
+import type { BadInput } from "./task.js";
+
+export interface PipelineFileOptions {
+  /** The file for the results as SARIF, or `-` for standard output. */
+  readonly sarif?: string;
+  /** The same for JUnit XML. */
+  readonly junit?: string;
+}
+
+const STANDARD_OUTPUT = "-";
+
+/** Collects the results of a command, and writes the files that the options ask for. */
+export class PipelineFiles {
+  /** Why the options will not do. The command should then end before it starts its work. */
+  readonly refusal: BadInput | undefined;
+  private readonly writers: { readonly path: string; readonly writer: SarifLog | JunitReport }[] = [];
+  private readonly inputs = new Set<string>();
+
+  constructor({ sarif, junit }: PipelineFileOptions) {
+    if (sarif !== undefined) this.writers.push({ path: sarif, writer: new SarifLog() });
+    if (junit !== undefined) this.writers.push({ path: junit, writer: new JunitReport() });
+    const paths = this.writers.map(({ path }) => path);
+    const model = paths.find(
+      (path) => formatByExtension(path) !== undefined || /\.(jsonl|csv|xes|gz|wsdl)$/i.test(path),
+    );
+    if (model !== undefined)
+      this.refusal = refusal(model, "This is the name of an input, so no results are written to it.");
+    else if (paths.length === 2 && resolve(paths[0]) === resolve(paths[1]))
+      this.refusal = refusal(paths[0], "--sarif and --junit need a file each.");
+  }
+
+  /** What has no verdict, such as the summary of a log, is passed over. */
+  add(result: object): void {
+    for (const assessment of assess(result) ?? []) {
+      this.inputs.add(assessment.file);
+      for (const { writer } of this.writers) writer.add(assessment);
+    }
+  }
+
+  /** Returns what could not be written. */
+  async finish(): Promise<BadInput[]> {
+    if (this.refusal) return [this.refusal];
+    const inputs = new Set([...this.inputs].map((input) => resolve(input)));
+    const failures: BadInput[] = [];
+    for (const { path, writer } of this.writers) {
+      try {
+        if (path === STANDARD_OUTPUT) process.stdout.write(writer.text());
+        else if (inputs.has(resolve(path))) throw new InputError("This is an input, so no results are written to it.");
+        else await writeOutput(path, writer.text());
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        failures.push(refusal(path, error.message));
+      }
+    }
+    return failures;
+  }
+}
+
+function refusal(path: string, message: string): BadInput {
+  return { model: path, error: { message } };
+}
