@@ -1,32 +1,77 @@
-export type { Progress } from "./core/budget.js";
-export type { StoppedBy, Verdict } from "./core/verdict.js";
-export { isBadInput, type BadInput, type Source, type TaskOptions } from "./tasks/task.js";
-export { filesInMemory, type Files } from "./formats/files.js";
-export type { Finding, FindingKind } from "./check/finding.js";
-export type { Property } from "./check/properties.js";
-export type { BpmnProperties, CheckResult, Fixed } from "./check/result.js";
-export type { BpmnEdit } from "./formats/bpmn/edit.js";
-export type { EssentialStep, Explanation, Role, Stage, WitnessStep } from "./explain/explanation.js";
-export type { CheckOptions } from "./tasks/checking.js";
-export { check } from "./tasks/check.js";
-export { checkAll, type CheckAllOptions } from "./tasks/check-all.js";
-export type { Edit, Repair } from "./check/repair-edits.js";
-export type { RepairEffort } from "./check/repairs.js";
-export { explain, type ExplainOptions } from "./tasks/explain.js";
+/** The library in Node. The two modules that are exported whole exist only to be. */
+
+export * from "./library.js";
+export * from "./portable.js";
+
+export { toJunit } from "./report/junit.js";
+export type { AnyResult } from "./report/pipeline/assess.js";
+export type { PipelineOptions } from "./report/pipeline/paths.js";
+export { toSarif } from "./report/sarif.js";
+
+export type { Input, Path } from "./tasks/arguments.js";
 export { findModels } from "./tasks/input.js";
-export * from "./tasks/compose.js";
-export * from "./tasks/diagnose.js";
-export { states, type StatesOptions } from "./tasks/states.js";
+export type { Source, TaskOptions } from "./tasks/task.js";
+
+export type { CheckAllOptions } from "./tasks/check-all.js";
+export type { CheckOptions } from "./tasks/checking.js";
+export type { ExplainOptions } from "./tasks/explain.js";
+
 export type { StatesCounted, StatesResult, StatesUnknown } from "./query/states-result.js";
-export {
-  convert,
-  type Converted,
-  type ConvertOptions,
-  type ConvertResult,
-  type NotConverted,
-  type TargetFormat,
-} from "./tasks/convert.js";
-export { mcc, type ContestOptions, type ContestResult } from "./tasks/mcc.js";
+export type { StatesOptions } from "./tasks/states.js";
+
 export type { ContestAnswer, ExaminationName } from "./mcc/examinations.js";
-export * from "./tasks/run.js";
-export * from "./tasks/localize.js";
+export type { ContestOptions, ContestResult } from "./tasks/mcc.js";
+
+export type { Converted, ConvertOptions, ConvertResult, NotConverted, TargetFormat } from "./tasks/convert.js";
+
+export { BlameTally, type LogSummary, type ServiceBlame } from "./diagnose/blame.js";
+export type {
+  CaseDiagnosis,
+  Cleared,
+  Conflict,
+  ConflictExplanation,
+  ConflictStep,
+  Deviation,
+  NextStep,
+  ShownExecution,
+  Suspect,
+  TraceStep,
+} from "./diagnose/result.js";
+export type { DiagnoseOptions, DiagnoseOutcome, DiagnoseResult } from "./tasks/diagnose.js";
+
+export type {
+  Candidate,
+  ContractClause,
+  Counterexample,
+  CounterexampleStep,
+  LineEdit,
+  LocalizeMethod,
+  LocalizeResult,
+  SliceKind,
+  VerifiedRepair,
+} from "./localize/result.js";
+export type { LocalizeOptions } from "./tasks/localize.js";
+
+export type { Compatibility } from "./compose/compatibility.js";
+export type {
+  ChartStep,
+  CommunicationResult,
+  ComposeFinding,
+  ComposeResult,
+  MeasureResult,
+  PropertyResult,
+} from "./compose/result.js";
+export type { ComposeOptions } from "./tasks/compose.js";
+
+export type {
+  Ending,
+  Outcome,
+  RaceElsewhere,
+  ReportedEvent,
+  ReportedRace,
+  RunResult,
+  StepOutcome,
+  Why,
+} from "./run/result.js";
+export type { ScenarioInput } from "./run/scenario.js";
+export { eventsOfRun, type RunOptions } from "./tasks/run.js";

@@ -5,6 +5,7 @@ import { isModelName, MODELS, namedModel, type Communication } from "../compose/
 import type { Composition } from "../compose/composition.js";
 import { checkAssumptions } from "../compose/data-verdicts.js";
 import { inFile } from "../compose/from-program.js";
+import { located } from "../compose/located.js";
 import { chartQuestion } from "../compose/properties/chart.js";
 import { questionOf, type Question } from "../compose/properties/questions.js";
 import type { Analysis, ComposeResult } from "../compose/result.js";
@@ -94,7 +95,7 @@ async function examine(
     tally,
   };
   await whileReading(fileOf(assumptions[0]), () => checkAssumptions(composition, budget));
-  const analysis = await analyse(assignment, budget);
+  const analysis = located(await analyse(assignment, budget), composition, fileOf);
   return { ...analysis, warnings: [...warnings, ...analysis.warnings] };
 }
 
