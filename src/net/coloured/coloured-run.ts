@@ -16,16 +16,25 @@ export interface ColouredEvent extends RunEvent {
 
 export interface ColouredRun extends Run {
   readonly events: readonly ColouredEvent[];
+  /** The same run by its control tokens alone. */
+  readonly control: Run;
   /** The state at the end. */
   readonly marking: Marking;
   readonly values: Int32Array;
 }
 
+/** The bindings of a transition at the moment of an event, for a caller that has recorded them. */
+type BindingsAt = (transition: number, values: Int32Array, event: number) => readonly Binding[];
+
 /**
  * Replays a search's labels on the unreduced net. Each write makes a new version of its variable, so the run is in
  * single-assignment form; it comes weakly after the write and the reads of the version before.
  */
-export function colouredRunOf(system: ColouredSystem, path: readonly number[]): ColouredRun {
+export function colouredRunOf(
+  system: ColouredSystem,
+  path: readonly number[],
+  bindingsAt: BindingsAt = (transition, values) => system.semantics.bindings(transition, values),
+): ColouredRun {
   const { semantics, net } = system;
   const transitions = path.map((label) => system.transitionOf(label));
   const control = runOf(system.control.structure, transitions);
@@ -34,7 +43,7 @@ export function colouredRunOf(system: ColouredSystem, path: readonly number[]): 
   const readers = lists(values.length);
   const events = control.events.map(({ action, origin, causes, weakCauses, alternatives }, event): ColouredEvent => {
     const { reads, writes } = net.inscriptions[action];
-    const written = semantics.bindings(action, values)[system.bindingOf(path[event])];
+    const written = bindingsAt(action, values, event)[system.bindingOf(path[event])];
     if (written === undefined) throw new Error(`The witness does not replay at step ${event + 1}.`);
     const writers = reads.map((variable) => lastWriter[variable]);
     const overwritten = writes.flatMap((variable) => [lastWriter[variable], ...readers[variable]]);
@@ -44,7 +53,7 @@ export function colouredRunOf(system: ColouredSystem, path: readonly number[]): 
       origin,
       causes: allCauses,
       weakCauses: unique([...weakCauses, ...overwritten]).filter((cause) => cause >= 0 && !allCauses.includes(cause)),
-      alternatives: alternatives.filter((rival) => semantics.bindings(rival, values).length > 0),
+      alternatives: alternatives.filter((rival) => bindingsAt(rival, values, event).length > 0),
       read: reads.map((variable) => values[variable]),
       written,
       writers,
@@ -58,5 +67,5 @@ export function colouredRunOf(system: ColouredSystem, path: readonly number[]): 
     });
     return result;
   });
-  return { events, marking: control.marking, values };
+  return { events, control, marking: control.marking, values };
 }
