@@ -1,6 +1,7 @@
 import { closeSync, openSync, rmSync } from "node:fs";
 import { chmod, mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { OutOfBudget } from "../core/budget.js";
 import { InputError } from "../core/errors.js";
 import { describeFileError } from "./file-errors.js";
 
@@ -16,9 +17,12 @@ export function divertOutput(take: (path: string, content: string) => void): voi
   diverted = take;
 }
 
+/** A large text may come in pieces. */
+type Content = string | AsyncIterable<string>;
+
 /** Writes the whole file or, on failure, leaves an earlier one as it was. */
-export async function writeOutput(path: string, content: string): Promise<void> {
-  if (diverted) return diverted(path, content);
+export async function writeOutput(path: string, content: Content): Promise<void> {
+  if (diverted) return diverted(path, typeof content === "string" ? content : await joined(content));
   try {
     await mkdir(dirname(path), { recursive: true });
     const earlier = await stat(path).catch(() => undefined);
@@ -26,12 +30,19 @@ export async function writeOutput(path: string, content: string): Promise<void> 
     else if (earlier.isFile()) await replace(await realpath(path), content, earlier.mode);
     else await writeFile(path, content);
   } catch (error) {
+    if (error instanceof InputError || error instanceof OutOfBudget) throw error;
     throw new InputError(`Cannot write "${path}": ${describeFileError(error)}.`);
   }
 }
 
+async function joined(pieces: AsyncIterable<string>): Promise<string> {
+  let text = "";
+  for await (const piece of pieces) text += piece;
+  return text;
+}
+
 /** `write-file-atomic` will not do: it takes a short write, as on a full disk, for success. */
-async function replace(path: string, content: string, mode?: number): Promise<void> {
+async function replace(path: string, content: Content, mode?: number): Promise<void> {
   const draft = join(dirname(path), `.whynet-${crypto.randomUUID()}`);
   if (drafts.add(draft).size === 1) listen("on");
   try {
