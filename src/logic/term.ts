@@ -12,6 +12,8 @@ export type TermNode =
   /** Data made of parts, such as a queue, a tuple or a message. It is concrete if they are. */
   | { readonly kind: "structure"; readonly name: string; readonly args: readonly Term[] };
 
+type Compound = Extract<TermNode, { args: unknown }>;
+
 /** Every table starts with these. `NIL` is the constant `null`, and the value of a variable that has none yet. */
 export const NIL: Term = 0;
 export const FALSE: Term = 1;
@@ -20,12 +22,13 @@ export const TRUE: Term = 2;
 /** Parts below this depth are shown as "…", since shared parts can make the full text exponentially long. */
 const DEEPEST_SHOWN = 3;
 
-const BYTES_A_TERM = 400;
+const BYTES_A_TERM = 200;
+const BYTES_AN_ARGUMENT = 8;
 
-/** A node of the trie that spells a compound term: its name, then its arguments. */
-interface Prefix {
-  term: Term;
-  longer?: Map<Term, Prefix>;
+/** Adds a word to a hash of 29 bits, which a `Map` takes as a key without boxing it. */
+export function mixed(hash: number, word: number): number {
+  const product = Math.imul(hash ^ word, 0x9e3779b1) + 1;
+  return (product ^ (product >>> 15)) & 0x1fffffff;
 }
 
 /** A table of hash-consed terms. */
@@ -34,7 +37,10 @@ export class Terms {
   private readonly concrete: boolean[] = [];
   private readonly constants = new Map<Constant, Term>();
   private readonly symbols = new Map<string, Term>();
-  private readonly compounds = { application: new Map<string, Prefix>(), structure: new Map<string, Prefix>() };
+  /** Compound terms by the hash of their name and arguments. A taken hash passes on to the next. */
+  private readonly compounds = new Map<number, Term>();
+  private readonly names = new Map<string, number>();
+  private argumentCount = 0;
 
   constructor() {
     for (const value of [null, false, true]) this.constant(value);
@@ -46,7 +52,7 @@ export class Terms {
 
   /** About how much memory the table holds. */
   get bytes(): number {
-    return this.nodes.length * BYTES_A_TERM;
+    return this.nodes.length * BYTES_A_TERM + this.argumentCount * BYTES_AN_ARGUMENT;
   }
 
   constant(value: Constant): Term {
@@ -104,34 +110,41 @@ export class Terms {
 
   /** Gives up the terms made since the table had this size. Their numbers will be used again. */
   forgetSince(size: number): void {
-    for (const node of this.nodes.splice(size).reverse()) {
+    for (; this.nodes.length > size; this.nodes.pop()) {
+      const node = this.nodes.at(-1)!;
       if (node.kind === "constant") this.constants.delete(node.value);
       else if (node.kind === "symbol") this.symbols.delete(node.name);
       else {
-        const prefixes = [this.compounds[node.kind].get(node.name)!];
-        for (const arg of node.args) prefixes.push(prefixes.at(-1)!.longer!.get(arg)!);
-        let at = node.args.length;
-        prefixes[at].term = -1;
-        for (; at > 0 && prefixes[at].term < 0 && !prefixes[at].longer?.size; at--)
-          prefixes[at - 1].longer!.delete(node.args[at - 1]);
+        this.compounds.delete(this.keyOf(node.kind, node.name, node.args));
+        this.argumentCount -= node.args.length;
       }
     }
     this.concrete.length = size;
   }
 
-  private compound(kind: "application" | "structure", name: string, args: readonly Term[]): Term {
-    let prefix = this.compounds[kind].get(name);
-    if (prefix === undefined) this.compounds[kind].set(name, (prefix = { term: -1, longer: undefined }));
-    for (let index = 0; index < args.length; index++) {
-      const longer: Map<Term, Prefix> = (prefix.longer ??= new Map());
-      prefix = longer.get(args[index]);
-      if (prefix === undefined) longer.set(args[index], (prefix = { term: -1, longer: undefined }));
+  private compound(kind: Compound["kind"], name: string, args: readonly Term[]): Term {
+    const key = this.keyOf(kind, name, args);
+    let term = this.compounds.get(key);
+    if (term !== undefined) return term;
+    const isConcrete = kind === "structure" && args.every((arg) => this.concrete[arg]);
+    this.compounds.set(key, (term = this.add({ kind, name, args: args.slice() }, isConcrete)));
+    this.argumentCount += args.length;
+    return term;
+  }
+
+  /** Where a compound term is among the `compounds`, or belongs. */
+  private keyOf(kind: Compound["kind"], name: string, args: readonly Term[]): number {
+    let key = this.names.get(name);
+    if (key === undefined) this.names.set(name, (key = mixed(0, this.names.size)));
+    for (let index = 0; index < args.length; index++) key = mixed(key, args[index]);
+    for (let term; (term = this.compounds.get(key)) !== undefined; key++) {
+      const node = this.nodes[term] as Compound;
+      if (node.kind !== kind || node.name !== name || node.args.length !== args.length) continue;
+      let index = 0;
+      while (index < args.length && node.args[index] === args[index]) index++;
+      if (index === args.length) break;
     }
-    if (prefix.term < 0) {
-      const isConcrete = kind === "structure" && args.every((arg) => this.concrete[arg]);
-      prefix.term = this.add({ kind, name, args: args.slice() }, isConcrete);
-    }
-    return prefix.term;
+    return key;
   }
 
   private add(node: TermNode, isConcrete: boolean): Term {
