@@ -12,7 +12,7 @@ import {
   WHYNET,
   type Measurement,
 } from "./harness.js";
-import { orderCases, writeLog } from "./large-log.js";
+import { orderCases, ordersProcess, writeLog } from "./large-log.js";
 
 type Expected = Record<string, { activities: number; diagnoses: string[][] | null }>;
 
@@ -96,10 +96,8 @@ function large(): void {
 
 /** Cases of ten events, of which one in twenty fails. */
 async function log(): Promise<void> {
-  const steps = [...orderCases(1)][0].events.map(({ activity }) => activity);
-  const calls = steps.map((step, index) => `result = ${step}(order${index === 0 ? "" : ", result"})`);
   const process = join(scratch, "orders.proc");
-  writeFileSync(process, `process Orders(order) {\n${calls.join("\n")}\n}\n`);
+  writeFileSync(process, ordersProcess());
   const rows = [];
   for (const [extension, count] of [
     ["csv", 25_000],

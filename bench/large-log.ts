@@ -51,6 +51,12 @@ export function* orderCases(count: number): Generator<SampleCase> {
   }
 }
 
+/** The `.proc` text that `orderCases` follow. */
+export function ordersProcess(): string {
+  const calls = STEPS.map((step, index) => `result = ${step}(order${index === 0 ? "" : ", result"})`);
+  return `process Orders(order) {\n${calls.join("\n")}\n}\n`;
+}
+
 /**
  * The name gives the format: `.jsonl`, `.csv`, `.xes`, `.otlp.json` (one document on one line) or `.otlp.jsonl`, each
  * also with `.gz`. A CSV file has the columns that the first thousand cases use.

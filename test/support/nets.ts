@@ -5,21 +5,21 @@ import type { Arc, Net } from "../../src/net/net.js";
  * A net from lines such as `ship: packed paid*2 !stop ~queue -> done`, where `!` inhibits and `~` resets.
  * Places are numbered as they first appear, those of `tokens` first.
  */
-export function netOf(tokens: Record<string, number>, ...lines: string[]): Net {
-  const ids = Object.keys(tokens);
+export function netOf(tokens: Record<string, number>, ...lines: (string | readonly string[])[]): Net {
+  const ids = new Map(Object.keys(tokens).map((id, place) => [id, place]));
   const arcs: Arc[] = [];
-  const transitions = lines.map((line, transition) => {
+  const transitions = lines.flat().map((line, transition) => {
     const [id, inputs, outputs] = line.split(/:|->/);
     for (const [side, text] of Object.entries({ input: inputs, output: outputs })) {
       for (const [, sign, name, weight] of text.matchAll(/([!~]?)(\w+)(?:\*(\d+))?/g)) {
-        if (!ids.includes(name)) ids.push(name);
+        if (!ids.has(name)) ids.set(name, ids.size);
         const kind = ({ "!": "inhibitor", "~": "reset" }[sign] ?? side) as Arc["kind"];
-        arcs.push({ kind, place: ids.indexOf(name), transition, weight: Number(weight ?? 1) });
+        arcs.push({ kind, place: ids.get(name)!, transition, weight: Number(weight ?? 1) });
       }
     }
     return { id, origin: { id } };
   });
-  const places = ids.map((id) => ({ id, origin: { id }, tokens: tokens[id] ?? 0 }));
+  const places = [...ids.keys()].map((id) => ({ id, origin: { id }, tokens: tokens[id] ?? 0 }));
   return { places, transitions, arcs, finalMarkings: [] };
 }
 

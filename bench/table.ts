@@ -1,0 +1,52 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { grouped } from "../src/core/wording.js";
+import { measure, printTable, scratch, WHYNET } from "./harness.js";
+import { WORKLOADS, type Use } from "./table/workloads.js";
+
+const OPTIONS = {
+  only: { type: "string", default: "" },
+  keep: { type: "string" },
+  cpu: { type: "boolean", default: false },
+  "no-library": { type: "boolean", default: false },
+} as const;
+
+/**
+ * Every command, through the command line and the library, at three sizes. `--only` selects rows by a pattern,
+ * `--keep` leaves the inputs in a folder, and `--cpu` gives the command's CPU time in place of its wall time.
+ */
+export default async function (args: string[]): Promise<void> {
+  const { only, keep, cpu, "no-library": noLibrary } = parseArgs({ args, options: OPTIONS }).values;
+  const rows = [["Command", "Input", "Sizes", "Command, s", "Library, s", "Peak MB"]];
+  for (const [index, { command, input, sizes, status, prepare }] of WORKLOADS.entries()) {
+    if (!new RegExp(only).test(`${command} ${input}`)) continue;
+    const cells: string[][] = [];
+    for (const size of sizes) {
+      const folder = join(keep ?? scratch, `${index}-${size}`);
+      mkdirSync(folder, { recursive: true });
+      const use = await prepare(size, folder);
+      const run = measure([...WHYNET, command, ...argumentsOf(use)]);
+      const call = noLibrary
+        ? undefined
+        : measure([process.execPath, "bench/table/call.js", command, JSON.stringify(use)]);
+      const time = run.status === status ? seconds(cpu ? run.cpu : run.wall) : `exit ${run.status}`;
+      cells.push([grouped(size), time, seconds(parseFloat(call?.stdout ?? "")), (run.bytes / 1e6).toFixed(0)]);
+      if (keep === undefined) rmSync(folder, { recursive: true });
+    }
+    rows.push([command, input, ...cells[0].map((_, column) => cells.map((cell) => cell[column]).join(" · "))]);
+    console.error(rows.at(-1)!.join("  "));
+  }
+  printTable(rows);
+}
+
+function argumentsOf({ inputs, options = {} }: Use): string[] {
+  return [
+    ...inputs,
+    ...Object.entries(options).flatMap(([name, value]) => (value === true ? [`--${name}`] : [`--${name}`, value])),
+  ];
+}
+
+function seconds(value: number): string {
+  return Number.isNaN(value) ? "-" : value.toFixed(value < 0.01 ? 3 : value < 10 ? 2 : 0);
+}
