@@ -1,5 +1,5 @@
 import type { Term } from "../logic/term.js";
-import { follow, replay, type Moment } from "./replay.js";
+import { follow, replay, valuesAfter, type Moment } from "./replay.js";
 import type { Space } from "./space.js";
 
 /** The end of a path, from index `loop` on, can repeat for ever and makes these queues longer each time. */
@@ -28,14 +28,17 @@ export function findPump(space: Space, path: readonly number[]): Pump | undefine
   return undefined;
 }
 
-function differInQueuesAlone({ queues }: Space, { words: these }: Moment, { words: those }: Moment): boolean {
-  const from = 1 + queues.first;
-  const to = from + queues.communication.queues.length;
-  return these.length === those.length && these.every((word, at) => word === those[at] || (at >= from && at < to));
+function differInQueuesAlone(space: Space, one: Moment, other: Moment): boolean {
+  if (!space.system.hasSameControl(one.words, other.words)) return false;
+  const data = valuesAfter(space, one).slice(0, space.queues.first);
+  const others = valuesAfter(space, other);
+  return data.every((value, variable) => value === others[variable]);
 }
 
 /** Undefined unless every queue lets the cycle repeat. */
-function growingQueues({ queues, setting }: Space, first: Moment, cycle: readonly Moment[]): number[] | undefined {
+function growingQueues(space: Space, first: Moment, cycle: readonly Moment[]): number[] | undefined {
+  const { queues, setting } = space;
+  const values = valuesAfter(space, first);
   const growing: number[] = [];
   for (const [queue, { bound, ordered }] of queues.communication.queues.entries()) {
     const letters = (duty: "sends" | "receives"): Term[] =>
@@ -45,8 +48,7 @@ function growingQueues({ queues, setting }: Space, first: Moment, cycle: readonl
         .map(({ firing }) => firing.letter!);
     const [posted, taken] = [letters("sends"), letters("receives")];
     if (posted.length < taken.length || (posted.length > taken.length && bound < Infinity)) return undefined;
-    if (!(ordered ? feeds(queues.lettersIn(queue, first.values), posted, taken) : covers(posted, taken)))
-      return undefined;
+    if (!(ordered ? feeds(queues.lettersIn(queue, values), posted, taken) : covers(posted, taken))) return undefined;
     if (posted.length > taken.length) growing.push(queue);
   }
   return growing;

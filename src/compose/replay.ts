@@ -24,9 +24,8 @@ export interface Moment {
   readonly transition: number;
   readonly firing: Firing;
   readonly beat: Beat;
-  /** The state after it, and the values of the variables there. */
+  /** The state after it. */
   readonly words: Int32Array;
-  readonly values: Int32Array;
 }
 
 /** Fires the labels with no reduction, as far as they go, and leaves the system in the last state. */
@@ -49,9 +48,15 @@ export function follow({ system, queues }: Space, path: readonly number[]): Mome
     if (firing === undefined) break;
     const beat = system.beat(transition);
     system.fire(Int32Array.of(transition), 1, out);
-    moments.push({ transition, firing, beat, words: enter(binding), values: system.values.slice() });
+    moments.push({ transition, firing, beat, words: enter(binding) });
   }
   return moments;
+}
+
+/** The values of the variables after a step of a run in this space. Its state becomes the current one. */
+export function valuesAfter({ system }: Space, { words }: Moment): Int32Array {
+  system.enter(words, 0, words.length);
+  return system.values;
 }
 
 export function replay(space: Space, path: readonly number[]): Moment[] {

@@ -7,7 +7,7 @@ import { runOf } from "../net/net-run.js";
 import type { Marking } from "../net/net.js";
 import { isEnabled } from "../net/structure.js";
 import type { Composition } from "./composition.js";
-import { replay, type Evidence, type Moment } from "./replay.js";
+import { replay, valuesAfter, type Evidence, type Moment } from "./replay.js";
 import type { ChartStep, QueueContent } from "./result.js";
 import { Space } from "./space.js";
 import { schedule } from "./time/schedule.js";
@@ -114,7 +114,9 @@ export class Story {
     const { net, duties, messages, parties } = this.composition;
     const { meaning } = this.space.setting;
     const named = new Map<number, Map<number, string>>();
-    return this.moments.flatMap(({ transition, firing, values }, event): ChartStep[] => {
+    return this.moments.flatMap((moment, event): ChartStep[] => {
+      const { transition, firing } = moment;
+      const values = valuesAfter(this.space, moment);
       const { sends, receives, delay, marks, party } = duties[transition];
       const { silent, origin } = net.skeleton.transitions[transition];
       const message = messages[sends ?? receives ?? -1];

@@ -53,6 +53,12 @@ export class CompositionSystem implements TransitionSystem {
     return label % this.groups;
   }
 
+  /** Whether two states have the same zone and the same control tokens. */
+  hasSameControl(these: Int32Array, those: Int32Array): boolean {
+    const { width } = this.coloured.valuation;
+    return these.length === those.length && these.every((word, at) => word === those[at] || (at > 0 && at <= width));
+  }
+
   start(out: Successors): void {
     this.inner.count = 0;
     this.coloured.start(this.inner);

@@ -8,9 +8,8 @@ import type { Subject } from "./subject.js";
 
 /** The most witnesses to keep for one refutation. */
 const MOST_WITNESSES = 8;
-/** About what a kept witness costs. */
-const BYTES_A_STEP = 10;
-const BYTES_AN_ANSWER = 150;
+/** After so many failing runs for one candidate, it pays to look for decisions that make no difference. */
+const PLAIN_SEARCHES = 8;
 /** Symbolic values that only accepted candidates needed are given up when there are this many. */
 const MOST_SPARE_TERMS = 20_000;
 
@@ -43,7 +42,7 @@ export class Consistency {
   private readonly forced = new Map<Term, Refutation>();
   private readonly lastAnswers = new Map<Term, boolean>();
   private readonly refutations = new Map<Term, Refutation[]>();
-  private keptBytes = 0;
+
   /** The number of terms that the observations and the refutations may refer to. */
   private neededTerms: number;
   private removed: ReadonlySet<number> = new Set();
@@ -66,10 +65,9 @@ export class Consistency {
     answers.clear();
     forced.clear();
     this.forgetSpareTerms();
-    for (;;) {
-      budget.afford(this.terms.bytes + this.keptBytes);
+    for (let searches = 0; ; searches++) {
       if (budget.check()) await budget.breathe();
-      const failure = await this.search.find(behaviour);
+      const failure = await this.search.find(behaviour, searches >= PLAIN_SEARCHES);
       if (failure === undefined) return undefined;
       this.neededTerms = this.terms.size;
       let refutation: Refutation = {
@@ -78,7 +76,7 @@ export class Consistency {
         witnesses: [{ failure, removed, answers: new Map(answers) }],
         bounded: failure.kind === "overrun",
       };
-      this.keptBytes += BYTES_A_STEP * failure.path.length + BYTES_AN_ANSWER * answers.size;
+
       const trail = [...answers.keys()];
       for (;;) {
         if (refutation.answers.size === 0) return refutation;

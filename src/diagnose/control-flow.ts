@@ -15,6 +15,8 @@ const MOST_REGION_NODES = 4_000_000;
 export interface ControlFlow {
   /** Per branch transition, its decision if that has a region; else -1. */
   readonly decisionOf: Int32Array;
+  /** Per branch transition, the place where its region ends; else -1. */
+  readonly joinOf: Int32Array;
   /** Per transition, the decisions in whose regions it lies. */
   readonly governors: readonly (readonly number[])[];
   /** Per branch transition, the variables that the other branch may write: those of the φ-functions at the join. */
@@ -47,6 +49,7 @@ export function controlFlowOf(system: ColouredSystem, steps: readonly Step[]): C
   const meeting = postDominators(exit, next, previous);
 
   const decisionOf = new Int32Array(count).fill(-1);
+  const joinOf = decisionOf.slice();
   const closes = new Int32Array(count);
   const [free, shortest] = [new Uint8Array(count), new Uint8Array(count)];
   const governors = lists(count);
@@ -79,10 +82,20 @@ export function controlFlowOf(system: ColouredSystem, steps: readonly Step[]): C
       for (const node of sides[1 - side])
         if (node < count) for (const output of steps[node].outputs) written.add(output);
       decisionOf[twin] = place;
+      joinOf[twin] = join - count;
       bypassed[twin] = [...written];
     });
   });
-  return { decisionOf, governors, bypassed, closes, hasLoops: closes.some((loop) => loop >= 0), free, shortest };
+  return {
+    decisionOf,
+    joinOf,
+    governors,
+    bypassed,
+    closes,
+    hasLoops: closes.some((loop) => loop >= 0),
+    free,
+    shortest,
+  };
 }
 
 function isClosed(structure: Structure, region: Set<number>, entry: number, previous: readonly number[][]): boolean {

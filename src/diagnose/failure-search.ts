@@ -5,7 +5,8 @@ import { E } from "../process/action.js";
 import { DepthFirst } from "../search/depth-first.js";
 import { Exploration, type Selector } from "../search/exploration.js";
 import { terminalLoops } from "../search/terminal-loops.js";
-import type { Behaviour } from "./behaviour.js";
+import type { Behaviour, Ground } from "./behaviour.js";
+import { detoursOf } from "./detours.js";
 import { relevantSteps } from "./relevance.js";
 import { roundsOf } from "./rounds.js";
 import type { Subject } from "./subject.js";
@@ -35,12 +36,21 @@ export interface SearchLimits {
   readonly reduce?: boolean;
 }
 
+/** How often a path has closed a loop, and the same for its earlier rounds. */
+interface Round {
+  readonly loop: number;
+  readonly count: number;
+  readonly earlier?: Round;
+}
+
 /** Searches the runs of one behaviour after another for `E = nil`. */
 export class FailureSearch {
   states = 0;
   /** Whether the last search left out runs in which the environment repeats a loop past its bound. */
   wasCut = false;
   private readonly select: Selector | undefined;
+  /** The loops of which the current search has seen a round. */
+  private readonly closed = new Set<number>();
 
   constructor(
     private readonly subject: Subject,
@@ -54,14 +64,16 @@ export class FailureSearch {
     this.select = limits.reduce === false ? undefined : select;
   }
 
-  async find(behaviour: Behaviour): Promise<Failure | undefined> {
+  /** @param isThorough Also drop the decisions whose every way leads to the failure. Its explanation then omits them. */
+  async find(behaviour: Behaviour, isThorough = false): Promise<Failure | undefined> {
     const { subject } = this;
     const { system, completion } = subject;
     const { hasLoops } = subject.flow;
     let failure: Failure | undefined;
-    system.semantics = behaviour;
+    subject.interpret(behaviour, this.select !== undefined);
     this.wasCut = false;
-    const rounds: ReadonlyMap<number, number>[] = [new Map()];
+    this.closed.clear();
+    const rounds: (Round | undefined)[] = [];
     const search: Exploration = new Exploration(system, {
       budget: this.limits.budget,
       keep: hasLoops ? "graph" : "paths",
@@ -70,7 +82,13 @@ export class FailureSearch {
       visit: (state, enabledCount) => {
         if (system.values[E] === NIL) {
           const path = search.pathTo(state);
-          failure = this.failure("failure", behaviour, path, [path.length - 1]);
+          failure = this.failure(
+            "failure",
+            behaviour,
+            path,
+            [path.length - 1],
+            isThorough && this.select !== undefined,
+          );
         } else if (enabledCount === 0) {
           if (subject.isComplete() || coveredFinal(completion, system.control.marking)) return "skip";
           failure = this.failure("stuck", behaviour, search.pathTo(state));
@@ -91,13 +109,16 @@ export class FailureSearch {
   }
 
   /** Notes per state how often its path has closed each loop, and returns by how much the last step is over. */
-  private countRound(search: Exploration, state: number, rounds: ReadonlyMap<number, number>[]): number {
+  private countRound(search: Exploration, state: number, rounds: (Round | undefined)[]): number {
     if (state === 0) return 0;
     const loop = this.subject.flow.closes[this.subject.system.transitionOf(search.label(state))];
     const before = (rounds[state] = rounds[search.parent(state)]);
     if (loop < 0) return 0;
-    const count = (before.get(loop) ?? 0) + 1;
-    rounds[state] = new Map(before).set(loop, count);
+    let last = this.closed.has(loop) ? before : undefined;
+    while (last && last.loop !== loop) last = last.earlier;
+    this.closed.add(loop);
+    const count = (last?.count ?? 0) + 1;
+    rounds[state] = { loop, count, earlier: before };
     return count - this.limits.rounds(loop);
   }
 
@@ -128,7 +149,7 @@ export class FailureSearch {
       search.enter(state);
       for (let edge = 0; edge < graph.degree(state); edge++) {
         const label = graph.label(state, edge);
-        this.addGround(failure, behaviour, label, system.values);
+        addGround(failure, behaviour.groundOf(system.transitionOf(label), system.bindingOf(label), system.values));
         const further = behaviour.furtherAnswers(system.transitionOf(label), system.values);
         if (further !== undefined) failure.chosen.add(further);
       }
@@ -142,23 +163,23 @@ export class FailureSearch {
     behaviour: Behaviour,
     path: readonly number[],
     seeds = [...path.keys()] as readonly number[],
+    isThorough = false,
   ): Failure {
-    const { system } = this.subject;
+    const { subject } = this;
+    const { system } = subject;
     const transitions = path.map((label) => system.transitionOf(label));
-    const relevant = relevantSteps(this.subject, transitions, seeds);
-    const failure = { kind, path, relevant, suspects: new Set<number>(), chosen: new Set<Term>() };
-    walk(
-      system,
-      path,
-      (index, _, values) => relevant[index] && this.addGround(failure, behaviour, path[index], values),
-    );
-    return failure;
+    const grounds = { suspects: new Set<number>(), chosen: new Set<Term>() };
+    const onGround = (ground: Ground): void => addGround(grounds, ground);
+    const exchanges = isThorough ? { detours: detoursOf(subject, behaviour, path), onGround } : undefined;
+    const relevant = relevantSteps(subject, transitions, seeds, exchanges);
+    walk(system, path, (index, transition, values) => {
+      if (relevant[index]) onGround(behaviour.groundOf(transition, system.bindingOf(path[index]), values));
+    });
+    return { kind, path, relevant, ...grounds };
   }
+}
 
-  private addGround(failure: Failure, behaviour: Behaviour, label: number, values: Int32Array): void {
-    const { system } = this.subject;
-    const { observation, chosen } = behaviour.groundOf(system.transitionOf(label), system.bindingOf(label), values);
-    if (observation?.suspect) failure.suspects.add(observation.index);
-    if (chosen !== undefined) failure.chosen.add(chosen);
-  }
+function addGround(into: Pick<Failure, "suspects" | "chosen">, { observation, chosen }: Ground): void {
+  if (observation?.suspect) into.suspects.add(observation.index);
+  if (chosen !== undefined) into.chosen.add(chosen);
 }

@@ -47,6 +47,7 @@ const MOST_NAMES = 10_000;
 /** Matches a log's activities and attributes to a process's operations and variables. */
 export class Matcher {
   private readonly operations = new Map<string, Operation | null>();
+  private readonly byPlainName = new Map<string, Operation[]>();
   private readonly attributeNames: Map<string, string>;
   private readonly plainNames = new Map<string, string>();
   private readonly successAttributes: ReadonlySet<string>;
@@ -205,8 +206,11 @@ export class Matcher {
   private operationOf(activity: string): Operation | null | undefined {
     const exact = this.operations.get(activity);
     if (exact !== undefined) return exact;
-    const plain = this.plain(activity);
-    const alike = [...this.subject.operations.values()].filter(({ name }) => this.plain(name) === plain);
+    if (this.byPlainName.size === 0) {
+      for (const operation of this.subject.operations.values())
+        cached(this.byPlainName, this.plain(operation.name), () => []).push(operation);
+    }
+    const alike = this.byPlainName.get(this.plain(activity)) ?? [];
     if (alike.length !== 1) return undefined;
     this.operations.set(activity, alike[0]);
     return alike[0];

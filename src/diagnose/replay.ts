@@ -3,6 +3,7 @@ import { OutOfBudget, type Budget } from "../core/budget.js";
 import type { Dependencies } from "../core/transition-system.js";
 import { FALSE, NIL, TRUE, type Term, type Terms } from "../logic/term.js";
 import { BLOCKED, PASSES, type Binding, type Semantics } from "../net/coloured/coloured-net.js";
+import { isEnabled } from "../net/structure.js";
 import { E } from "../process/action.js";
 import { evaluateAll, termOf } from "../process/evaluate.js";
 import { Exploration, type SearchPlan } from "../search/exploration.js";
@@ -94,14 +95,14 @@ export class Replay implements Semantics {
   /** A search that fires only what the next event needs, unless the plan selects otherwise. */
   explore(plan: Omit<SearchPlan, "budget">): Exploration {
     const { system } = this.subject;
-    system.semantics = this;
+    this.subject.interpret(this);
     return new Exploration(system, { budget: this.budget, select: this.select, ...plan });
   }
 
   readonly select = (enabled: Int32Array, count: number): number => {
     if (count === 1) return 1;
     const next = this.events[this.subject.system.values[E]];
-    return this.reduction.containing(enabled, count, next?.operation.transitions ?? this.neededToEnd());
+    return this.reduction.containing(enabled, count, next ? this.takersOf(next) : this.neededToEnd());
   };
 
   get reduction(): StubbornSets {
@@ -196,6 +197,19 @@ export class Replay implements Semantics {
 
   private note(atom: Term, answer: boolean): void {
     if (!this.answers.has(atom)) this.answers.set(atom, answer);
+  }
+
+  /** The steps that may yet take the event. One that is due with other inputs will not, unless these can change. */
+  private takersOf(event: MatchedEvent): readonly number[] {
+    const { transitions } = event.operation;
+    if (transitions.length <= 2 || this.subject.flow.hasLoops) return transitions;
+    const { control, net, values } = this.subject.system;
+    return transitions.filter(
+      (transition) =>
+        net.racing?.has(transition) !== false ||
+        !isEnabled(control.structure.rules[transition], control.marking) ||
+        this.misfit(event, this.subject.steps[transition], values) === undefined,
+    );
   }
 
   /** Transitions of which one must fire before the run can end as wanted. */

@@ -8,6 +8,7 @@ import type { History } from "./history.js";
 import type { Observations } from "./observations.js";
 import type { Conflict } from "./result.js";
 import type { Subject } from "./subject.js";
+import { Supply } from "./supply.js";
 
 /** Rounds that a loop may take beyond those observed. */
 export const DEFAULT_UNROLL = 3;
@@ -19,7 +20,7 @@ export interface SolveOptions {
   readonly maxSize?: number;
   /** The rounds that a loop may take beyond those observed; 3 by default. */
   readonly unroll?: number;
-  /** False turns partial-order reduction off. No result depends on it. */
+  /** False turns partial-order reduction and the other shortcuts off. No diagnosis depends on it. */
   readonly reduce?: boolean;
 }
 
@@ -53,12 +54,24 @@ export async function solve(
   const diagnoses: NumberSet[] = [];
   let wasCut = false;
 
-  const refute = async (candidate: NumberSet): Promise<NumberSet | undefined> => {
+  const refutations = new Map<string, Refutation | undefined>();
+  const refutationOf = async (candidate: NumberSet): Promise<Refutation | undefined> => {
+    const key = candidate.join();
+    if (refutations.has(key)) return refutations.get(key);
     const refutation = await consistency.refute(candidate);
     wasCut ||= refutation === undefined && search.wasCut;
+    refutations.set(key, refutation);
+    return refutation;
+  };
+  const supply = reduce === false ? undefined : new Supply(subject, observations.all, (call) => terms.argsOf(call));
+  const refute = async (candidate: NumberSet): Promise<NumberSet | undefined> => {
+    if (budget.check()) await budget.breathe(diagnoses.length);
+    const refutation =
+      (await refutationOf(supply?.weakened(candidate) ?? candidate)) && (await refutationOf(candidate));
     if (refutation === undefined) return undefined;
     const conflict = [...refutation.suspects].sort((a, b) => a - b);
     reasons.set(conflict, { explain: () => explainer.conflict(refutation), refutation });
+    supply?.note(conflict);
     return conflict;
   };
   const outcome = await withinBudget(async () => {

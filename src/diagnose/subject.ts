@@ -2,7 +2,7 @@ import { cached } from "../core/arrays.js";
 import { InputError } from "../core/errors.js";
 import type { Origin } from "../core/origin.js";
 import type { Term, Terms } from "../logic/term.js";
-import { BLOCKED } from "../net/coloured/coloured-net.js";
+import { BLOCKED, type Semantics } from "../net/coloured/coloured-net.js";
 import { ColouredSystem } from "../net/coloured/coloured-system.js";
 import { ColouredDependencies } from "../net/coloured/dependencies.js";
 import { completionOf, isFinal, type Completion } from "../net/workflow.js";
@@ -76,7 +76,12 @@ export class Subject {
   readonly system: ColouredSystem<Action>;
   readonly completion: Completion;
   private readonly variables: Map<string, number>;
-  private readonly lazy: { dependencies?: ColouredDependencies; stubborn?: StubbornSets; flow?: ControlFlow } = {};
+  private readonly lazy: {
+    dependencies?: ColouredDependencies;
+    stubborn?: StubbornSets;
+    flow?: ControlFlow;
+    eager?: Uint8Array;
+  } = {};
 
   constructor(
     net: ProcessNet,
@@ -105,9 +110,25 @@ export class Subject {
     return (this.lazy.flow ??= controlFlowOf(this.system, this.steps));
   }
 
+  /**
+   * Makes the system ready for a new search, and gives up the states of earlier ones.
+   * @param isEager Whether the search needs only one order of independent steps.
+   */
+  interpret(semantics: Semantics, isEager = false): void {
+    const { system } = this;
+    system.semantics = semantics;
+    system.valuation.forget();
+    system.eager = isEager && !this.flow.hasLoops ? (this.lazy.eager ??= system.privatePlaces()) : undefined;
+  }
+
   /** Whether the system's current state is a proper end. */
   isComplete(): boolean {
-    return isFinal(this.completion, this.system.control.marking);
+    const { completion } = this;
+    const { marking, marked, markedCount } = this.system.control;
+    // One token rules out most states, without a look at every place.
+    if (completion.by === "marking" && markedCount > 0 && !completion.markings.some((final) => final[marked[0]] > 0))
+      return false;
+    return isFinal(completion, marking);
   }
 
   variableName(variable: number): string {

@@ -24,7 +24,8 @@ export interface PathCondition {
 }
 
 export function pathCondition(setting: Setting, model: BModel, { path, loop = Infinity }: Witness): PathCondition {
-  const moments = replay(new Space(setting), path);
+  const space = new Space(setting);
+  const moments = replay(space, path);
   const rounds = new Map<number, number>();
   const current = new Map<string, string>();
   const renamed = (term: SmtTerm, names: ReadonlyMap<string, string>): SmtTerm =>
@@ -49,7 +50,7 @@ export function pathCondition(setting: Setting, model: BModel, { path, loop = In
     view = [...lasting, ...own.map((fact) => ({ fact, site: transition }))];
     for (const fact of own) facts.push(renamed(fact, current));
   });
-  const held = cycle.length === 0 ? new Set() : model.heldIn(moments.at(-1)!.values);
+  const held = cycle.length === 0 ? new Set() : model.heldIn(space.system.values);
   const repeats = decisive(cycle)
     .filter(({ name }) => held.has(name) && atLoop.get(name) !== current.get(name))
     .map((unknown) => smt.equal(renamed(unknown, atLoop), renamed(unknown, current)));
