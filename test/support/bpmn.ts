@@ -8,3 +8,12 @@ export async function checkSketch(text: string, options: CheckOptions = {}): Pro
   expect(result.error).toBeUndefined();
   return result;
 }
+
+/** The properties that fail, or are undecided, in short. */
+export function brokenIn({ properties, error }: any): string {
+  expect(error).toBeUndefined();
+  const short = ["safe", "complete", "proper", "alive"];
+  return Object.values(properties)
+    .flatMap((value, index) => (value ? [] : `${short[index]}${value === null ? "?" : ""}`))
+    .join(" ");
+}

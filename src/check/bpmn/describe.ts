@@ -75,6 +75,8 @@ export class Describer {
     const blockers = blocking.map((place) => translation.spots[place]);
     let reason = `waits for ever for ${listed([...messages.map(mentionMessage), ...signals], "or")}`;
     if (triggerOf(node, "link")) reason = "leads nowhere: no catching link event beside it has its name";
+    else if (missing.some((place) => translation.spots[place].suffix === "arrived"))
+      reason = `waits for ever for the ${node.startQuantity} tokens that its startQuantity asks for`;
     else if (isGateway(node) && missing.length > 0 && node.kind === "parallel")
       reason = `waits for ever for a token from ${listed(unique(flows.map(({ source }) => shortMention(source))))}`;
     else if (messages.length + signals.length === 0) {
@@ -97,11 +99,16 @@ export class Describer {
     const fork = origin?.node;
     const isLoop = fork !== undefined && fork === meeting;
     const where = meeting === spot.node && spot.kind === "count" ? "there" : `at ${mention(meeting)}`;
-    const cause = isLoop
-      ? `${mention(fork)} can pass a second token on before the first has moved`
-      : fork === undefined || fork === meeting
-        ? `tokens that start apart meet ${where}, and nothing waits for both`
-        : `the parallel branches from ${mention(fork)} meet ${where}, and nothing waits for both`;
+    const cause =
+      meeting.completionQuantity > 1
+        ? `${mention(meeting)} has a completionQuantity of ${meeting.completionQuantity}`
+        : meeting.host && !meeting.interrupts
+          ? `${mention(meeting)} does not interrupt, and can fire again`
+          : isLoop
+            ? `${mention(fork)} can pass a second token on before the first has moved`
+            : fork === undefined || fork === meeting
+              ? `tokens that start apart meet ${where}, and nothing waits for both`
+              : `the parallel branches from ${mention(fork)} meet ${where}, and nothing waits for both`;
     if (spot.kind === "count")
       return { message: `${capitalised(mention(spot.node!))} is reached twice: ${cause}`, elements: ids(spot, fork) };
     const next = spot.flow?.target ?? spot.node!;
@@ -140,7 +147,7 @@ function decision({ node, chosen, role }: Step): string {
 export function describeDead(node: FlowNode): Finding {
   const reason = node.isEventSubProcess
     ? "its event never comes"
-    : node.isForCompensation || node.container.nodes.some(({ compensation }) => compensation === node)
+    : node.isForCompensation
       ? "no compensation event asks for it"
       : node.incoming.length === 0
         ? "no flow leads to it"

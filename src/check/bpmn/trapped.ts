@@ -7,7 +7,7 @@ import type { Inquiry } from "./inquiry.js";
  * That rules completion out even where tokens pile up, and no search comes to an end.
  */
 export function entersTrap({ space, translation, fired }: Inquiry): boolean {
-  if (translation.tooWide.size > 0) return false;
+  if (translation.tooWide.size + translation.doubts.length > 0) return false;
   const { rules, producers } = space.structure;
   const inTrap = translation.spots.map(isControl);
   const pending = new Set(rules.keys());

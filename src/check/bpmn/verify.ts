@@ -6,6 +6,7 @@ import type { Definitions, FlowNode, MessageFlow, SequenceFlow } from "../../for
 import { translate, type TranslateOptions, type Translation } from "../../formats/bpmn/net/translate.js";
 import { findDeadTransitions } from "../dead-transitions.js";
 import type { BpmnProperties } from "../result.js";
+import { doubtAbout } from "./certainty.js";
 import { inquire, type Inquiry, type Means, type Question } from "./inquiry.js";
 import { entersTrap } from "./trapped.js";
 import { byWaitingNode } from "./waiting.js";
@@ -34,11 +35,17 @@ export interface Verification {
 
 /** States for each other property, once the model is known to be unsound. */
 const STATES_A_PROPERTY = 30_000;
+/** The tokens in those states, since a state costs as much as it holds. */
+const TOKENS_A_PROPERTY = 10_000_000;
 const STATES_FOR_A_DEAD_STEP = 2_000;
 
 /** Decides the four properties. One search settles them all unless it meets a fault; then each open one gets its own. */
 export function verify(definitions: Definitions, options: VerifyOptions): Promise<Verification> {
   return new Verifier(definitions, options).verification();
+}
+
+export function verdictOf(answers: readonly (boolean | null)[]): Verdict {
+  return answers.includes(false) ? "violated" : answers.includes(null) ? "unknown" : "holds";
 }
 
 export function propertyOf({ spots }: Translation, fault: Fault): keyof BpmnProperties {
@@ -56,6 +63,7 @@ class Verifier {
   private readonly inquiries: Inquiry[] = [];
   private readonly translations = new Map<string, Translation>();
   private dead: FlowNode[] = [];
+  private isExact = true;
   private stopped: OutOfBudget | undefined;
 
   constructor(
@@ -89,7 +97,7 @@ class Verifier {
       deadlock: [isStuck ? false : isFree || null],
       "quasi-live": [properties.noDeadActivities],
     }[aim];
-    const verdict = answers.includes(false) ? "violated" : answers.includes(null) ? "unknown" : "holds";
+    const verdict = verdictOf(answers);
     // A search that went on from merged tokens may have seen ends that the model does not have.
     const sure = inquiries.filter(({ translation, faults }) =>
       faults.every((one) => propertyOf(translation, one) === "optionToComplete"),
@@ -111,8 +119,9 @@ class Verifier {
   private async decideRest(first: Inquiry): Promise<void> {
     const { properties } = this;
     const { aim } = this.options;
-    if (first.stopped && first.stopped.stoppedBy !== "bound") return;
-    const effort = STATES_A_PROPERTY + 4 * first.fired.length;
+    if (first.stopped && !["bound", "abstraction"].includes(first.stopped.stoppedBy)) return;
+    const widestFork = first.translation.steps.reduce((most, { to }) => Math.max(most, to.length), 1);
+    const effort = Math.min(STATES_A_PROPERTY + 4 * first.fired.length, Math.ceil(TOKENS_A_PROPERTY / widestFork));
     const limit = Math.min(this.options.limit ?? Infinity, aim === "soundness" ? effort : Infinity);
     const decide = async (
       property: keyof BpmnProperties,
@@ -185,13 +194,29 @@ class Verifier {
       for (const [{ origin }, split] of translation.omitted)
         if (undecided.has(split.origin.id)) undecided.add(origin.id);
     }
-    this.dead = unseen().filter(({ origin }) => !undecided.has(origin.id));
+    // Where the net lacks runs of the model, only an activity that nothing leads to is sure to be dead.
+    const isLoose = ({ incoming, isEventSubProcess, isForCompensation, container }: FlowNode): boolean =>
+      incoming.length === 0 && !isEventSubProcess && !isForCompensation && withStart.has(container);
+    const withStart = new Set(
+      definitions.nodes.filter(({ kind }) => kind === "start").map(({ container }) => container),
+    );
+    this.dead = unseen().filter((node) => !undecided.has(node.origin.id) && (this.isExact || isLoose(node)));
     properties.noDeadActivities = this.dead.length > 0 ? false : unseen().length === 0 || null;
   }
 
   private async ask(translation: Translation, question: Question): Promise<Inquiry> {
     const found = await inquire(translation, question, this.options);
-    const inquiry = { ...found, faults: byWaitingNode(found.space, found.faults) };
+    const faults = byWaitingNode(found.space, found.faults);
+    const doubts = faults.map((fault) => doubtAbout(found, fault));
+    const [general] = translation.doubts;
+    const doubt = doubts.find(Boolean) ?? (general && new OutOfBudget("abstraction", general.message));
+    if (doubt) this.isExact = false;
+    const inquiry: Inquiry = {
+      ...found,
+      faults: faults.filter((_, index) => !doubts[index]),
+      isComplete: found.isComplete && !doubt,
+      stopped: found.stopped ?? doubt,
+    };
     for (const fault of inquiry.faults) this.properties[propertyOf(translation, fault)] = false;
     this.stopped ??= inquiry.stopped;
     this.inquiries.push(inquiry);

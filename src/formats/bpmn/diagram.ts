@@ -4,7 +4,7 @@ import { escapeXml } from "../xml/escape.js";
 import { XmlSplicer } from "../xml/splice.js";
 import type { Definitions } from "./elements.js";
 import { layOut } from "./layout.js";
-import { ElementIndex, nameOf } from "./parse-node.js";
+import { ElementIndex, flag, nameOf, numbersOf } from "./parse-node.js";
 import type { Box, Plane } from "./plane.js";
 
 /** What a file draws, and a text that draws it. */
@@ -37,11 +37,9 @@ export function diagramOf(text: string, definitions: Definitions): Diagram {
 
 function planeOf(drawing: XmlElement, number: number, index: ElementIndex): Plane {
   const plane = child(drawing, "BPMNPlane");
-  const numbers = (element: XmlElement, ...names: string[]): number[] =>
-    names.map((name) => (Number.isFinite(Number(element.attributes[name])) ? Number(element.attributes[name]) : 0));
   const boxOf = (owner: XmlElement | undefined): Box | undefined => {
     const bounds = child(owner, "Bounds");
-    const [x, y, width, height] = bounds ? numbers(bounds, "x", "y", "width", "height") : [];
+    const [x, y, width, height] = bounds ? numbersOf(bounds, "x", "y", "width", "height") : [];
     return width > 0 && height > 0 ? { x, y, width, height } : undefined;
   };
   const parts = (name: string): { id: string; tag: string; name?: string; label?: Box; part: XmlElement }[] =>
@@ -59,10 +57,10 @@ function planeOf(drawing: XmlElement, number: number, index: ElementIndex): Plan
     });
   const shapes = parts("BPMNShape").flatMap(({ part, ...shape }) => {
     const box = boxOf(part);
-    return box ? { ...shape, box, isExpanded: part.attributes.isExpanded === "true" } : [];
+    return box ? { ...shape, box, isExpanded: flag(part, "isExpanded") } : [];
   });
   const edges = parts("BPMNEdge").flatMap(({ part, ...edge }) => {
-    const points = children(part, "waypoint").map((point) => numbers(point, "x", "y"));
+    const points = children(part, "waypoint").map((point) => numbersOf(point, "x", "y"));
     return points.length > 1 ? { ...edge, points: points.map(([x, y]): Point => ({ x, y })) } : [];
   });
   return { number, element: plane?.attributes.bpmnElement ?? "", shapes, edges };

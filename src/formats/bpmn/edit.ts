@@ -1,10 +1,10 @@
 import type { Point } from "../../core/origin.js";
 import { FreshIds } from "../ids.js";
-import { child, children, type XmlElement } from "../xml/element.js";
+import { child, children, namespaceOf, type XmlElement } from "../xml/element.js";
 import { escapeXml } from "../xml/escape.js";
 import { qualified, XmlSplicer } from "../xml/splice.js";
 import type { GatewayKind } from "./elements.js";
-import { ElementIndex } from "./parse-node.js";
+import { ElementIndex, numbersOf } from "./parse-node.js";
 
 /** One change to a BPMN model. A new gateway takes over all flows into (`add-join`) or out of (`add-split`) the node. */
 export interface BpmnEdit {
@@ -47,6 +47,9 @@ class Editor {
     const conditions = decides
       ? []
       : this.flowsAt(element, "sourceRef").flatMap((flow) => children(flow, "conditionExpression"));
+    const shape = this.drawings().get(element);
+    if (shape?.attributes.isMarkerVisible !== undefined)
+      xml.retag(shape, shape.name, { isMarkerVisible: gateway === "exclusive" ? "true" : undefined });
     for (const part of [...conditions, ...children(element, "activationCondition")]) xml.replace(part);
   }
 
@@ -59,9 +62,12 @@ class Editor {
     const element = this.index.find(node)!;
     const flows = this.flowsAt(element, end);
     const fresh = new FreshIds(this.index.keys());
-    const [id, flowId] = [isJoin ? "join" : "split", "flow"].map((word) => escapeXml(fresh.like(`${node}_${word}`)));
+    const word = isJoin ? "join" : "split";
+    const [id, flowId, shapeId, edgeId] = [word, "flow", `${word}_di`, "flow_di"].map((suffix) =>
+      escapeXml(fresh.like(`${node}_${suffix}`)),
+    );
     const tag = (name: string, attributes: string, content = ""): string =>
-      `<${qualified(element, name)}${attributes}${content ? `>${content}</${qualified(element, name)}>` : " />"}`;
+      markupLike(element, element.parent!, { name, attributes, content });
 
     for (const flow of flows) xml.retag(flow, flow.name, { [end]: id });
     const [first, ...others] = children(element, side);
@@ -77,48 +83,63 @@ class Editor {
       tag(`${gateway}Gateway`, ` id="${id}"${fallback ? ` default="${escapeXml(fallback)}"` : ""}`, references),
       tag("sequenceFlow", ` id="${flowId}" sourceRef="${source}" targetRef="${target}"`),
     );
-    this.draw(element, flows, isJoin, id, flowId);
+    for (const reference of xml.elements) {
+      if (reference.name === "flowNodeRef" && this.index.find(reference.text) === element)
+        xml.follow(reference, markupLike(reference, reference.parent!, { content: id }));
+    }
+    this.draw(element, flows, isJoin, {
+      shape: ` id="${shapeId}" bpmnElement="${id}"${gateway === "exclusive" ? ' isMarkerVisible="true"' : ""}`,
+      edge: ` id="${edgeId}" bpmnElement="${flowId}"`,
+    });
   }
 
-  /** Draws the gateway close to its node, and bends the flows to it. */
-  private draw(node: XmlElement, flows: readonly XmlElement[], isJoin: boolean, id: string, flowId: string): void {
+  /** Draws the gateway close to its node, and bends the flows to it. `added` has the new parts' attributes. */
+  private draw(
+    node: XmlElement,
+    flows: readonly XmlElement[],
+    isJoin: boolean,
+    added: { shape: string; edge: string },
+  ): void {
     const { xml } = this;
-    const drawn = (element: XmlElement): XmlElement | undefined =>
-      xml.elements.find(
-        ({ name, attributes }) =>
-          /^BPMN(Shape|Edge)$/.test(name) && this.index.find(attributes.bpmnElement) === element,
-      );
-    const shape = drawn(node);
+    const drawings = this.drawings();
+    const shape = drawings.get(node);
     const bounds = child(shape, "Bounds");
-    const edges = flows.map((flow) => children(drawn(flow), "waypoint")).filter(({ length }) => length > 1);
+    const edges = flows
+      .flatMap((flow) => drawings.get(flow) ?? [])
+      .filter((edge) => children(edge, "waypoint").length > 1);
     if (!shape || !bounds || edges.length === 0) return;
-    const [left, top, width, height] = ["x", "y", "width", "height"].map((name) => Number(bounds.attributes[name]));
+    const plane = shape.parent!;
+    const [left, top, width, height] = numbersOf(bounds, "x", "y", "width", "height");
     const outward = isJoin ? -1 : 1;
     const rim = { x: isJoin ? left : left + width, y: top + height / 2 };
     const centre = { x: rim.x + outward * (GAP + SIZE / 2), y: rim.y };
-    const declarations = (like: XmlElement): string =>
-      Object.entries(like.attributes)
-        .flatMap(([key, value]) => (/^xmlns\b/.test(key) ? ` ${key}="${escapeXml(value!)}"` : []))
+    const waypoints = (points: Point[], within: XmlElement): string =>
+      (isJoin ? points : points.toReversed())
+        .map(({ x, y }) => markupLike(child(edges[0], "waypoint")!, within, { attributes: ` x="${x}" y="${y}"` }))
         .join("");
-    const open = (like: XmlElement, name = like.name): string => `<${qualified(like, name)}${declarations(like)}`;
-    const waypoints = (points: Point[]): string =>
-      (isJoin ? points : points.toReversed()).map(({ x, y }) => `${open(edges[0][0])} x="${x}" y="${y}" />`).join("");
     for (const edge of edges) {
-      const [far, ...rest] = isJoin ? edge : edge.toReversed();
-      const start = { x: Number(far.attributes.x), y: Number(far.attributes.y) };
-      const rise = Math.abs(start.y - centre.y) < SIZE / 2 ? 0 : Math.sign(start.y - centre.y);
-      const corner = rise === 0 ? [] : [{ x: centre.x, y: start.y }];
+      const [far, ...rest] = isJoin ? children(edge, "waypoint") : children(edge, "waypoint").toReversed();
+      const [x, y] = numbersOf(far, "x", "y");
+      const rise = Math.abs(y - centre.y) < SIZE / 2 ? 0 : Math.sign(y - centre.y);
+      const corner = rise === 0 ? [] : [{ x: centre.x, y }];
       const tip = { x: centre.x + (rise === 0 ? (outward * SIZE) / 2 : 0), y: centre.y + (rise * SIZE) / 2 };
-      xml.replace(far, waypoints([start, ...corner, tip]));
+      xml.retag(edge, edge.name, { [isJoin ? "targetElement" : "sourceElement"]: undefined });
+      xml.replace(far, waypoints([{ x, y }, ...corner, tip], edge));
       for (const point of rest) xml.replace(point);
     }
-    const box = `${open(bounds)} x="${centre.x - SIZE / 2}" y="${centre.y - SIZE / 2}" width="${SIZE}" height="${SIZE}" />`;
-    const link = waypoints([{ x: rim.x + outward * GAP, y: rim.y }, rim]);
+    const box = ` x="${centre.x - SIZE / 2}" y="${centre.y - SIZE / 2}" width="${SIZE}" height="${SIZE}"`;
+    const link = waypoints([{ x: rim.x + outward * GAP, y: rim.y }, rim], plane);
     xml.follow(
       shape,
-      `${open(shape)} id="${id}_di" bpmnElement="${id}">${box}</${qualified(shape, "BPMNShape")}>`,
-      `${open(shape, "BPMNEdge")} id="${flowId}_di" bpmnElement="${flowId}">${link}</${qualified(shape, "BPMNEdge")}>`,
+      markupLike(shape, plane, { attributes: added.shape, content: markupLike(bounds, plane, { attributes: box }) }),
+      markupLike(shape, plane, { name: "BPMNEdge", attributes: added.edge, content: link }),
     );
+  }
+
+  /** Each element's first shape or edge. */
+  private drawings(): Map<XmlElement | undefined, XmlElement> {
+    const parts = this.xml.elements.filter(({ name }) => name === "BPMNShape" || name === "BPMNEdge");
+    return new Map(parts.toReversed().map((part) => [this.index.find(part.attributes.bpmnElement), part]));
   }
 
   private flowsAt(node: XmlElement, end: string): XmlElement[] {
@@ -126,4 +147,17 @@ class Editor {
       ({ name, attributes }) => name === "sequenceFlow" && this.index.find(attributes[end]) === node,
     );
   }
+}
+
+/** An element in the namespace of `like`, to stand inside `within`. The attributes and the content must be escaped. */
+function markupLike(
+  like: XmlElement,
+  within: XmlElement,
+  { name = like.name, attributes = "", content = "" }: { name?: string; attributes?: string; content?: string },
+): string {
+  const namespace = namespaceOf(like) ?? "";
+  const isKnown = namespace === (namespaceOf(within, like.prefix) ?? "");
+  const declaration = isKnown ? "" : ` xmlns${like.prefix && `:${like.prefix}`}="${escapeXml(namespace)}"`;
+  const tag = qualified(like, name);
+  return `<${tag}${declaration}${attributes}${content ? `>${content}</${tag}>` : " />"}`;
 }

@@ -22,6 +22,12 @@ export interface Trigger {
   readonly kind: (typeof TRIGGER_KINDS)[number];
   /** What matches a throw with a catch: a code or a name. For compensation, the id of the activity. */
   readonly key?: string;
+  /** An error or an escalation that has a name but no code, and so catches any other as well. */
+  readonly lacksCode?: boolean;
+  /** A compensation that goes on without waiting for its handlers. */
+  readonly goesOn?: boolean;
+  /** A terminate event that ends the whole process from any depth, as Flowable's `terminateAll` does. */
+  readonly endsAll?: boolean;
   /** A timer's or a condition's expression, with the name of its element, such as `timeDuration`. */
   readonly expression?: { readonly form: string; readonly text: string };
 }
@@ -32,6 +38,7 @@ export interface Repetition {
   readonly count?: number;
   readonly testsFirst: boolean;
   readonly isSequential: boolean;
+  /** A loop's condition, or the one on which instances end early. */
   readonly condition?: string;
 }
 
@@ -61,8 +68,12 @@ export interface FlowNode {
   /** A receive task or an event-based gateway that starts its process. */
   readonly instantiates: boolean;
   readonly isEventSubProcess: boolean;
-  readonly isForCompensation: boolean;
+  /** By its own attribute, or because a compensation event is associated with it. */
+  isForCompensation: boolean;
   readonly repetition?: Repetition;
+  /** The tokens that an activity needs to start, and that it puts on each flow when it completes. */
+  readonly startQuantity: number;
+  readonly completionQuantity: number;
   /** What a sub-process holds, or the process that a call activity calls. Missing if that is empty or elsewhere. */
   body?: Container;
   /** A boundary event's activity. */

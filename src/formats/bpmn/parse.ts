@@ -41,7 +41,7 @@ export async function parseBpmn(text: string, budget: Budget): Promise<Definitio
   });
   if (root.name !== "definitions")
     throw errorAt(root, `This is no BPMN file: its root is <${root.name}>, and not <definitions>.`);
-  return new Parser(root, index).definitions();
+  return new Parser(root, index, budget).definitions();
 }
 
 class Parser {
@@ -55,6 +55,7 @@ class Parser {
   constructor(
     private readonly root: XmlElement,
     private readonly index: ElementIndex,
+    private readonly budget: Budget,
   ) {}
 
   definitions(): Definitions {
@@ -70,6 +71,7 @@ class Parser {
       this.pools.set(element, { origin: originOf(element), process });
     }
     for (const [element, node] of this.nodes) this.resolve(element!, node);
+    this.budget.check();
     for (const node of this.nodes.values()) node.container.nodes.push(node);
     for (const node of this.nodes.values()) if (node.body?.nodes.length === 0) node.body = undefined;
     const messages = collaborations.flatMap((one) => children(one, "messageFlow"));
@@ -100,6 +102,7 @@ class Parser {
         if (element.name === "sequenceFlow") this.flows.push(element);
         else if (element.name === "association") this.associations.push(element);
         else if (NODE_KINDS.has(element.name)) {
+          this.budget.check();
           const node = parseNode(element, container, this.index);
           this.nodes.set(element, node);
           if (element.name.endsWith("Event")) refuseStrays(element);
@@ -112,7 +115,7 @@ class Parser {
   }
 
   private resolve(element: XmlElement, node: FlowNode): void {
-    if (node.tag === "callActivity") node.body = this.processes.get(this.index.find(element.attributes.calledElement));
+    if (node.tag === "callActivity") node.body = this.calledBy(element);
     if (node.kind === "boundary") {
       const reference = requiredAttribute(element, "attachedToRef");
       node.host = this.nodes.get(this.index.find(reference));
@@ -123,6 +126,19 @@ class Parser {
     }
     node.reads.push(...this.dataAt(element, "dataInputAssociation", "sourceRef"));
     node.writes.push(...this.dataAt(element, "dataOutputAssociation", "targetRef"));
+  }
+
+  /** Camunda 8 names the process in an extension. A prefix for an imported namespace means another file. */
+  private calledBy(call: XmlElement): Container | undefined {
+    const { root } = this;
+    const extension = child(child(call, "extensionElements"), "calledElement");
+    const reference = (call.attributes.calledElement || extension?.attributes.processId)?.trim() ?? "";
+    const namespace = reference.includes(":") ? namespaceOf(call, reference.split(":")[0]) : undefined;
+    const isImported =
+      namespace !== undefined &&
+      namespace !== root.attributes.targetNamespace &&
+      children(root, "import").some(({ attributes }) => attributes.namespace === namespace);
+    return isImported ? undefined : this.processes.get(this.index.find(reference));
   }
 
   /** References to one data object are one variable, which bears the object's name or else its first reference's. */
@@ -171,6 +187,7 @@ class Parser {
   }
 
   private connect(element: XmlElement): void {
+    this.budget.check();
     const ends = this.endsOf(element);
     const [source, target] = ends.map((end) => this.nodes.get(end)!);
     const origin = originOf(element);
@@ -187,7 +204,9 @@ class Parser {
     const ends = this.endsOf(element).map((end) => this.nodes.get(end));
     const event = ends.find((end) => end?.host && triggerOf(end, "compensate"));
     const handler = ends.find((end) => end?.kind === "activity");
-    if (event && handler) event.host!.compensation = handler;
+    if (!event || !handler) return;
+    event.host!.compensation = handler;
+    handler.isForCompensation = true;
   }
 
   private messageFlow(element: XmlElement): MessageFlow {

@@ -10,6 +10,8 @@ import {
 import type { Translation } from "./net/translate.js";
 import { mention } from "./wording.js";
 
+const MOST_DOUBTS = 10;
+
 /** Sentences on where the specification or the file leaves room, and what was taken. Only those that bear on this model. */
 export function readings(
   { text, bpmn }: { text: string; bpmn: Definitions },
@@ -17,7 +19,8 @@ export function readings(
   remembers = false,
 ): string[] {
   const { nodes, processes } = bpmn;
-  const notes: string[] = [];
+  const notes = translation.doubts.slice(0, MOST_DOUBTS).map(({ message }) => message);
+  const doubted = new Set(translation.doubts.map(({ node }) => node));
   const note = (some: Iterable<FlowNode>, sentence: (named: string) => string): void => {
     const named = [...some].map((node) => `${mention(node)} (line ${node.origin.line})`);
     if (named.length > 0) notes.push(sentence(listed([...new Set(named)])));
@@ -29,7 +32,7 @@ export function readings(
   }
   if (remembers)
     notes.push(
-      "Conditions on one variable are taken to agree until a loop, or an element that names the variable, may change it. --ignore-data lets each go either way.",
+      "Conditions on one variable are taken to agree until a loop, or an element that can set the variable, may change it. --ignore-data lets each go either way.",
     );
   else if (
     translation.steps.some(({ chosen }) => chosen) ||
@@ -48,27 +51,20 @@ export function readings(
     notes.push("The start events of a process are alternatives: one of them starts it.");
   note(
     translation.firingOnce,
-    (named) => `A non-interrupting event from outside fires at most once while its activity or process runs: ${named}.`,
+    (named) => `One firing stands for all of a non-interrupting event whose tokens meet no others: ${named}.`,
   );
   note(translation.uncaught, (named) => `Nothing catches ${named}, so the whole process ends there.`);
   note(
     nodes.filter(({ tag, body }) => tag === "callActivity" && !body),
     (named) => `A call to a process that the file does not hold runs like a task: ${named}.`,
   );
-  note(translation.recursive, (named) => `A call to a process from within itself runs like a task: ${named}.`);
   note(
-    nodes.filter(({ kind }) => kind === "complex"),
-    (named) => `A complex gateway is read as an inclusive one, whatever its condition: ${named}.`,
-  );
-  note(
-    nodes.filter(
-      ({ source: { attributes } }) => Number(attributes.startQuantity) > 1 || Number(attributes.completionQuantity) > 1,
-    ),
-    (named) => `An activity takes one token and passes one on, whatever its start and completion quantities: ${named}.`,
+    nodes.filter((node) => node.kind === "complex" && !doubted.has(node)),
+    (named) => `A complex gateway is read as an inclusive one: ${named}.`,
   );
   const counted = new Set(translation.spots.filter(({ suffix }) => suffix === "rounds").map(({ node }) => node));
   note(
-    nodes.filter((node) => node.repetition?.kind === "instances" && !counted.has(node)),
+    nodes.filter((node) => node.repetition?.kind === "instances" && !counted.has(node) && !doubted.has(node)),
     (named) => `One instance stands for all of a multi-instance activity: ${named}.`,
   );
   note(

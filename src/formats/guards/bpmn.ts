@@ -4,19 +4,52 @@ import { factOrigin, memoryOf, negation, type DataUse } from "../../process/memo
 import { isInclusive, triggerOf, type Definitions, type FlowNode, type SequenceFlow } from "../bpmn/elements.js";
 import { downstreamFirst } from "../bpmn/net/branches.js";
 import type { Draft, Scope, Step } from "../bpmn/net/draft.js";
-import type { XmlElement } from "../xml/element.js";
+import { child, type XmlElement } from "../xml/element.js";
 import { parseGuard } from "./parse.js";
 
 /** The parts of a node that cannot change a variable, or that are nodes or flows of their own. */
 const HARMLESS =
   /^(incoming|outgoing|documentation|input\w*|dataInput\w*|sequenceFlow|laneSet|\w*Task|task|\w*Event|\w*Gateway)$/;
 
-/** Adds the places and arcs by which gateways remember their conditions, and says whether there are any. */
-export function rememberConditions(draft: Draft, definitions: Definitions): boolean {
+const WIDEST_DECISION = 300;
+
+/** Tasks that no engine executes, and the one whose whole effect stands in the file. */
+const TRANSPARENT = new Set(["task", "manualTask", "scriptTask"]);
+/** Attributes and extensions by which Camunda, Flowable and Activiti say where the whole result goes. */
+const RESULT = /(^|:)resultVariable(Name)?$/;
+
+/**
+ * Whether the node may set any variable: an engine lets a task or a message do so unless its outputs are declared.
+ * A script that is not in the file may do anything too.
+ */
+export function maySetAnything(node: FlowNode): boolean {
+  const { kind, tag, source, body } = node;
+  if (body || tag === "subProcess") return false;
+  const extensions = child(source, "extensionElements")?.children ?? [];
+  const receives = kind !== "throw" && kind !== "end" && (triggerOf(node, "message") ?? triggerOf(node, "signal"));
+  const isUnseenScript =
+    tag === "scriptTask" && !child(source, "script")?.text.trim() && !extensions.some(({ name }) => name === "script");
+  if (kind === "activity" ? TRANSPARENT.has(tag) && !isUnseenScript : !receives) return false;
+  const declaresOutputs =
+    child(source, "dataOutputAssociation") !== undefined ||
+    [source, ...extensions].some(({ attributes }) => Object.keys(attributes).some((name) => RESULT.test(name))) ||
+    extensions.some(
+      (part) =>
+        part.name === "out" || part.children.some(({ name }) => name === "output" || name === "outputParameter"),
+    );
+  return !declaresOutputs;
+}
+
+/**
+ * Adds the places and arcs by which gateways remember their conditions, and says whether there are any.
+ * @param setsAnything Tells the nodes after which nothing is known.
+ */
+export function rememberConditions(draft: Draft, definitions: Definitions, setsAnything = maySetAnything): boolean {
   const order = new Map(downstreamFirst(definitions.nodes).map((node, index) => [node, index]));
   const roots = new Map<Scope, number>();
   const words = new Map<FlowNode, Set<string>>();
   const uses = draft.steps.map((step): DataUse => {
+    draft.budget?.check();
     const { node, from, to, chosen } = step;
     const scope = [...to, ...from].map((place) => draft.scopes[place]).find((each) => each !== undefined);
     if (scope === undefined) return {};
@@ -25,15 +58,18 @@ export function rememberConditions(draft: Draft, definitions: Definitions): bool
       const { flow } = draft.spots[place];
       return flow !== undefined && order.get(flow.target)! >= order.get(flow.source)!;
     });
-    const forgets = goesBack || !node || startsAgain(node, scope);
+    // A boundary event may fire when its activity has already set something.
+    const isOpen = !!node && (setsAnything(node) || (!!node.host && setsAnything(node.host)));
+    const forgets = goesBack || !node || isOpen || startsAgain(node, scope);
     const named = node && cached(words, node, () => wordsIn(node));
     const changes = (variable: string): boolean =>
       variable.endsWith(suffix) && (forgets || named!.has(variable.slice(0, -suffix.length).toLowerCase()));
     // An activity that writes what its own flows ask decides on the new value.
-    const needs = chosen && node && conditionOf(node, chosen, suffix, (name) => named!.has(name.toLowerCase()));
+    const needs =
+      chosen && node && conditionOf(node, chosen, suffix, (name) => isOpen || named!.has(name.toLowerCase()));
     return { needs, choice: chosen && choiceOf(step), changes };
   });
-  const memory = memoryOf(uses);
+  const memory = memoryOf(uses, draft.budget);
   if (memory === undefined) return false;
   const places = memory.facts.map((fact) => draft.place(undefined, { kind: "memory", origin: factOrigin(fact) }));
   memory.steps.forEach(({ unless, clears, sets }, index) => {
@@ -80,6 +116,8 @@ function conditionOf(
   suffix: string,
   isChanged: (name: string) => boolean,
 ): Expression | undefined {
+  // Each way of a decision is a fact that names all its flows, and a memory holds only some hundred facts.
+  if (node.outgoing.length > WIDEST_DECISION) return undefined;
   const isExclusive = node.kind === "exclusive";
   const plain = node.outgoing.filter(({ condition, isDefault }) => isDefault || !condition);
   const isElse = isExclusive && plain.length === 1 && chosen[0] === plain[0];

@@ -1,15 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { SHAPES } from "../../support/bpmn-shapes.js";
-import { checkSketch } from "../../support/bpmn.js";
+import { brokenIn, checkSketch } from "../../support/bpmn.js";
 
-/** The properties that fail, or are undecided, in short. */
-async function broken(text: string) {
-  const { properties } = await checkSketch(text, { repairs: "none" });
-  const short = ["safe", "complete", "proper", "alive"];
-  return Object.values(properties)
-    .flatMap((value, index) => (value ? [] : `${short[index]}${value === null ? "?" : ""}`))
-    .join(" ");
-}
+const broken = async (text: string) => brokenIn(await checkSketch(text, { repairs: "none" }));
 
 const PAID = "s:start>pay undo/compensate@pay..refund";
 
@@ -77,7 +70,8 @@ describe("readings", () => {
     ],
     ["a call runs its process", "s:start>c:call=p1>a | t:start>x:xor>j:and x>j", "complete alive"],
     ["two calls do not mix", "s:start>c:call=p1>j:and s>d:call=p1>j | t:start>a>e:end", ""],
-    ["a recursive call is a task", "s:start>x:xor>c:call=p0 x>e:end", ""],
+    ["a recursive call leaves the verdict open", "s:start>c:call=p0>e:end", "safe? complete? proper?"],
+    ["but not about a fault before it", "s:start>x:xor>j:and>c:call=p0 x>j", "safe? complete proper? alive?"],
     ["compensation runs the handler of what has completed", `${PAID} pay>t:throw/compensate>e:end`, ""],
     ["and of nothing else", "s:start>t:throw/compensate>pay undo/compensate@pay..refund", "alive"],
     [

@@ -45,11 +45,6 @@ test("prefixes, qualified references and foreign elements make no difference", a
   expect(await check(source(text))).toMatchObject({ verdict: "holds", net: { transitions: 3 } });
 });
 
-test("a quantity that is not followed is named with its line", async () => {
-  const { notes }: any = await check(source(PLAIN.replace("<task ", '<task completionQuantity="2" ')));
-  expect(notes).toEqual([expect.stringMatching(/quantities: "TASK1" \(line 4\)/)]);
-});
-
 test("the four properties are null if the budget ends before they are asked", async () => {
   const { verdict, properties }: any = await check(source(PLAIN), { timeout: 1e-9 });
   expect([verdict, ...Object.values(properties)]).toEqual(["unknown", null, null, null, null]);

@@ -90,6 +90,25 @@ describe("BPMN", () => {
   ])("%s leaves the deadlock", async (_, first, second, task) => {
     expect(await kindsOf(model(first, second, task))).toContain("deadlock");
   });
+
+  test("a service that does not say what it sets leaves the verdict open", async () => {
+    const withService = (inside: string, second = "${amount > 1}") => {
+      const { name, content } = model("${amount > 1}", second, inside);
+      return check({
+        name,
+        content: content.replace('<task id="work"', '<serviceTask id="work"').replace("</task>", "</serviceTask>"),
+      });
+    };
+    expect(await withService("")).toMatchObject({
+      verdict: "unknown",
+      stoppedBy: "abstraction",
+      findings: [],
+      notes: expect.arrayContaining([expect.stringContaining('if "Check amount" (line 2) changes a variable')]),
+    });
+    const declared = '<extensionElements><c:ioMapping><c:output target="risk"/></c:ioMapping></extensionElements>';
+    expect(await withService(declared)).toMatchObject({ verdict: "holds" });
+    expect(await withService("", "${amount > 5}")).toMatchObject({ verdict: "violated" });
+  });
 });
 
 describe("BPEL", () => {

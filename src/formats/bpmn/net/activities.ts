@@ -3,11 +3,12 @@ import { awaitedMessages, sentMessages, triggerOf, type FlowNode } from "../elem
 import { downstreamFirst } from "./branches.js";
 import { Scope, tooLarge } from "./draft.js";
 import { interrupts, isCompensationHandler, type Events } from "./events.js";
-import type { Arcs, Ports, Wiring } from "./wiring.js";
+import { recurs } from "./reach.js";
+import { times, type Arcs, type Ports, type Wiring } from "./wiring.js";
 
 const DEEPEST_SCOPE = 500;
 /** A larger count is read as a loop that may go on for any time, or as one instance that stands for all. */
-const MOST_ROUNDS = 20;
+export const MOST_ROUNDS = 20;
 
 /** Tasks, sub-processes and calls, with their boundary events, their repetition and their compensation. */
 export class Activities {
@@ -38,14 +39,18 @@ export class Activities {
   }
 
   /** An activity is one step, unless something can happen while it runs. It runs one instance at a time. */
-  activity(scope: Scope, node: FlowNode, ports: Ports, undoes?: Scope): void {
+  activity(scope: Scope, node: FlowNode, given: Ports, undoes?: Scope): void {
     const { wiring } = this;
+    const { repetition } = node;
+    const ports = node.startQuantity > 1 ? { ...given, inputs: [this.gather(scope, node, given)] } : given;
     const inner = this.insideOf(scope, node);
     const boundaries = node.boundaries.filter((event) => !triggerOf(event, "compensate"));
     const sendsFirst = sentMessages(node).length > 0 && node.tag !== "receiveTask";
     const rounds = this.roundsOf(node);
+    const maySkip = repetition?.testsFirst && (inner !== undefined || wiring.reach.talks(node));
     const isOneStep =
       !inner &&
+      !maySkip &&
       rounds === 1 &&
       !(sendsFirst && awaitedMessages(node).length + boundaries.length > 0) &&
       boundaries.every((event) => interrupts(event) && this.events.signallersOf(event).length === 0);
@@ -73,20 +78,30 @@ export class Activities {
     const left = rounds > 1 && rounds < Infinity ? [wiring.of(scope, node, "memory", "rounds")] : [];
     const memory = [
       ...left,
-      ...boundaries.filter((event) => !interrupts(event)).map((event) => wiring.of(scope, event, "memory", "fired")),
+      ...boundaries
+        .filter((event) => !interrupts(event))
+        .flatMap((event) =>
+          (recurs(event) ? ["fired", "again"] : ["fired"]).map((suffix) => wiring.of(scope, event, "memory", suffix)),
+        ),
     ];
-    const toGo = left.flatMap((place) => Array<number>(rounds - 1).fill(place));
+    // Instances of a task that run side by side have all sent their messages before any has to be answered.
+    const sendsAtOnce = !inner && repetition?.isSequential === false;
+    const toGo = left.length > 0 ? times(rounds - 1, sendsAtOnce ? [...left, ...first] : left) : [];
     for (const input of ports.inputs) {
       wiring.step(node, "run", { from: [input], to: [...opening, ...toGo], unless: [running] });
-      if (rounds === 1 || !node.repetition!.testsFirst) continue;
+      if (!maySkip) continue;
       for (const outcome of ports.outcomes)
         wiring.step(node, "route", { ...outcome, from: [input] }, (label) => `skip ${label}`);
     }
-    const unless = node.repetition?.kind === "instances" ? left : [];
+    const unless = repetition?.kind === "instances" && !repetition.condition ? left : [];
     for (const arcs of completions(running, last))
       wiring.step(node, "finish", { ...arcs, unless, clears: [...done, ...memory], closes: inner }, ending);
     for (const messages of rounds > 1 ? wiring.awaited(node) : []) {
-      const arcs = { from: [running, ...left, ...messages], to: [...opening, ...last], closes: inner };
+      const arcs = {
+        from: [running, ...left, ...messages],
+        to: [...(sendsAtOnce ? [running] : opening), ...last],
+        closes: inner,
+      };
       wiring.step(node, "route", arcs, (label) => `repeat ${label}`);
     }
     for (const event of boundaries) this.boundary(scope, event, running, memory, inner);
@@ -95,14 +110,28 @@ export class Activities {
     this.pending.push(inner);
   }
 
-  /** A compensation event runs the handlers of the completed activities, the last first, and waits for each. */
+  /** A compensation event runs the handlers of the completed activities, the last first, and waits for each unless it goes on. */
   compensate(scope: Scope, event: FlowNode, ports: Ports): void {
-    const only = triggerOf(event, "compensate")!.key;
+    const { key: only, goesOn } = triggerOf(event, "compensate")!;
     const isMeant = (node: FlowNode): boolean => only === undefined || node.origin.id === only;
     const around = scope.undoes ?? (scope.owner?.isEventSubProcess ? scope.parent! : scope);
     const undone = only !== undefined && scope.container.nodes.some(isMeant) ? scope : around;
-    const start = this.undo(scope, event, undone, undone.container.nodes.filter(isMeant), ports);
-    for (const input of ports.inputs) this.wiring.step(event, "run", { from: [input], to: [start] });
+    const [atOnce, afterwards] = goesOn ? [ports.outcomes, [{ to: [] }]] : [[{ to: [] }], ports.outcomes];
+    const start = this.undo(scope, event, undone, undone.container.nodes.filter(isMeant), afterwards);
+    for (const input of ports.inputs)
+      for (const outcome of atOnce)
+        this.wiring.step(event, "run", { ...outcome, from: [input], to: [...outcome.to, start] });
+  }
+
+  /** Collects the tokens that an activity needs to start, and returns the place that is marked when it has them. */
+  private gather(scope: Scope, node: FlowNode, { inputs }: Ports): number {
+    const { wiring } = this;
+    const [arrived, ready] = ["arrived", "gathered"].map((suffix) => wiring.of(scope, node, "busy", suffix));
+    for (const input of inputs)
+      wiring.step(node, "route", { from: [input], to: [arrived] }, (label) => `token for ${label}`);
+    const from = times(node.startQuantity, [arrived]);
+    wiring.step(node, "route", { from, to: [ready] }, (label) => `all tokens for ${label}`);
+    return ready;
   }
 
   private boundary(scope: Scope, node: FlowNode, alert: number, clears: number[], inner?: Scope): void {
@@ -111,7 +140,7 @@ export class Activities {
       .outcomes(scope, node)
       .map(({ to, chosen }) => ({ to: [...to, ...wiring.sent(node)], chosen }));
     if (inner && triggerOf(node, "cancel") && inner.container.nodes.some((one) => this.isUndoable(one))) {
-      const start = this.undo(scope, node, inner, inner.container.nodes, { inputs: [], outcomes });
+      const start = this.undo(scope, node, inner, inner.container.nodes, outcomes);
       outcomes = [{ to: [start], chosen: undefined }];
     }
     const fire = (arcs: Arcs): void => {
@@ -122,7 +151,13 @@ export class Activities {
   }
 
   /** Lays a chain of handlers in `scope`, each a copy of its own, and returns the place at which it starts. */
-  private undo(scope: Scope, event: FlowNode, undone: Scope, nodes: readonly FlowNode[], { outcomes }: Ports): number {
+  private undo(
+    scope: Scope,
+    event: FlowNode,
+    undone: Scope,
+    nodes: readonly FlowNode[],
+    outcomes: Ports["outcomes"],
+  ): number {
     const { wiring } = this;
     const link = (): number =>
       wiring.place(scope, { kind: "busy", origin: event.origin, node: event, suffix: "undoing" });
@@ -198,20 +233,9 @@ export class Activities {
   /** How often it may run for one token. Repeating what nothing else can notice changes no property, so that is 1. */
   private roundsOf(node: FlowNode): number {
     const { repetition } = node;
-    if (!repetition || !this.talks(node)) return 1;
+    if (!repetition || !this.wiring.reach.talks(node)) return 1;
     if (repetition.count !== undefined && repetition.count <= MOST_ROUNDS) return repetition.count;
     return repetition.kind === "loop" ? Infinity : 1;
-  }
-
-  /** Whether it, or anything inside it, exchanges a message, a signal or an escalation. */
-  private talks(activity: FlowNode): boolean {
-    const nodes = new Set([activity]);
-    for (const node of nodes) {
-      if (awaitedMessages(node).length + sentMessages(node).length > 0) return true;
-      if (triggerOf(node, "signal") ?? triggerOf(node, "escalation")) return true;
-      for (const inner of node.body?.nodes ?? []) nodes.add(inner);
-    }
-    return false;
   }
 }
 

@@ -159,6 +159,7 @@ const LONGEST_EXCLUSIVE_BRANCH = 16;
 
 function passesOneToken(node: FlowNode): boolean {
   if (node.messagesIn.length + node.messagesOut.length > 0 || node.compensation) return false;
+  if (node.startQuantity > 1 || node.completionQuantity > 1) return false;
   if (node.outgoing.length > 1 && node.kind !== "exclusive") return false;
   if (node.kind === "boundary" && (!node.interrupts || triggerOf(node, "compensate"))) return false;
   const harmless =

@@ -1,4 +1,5 @@
 import { cached } from "../../../core/arrays.js";
+import type { Budget } from "../../../core/budget.js";
 import { InputError } from "../../../core/errors.js";
 import type { Origin } from "../../../core/origin.js";
 import { grouped } from "../../../core/wording.js";
@@ -101,6 +102,8 @@ export class Draft {
   readonly steps: Step[] = [];
   private readonly known = new Map<Scope | undefined, Map<string, Map<object, number>>>();
 
+  constructor(readonly budget: Budget | undefined) {}
+
   place(scope: Scope | undefined, spot: Spot): number {
     if (this.spots.length === MAX_PLACES) throw tooLarge(spot.origin, `${grouped(MAX_PLACES)} places`);
     scope?.places.push(this.spots.length);
@@ -118,6 +121,7 @@ export class Draft {
   build(name: string | undefined): Net {
     const arcs: Arc[] = [];
     this.steps.forEach(({ origin, from, to, unless, clears, wipes, closes }, transition) => {
+      this.budget?.check();
       const lay = (kind: Arc["kind"], places: readonly number[] = []): void => {
         for (const place of places) arcs.push({ kind, place, transition, weight: 1 });
       };

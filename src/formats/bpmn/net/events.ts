@@ -1,6 +1,7 @@
 import { cached, unique } from "../../../core/arrays.js";
 import { awaitedMessages, startEventsOf, triggerOf, type FlowNode, type Trigger } from "../elements.js";
 import type { Scope } from "./draft.js";
+import { recurs, signalsOf } from "./reach.js";
 import type { Arcs, Wiring } from "./wiring.js";
 
 /** An event that can catch something while a place is marked. */
@@ -22,8 +23,10 @@ const THROWN = new Set(["signal", "error", "escalation", "cancel"]);
 export class Events {
   /** Error and cancel end events that nothing catches. */
   readonly uncaught = new Set<FlowNode>();
-  /** Events that leave their activity running, and whose trigger comes from outside. */
+  /** Events from outside that leave their activity running and can recur, where one firing stands for all. */
   readonly firingOnce = new Set<FlowNode>();
+  /** Such events of which the net has one firing only, although a second could change something. */
+  readonly cutShort = new Set<FlowNode>();
 
   private readonly catchers: Catcher[] = [];
   /** Per scope, the events that catch what is thrown in it: those of its event sub-processes, and on its boundary. */
@@ -69,9 +72,13 @@ export class Events {
   /** The catcher of an error, an escalation or a cancellation: the nearest, and there the one that names it. */
   catcherOf(thrown: Trigger, from: Scope): Catcher | undefined {
     const among = (catchers: readonly Catcher[] = []): Catcher | undefined => {
-      const naming = (key?: string): Catcher | undefined =>
-        catchers.find(({ node }) => node.triggers.some((own) => own.kind === thrown.kind && own.key === key));
-      return naming(thrown.key) ?? naming();
+      const having = (fits: (own: Trigger) => boolean | undefined): Catcher | undefined =>
+        catchers.find(({ node }) => node.triggers.some((own) => own.kind === thrown.kind && fits(own)));
+      return (
+        having(({ key }) => key === thrown.key) ??
+        having(({ key }) => key === undefined) ??
+        having(({ lacksCode }) => lacksCode)
+      );
     };
     let isHandling = false;
     for (let scope: Scope | undefined = from; scope; scope = scope.parent) {
@@ -88,6 +95,7 @@ export class Events {
     for (const catcher of this.catchers)
       for (const key of signalsOf(catcher.node)) cached(listeners, key, () => []).push(catcher);
     for (const { node, scope, arcs } of this.throws) {
+      this.wiring.budget?.check();
       const signals = signalsOf(node);
       const queued = { ...arcs, to: [...arcs.to, ...signals.flatMap((key) => this.queues.get(key) ?? [])] };
       this.connectThrow(node, scope, queued, unique(signals.flatMap((key) => listeners.get(key) ?? [])));
@@ -157,6 +165,11 @@ export class Events {
     return this.wiring.of(catcher.scope, catcher.node, "busy", "caught");
   }
 
+  private fireAgain({ node, scope, alert, fire }: Catcher, fired: number): void {
+    const again = this.wiring.of(scope, node, "memory", "again");
+    fire({ from: [alert, fired], to: [alert, fired, again], unless: [again] });
+  }
+
   private connectCatcher(catcher: Catcher): void {
     const { wiring } = this;
     const { node, scope, alert, stops, fire } = catcher;
@@ -172,16 +185,15 @@ export class Events {
       if (stops || messages.length > 0) fire({ ...effect, from: [alert, ...messages] });
       else {
         const fired = wiring.of(scope, node, "memory", "fired");
-        this.firingOnce.add(node);
         fire({ from: [alert], to: [alert, fired], unless: [fired] });
+        if (!recurs(node)) continue;
+        if (wiring.reach.keepsToItself(node)) this.firingOnce.add(node);
+        // A second token on a boundary event's flow is a fault already, so a third would show nothing new.
+        else if (node.host) this.fireAgain(catcher, fired);
+        else this.cutShort.add(node);
       }
     }
   }
-}
-
-/** A signal without a name reaches nothing. */
-function signalsOf({ triggers }: FlowNode): string[] {
-  return triggers.flatMap(({ kind, key }) => (kind === "signal" && key !== undefined ? [key] : []));
 }
 
 export function isCompensationHandler(node: FlowNode): boolean {

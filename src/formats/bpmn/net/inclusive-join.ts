@@ -1,5 +1,4 @@
 import { lists } from "../../../core/arrays.js";
-import type { Budget } from "../../../core/budget.js";
 import type { FlowNode } from "../elements.js";
 import type { Block } from "./branches.js";
 import { isControl, type Scope } from "./draft.js";
@@ -23,7 +22,6 @@ export function wireInclusiveJoins(
   wiring: Wiring,
   joins: readonly InclusiveJoin[],
   blocks: ReadonlyMap<FlowNode, Block>,
-  budget?: Budget,
 ): void {
   if (joins.length === 0) return;
   const feeders = lists<{ readonly node?: FlowNode; readonly from: readonly number[] }>(wiring.spots.length);
@@ -43,12 +41,12 @@ export function wireInclusiveJoins(
   }
   const hasSidelines = wiring.definitions.nodes.some(isSideline);
   for (const { node, scope, inputs, outcomes } of joins) {
-    budget?.check();
     // A token before the split of a block can reach all of the join's flows, so it never holds the join up.
     const split = blocks.get(node)?.split;
     const reachesBy = (mayBranchOff: boolean): Map<number, number[]> => {
       const reaches = new Map<number, number[]>();
       for (const input of inputs) {
+        wiring.budget?.check();
         const upstream = new Set([input]);
         for (const place of upstream) {
           if (reaches.get(place)?.push(input) === undefined) reaches.set(place, [input]);

@@ -1,9 +1,10 @@
-import { unique } from "../../../core/arrays.js";
+import { cached, unique } from "../../../core/arrays.js";
 import type { Budget } from "../../../core/budget.js";
 import { displayName } from "../../../core/origin.js";
 import type { Net } from "../../../net/net.js";
 import {
   awaitedMessages,
+  isGateway,
   isInclusive,
   startEventsOf,
   triggerOf,
@@ -14,9 +15,11 @@ import {
 } from "../elements.js";
 import { Activities } from "./activities.js";
 import { Branches } from "./branches.js";
+import { doubtsOf, type Doubt } from "./doubts.js";
 import { Scope, type Draft, type Spot, type Step } from "./draft.js";
 import { Events, interrupts, isCompensationHandler } from "./events.js";
 import { wireInclusiveJoins, type InclusiveJoin } from "./inclusive-join.js";
+import type { Reach } from "./reach.js";
 import { Wiring, type Arcs } from "./wiring.js";
 
 export interface TranslateOptions {
@@ -45,8 +48,9 @@ export interface Translation {
   readonly tooWide: ReadonlySet<FlowNode>;
   readonly uncaught: ReadonlySet<FlowNode>;
   readonly firingOnce: ReadonlySet<FlowNode>;
-  /** Call activities that would call a process from within itself, and run as tasks. */
-  readonly recursive: ReadonlySet<FlowNode>;
+  readonly reach: Reach;
+  /** Where the net does not do all that the model does, or does something else. */
+  readonly doubts: readonly Doubt[];
 }
 
 /** The token game of BPMN 2.0, chapter 13, as a net with inhibitor and reset arcs. */
@@ -61,13 +65,14 @@ class Translator {
   private readonly activities: Activities;
   private readonly joins: InclusiveJoin[] = [];
   private readonly wired = new Set<Container>();
+  private readonly links = new Map<Container, Map<string | undefined, FlowNode[]>>();
 
   constructor(
     private readonly definitions: Definitions,
     private readonly options: TranslateOptions,
   ) {
     this.branches = new Branches(definitions, options.omitUnless);
-    this.wiring = new Wiring(definitions, options.omitUnless ? this.branches.omissions() : new Map());
+    this.wiring = new Wiring(definitions, options.omitUnless ? this.branches.omissions() : new Map(), options.budget);
     this.events = new Events(this.wiring);
     this.activities = new Activities(this.wiring, this.events);
   }
@@ -79,12 +84,13 @@ class Translator {
     for (const process of definitions.processes) if (!called.has(process) || inPools.has(process)) this.run(process);
     for (const process of definitions.processes) if (!this.wired.has(process)) this.run(process);
     events.connect();
-    wireInclusiveJoins(wiring, this.joins, this.branches.blocks, this.options.budget);
+    wireInclusiveJoins(wiring, this.joins, this.branches.blocks);
     this.options.amend?.(wiring, definitions);
     const { spots, scopes, steps, omitted, tooWide } = wiring;
     const { uncaught, firingOnce } = events;
     const net = wiring.build(definitions.name);
-    return { net, spots, scopes, steps, omitted, tooWide, uncaught, firingOnce, recursive: activities.recursive };
+    const doubts = doubtsOf(wiring, activities.recursive, events.cutShort);
+    return { net, spots, scopes, steps, omitted, tooWide, uncaught, firingOnce, reach: wiring.reach, doubts };
   }
 
   private run(process: Container): void {
@@ -108,11 +114,17 @@ class Translator {
       if (starts.length === 0) this.startImplicitly(scope, { from, to: opening }, seeds);
       for (const start of starts)
         for (const messages of wiring.awaited(start))
-          this.begin(scope, start, { from: [...from, ...messages], to: opening });
+          this.begin(scope, start, {
+            from: [...from, ...messages],
+            to: [...opening, ...this.stillAwaited(scope, start)],
+          });
     } else for (const start of starts) this.startHandler(scope, start, opening);
 
     for (const handler of handlers) this.activities.eventSubProcess(scope, handler);
-    const skipped = new Set(starts);
+    // What follows an instantiating gateway starts the process, and is an ordinary node too if a token can come to it.
+    const skipped = new Set(
+      starts.filter(({ incoming }) => incoming.length < 2 && incoming[0]?.source.kind !== "parallel"),
+    );
     for (const node of wiring.present(container.nodes)) {
       if (node.kind === "boundary" || node.kind === "start" || node.isEventSubProcess) continue;
       const inputs = seeds.has(node) ? [seeds.get(node)!] : wiring.inputs(scope, node);
@@ -138,7 +150,11 @@ class Translator {
     ];
     if (starts.length === 0) this.startImplicitly(scope, { from: first(), to }, seeds);
     for (const { start, from } of triggers)
-      this.begin(scope, start, { from: from.length > 0 ? from : first(), to, unless });
+      this.begin(scope, start, {
+        from: from.length > 0 ? from : first(),
+        to: [...to, ...this.stillAwaited(scope, start)],
+        unless,
+      });
     if (!isTracked) return;
     const ending = { ...origin, name: `end of ${displayName(origin)}` };
     wiring.steps.push({ origin: ending, role: "route", from: unless, to: [], closes: scope });
@@ -148,9 +164,8 @@ class Translator {
   private startImplicitly(scope: Scope, { from, to }: Arcs, seeds: Map<FlowNode, number>): void {
     const { container, owner } = scope;
     const kind = owner?.tag === "adHocSubProcess" ? "memory" : "busy";
-    const undoing = new Set(container.nodes.map(({ compensation }) => compensation));
     for (const node of container.nodes) {
-      const isStartedOtherwise = node.host || node.isEventSubProcess || node.isForCompensation || undoing.has(node);
+      const isStartedOtherwise = node.host || node.isEventSubProcess || node.isForCompensation;
       if (node.incoming.length === 0 && !isStartedOtherwise && !triggerOf(node, "link"))
         seeds.set(node, this.wiring.of(scope, node, kind, "ready"));
     }
@@ -185,6 +200,15 @@ class Translator {
       wiring.step(start, "run", { ...arcs, chosen, to: [...arcs.to, ...to, ...wiring.sent(start)] });
   }
 
+  /** After the first event behind a parallel instantiating gateway, the process waits for the others. */
+  private stillAwaited(scope: Scope, start: FlowNode): number[] {
+    const gateways = start.incoming
+      .map(({ source }) => source)
+      .filter((one) => isInstantiating(one) && one.kind === "parallel");
+    const others = gateways.flatMap(({ outgoing }) => outgoing.filter(({ target }) => target !== start));
+    return others.map((flow) => this.wiring.flow(scope, flow));
+  }
+
   private node(scope: Scope, node: FlowNode, inputs: number[]): void {
     const { wiring } = this;
     const outcomes = wiring.outcomes(scope, node);
@@ -211,12 +235,10 @@ class Translator {
   private throwing(scope: Scope, node: FlowNode, inputs: number[]): void {
     const { wiring } = this;
     const link = triggerOf(node, "link");
-    const targets = link
-      ? scope.container.nodes.filter((other) => other.kind === "catch" && triggerOf(other, "link")?.key === link.key)
-      : [];
+    const targets = (link && this.linksIn(scope.container).get(link.key)) ?? [];
     // A link that leads nowhere waits for ever, and shows as a deadlock.
     const never = link && targets.length === 0 ? [wiring.of(scope, node, "memory", "target")] : [];
-    const terminates = triggerOf(node, "terminate") !== undefined;
+    const terminates = triggerOf(node, "terminate");
     const extra = [...targets.map((target) => wiring.of(scope, target, "flow")), ...wiring.sent(node)];
     if (node.kind === "end" && !terminates && this.isCounted(node)) extra.push(wiring.of(scope, node, "count"));
     const outcomes = wiring.outcomes(scope, node).map(({ to, chosen }) => ({ to: [...to, ...extra], chosen }));
@@ -224,9 +246,25 @@ class Translator {
     for (const input of inputs)
       for (const messages of wiring.awaited(node))
         for (const outcome of outcomes) {
-          const arcs = { ...outcome, from: [input, ...messages, ...never], wipes: terminates ? [scope] : undefined };
+          const arcs = {
+            ...outcome,
+            from: [input, ...messages, ...never],
+            wipes: terminates && [terminates.endsAll ? scope.root : scope],
+          };
           this.events.throw(scope, node, arcs);
         }
+  }
+
+  /** The catching links by their names. */
+  private linksIn(container: Container): Map<string | undefined, FlowNode[]> {
+    return cached(this.links, container, () => {
+      const links = new Map<string | undefined, FlowNode[]>();
+      for (const node of container.nodes) {
+        const link = node.kind === "catch" && triggerOf(node, "link");
+        if (link) cached(links, link.key, () => []).push(node);
+      }
+      return links;
+    });
   }
 
   private isCounted(end: FlowNode): boolean {
@@ -236,13 +274,17 @@ class Translator {
   }
 }
 
+function isInstantiating({ instantiates, incoming }: FlowNode): boolean {
+  return instantiates && incoming.length === 0;
+}
+
 /** The nodes by one of which the scope starts. A call starts a process by its plain start events, if it has any. */
 function startsOf({ container, owner }: Scope): FlowNode[] {
   const events = startEventsOf(container);
   const plain = events.filter(({ triggers }) => triggers.length === 0);
   if (owner?.tag === "callActivity" && plain.length > 0) return plain;
   const instantiating = container.nodes
-    .filter(({ instantiates, incoming }) => instantiates && incoming.length === 0)
-    .flatMap((node) => (node.kind === "eventBased" ? node.outgoing.map(({ target }) => target) : [node]));
+    .filter(isInstantiating)
+    .flatMap((node) => (isGateway(node) ? node.outgoing.map(({ target }) => target) : [node]));
   return unique([...events, ...instantiating]);
 }

@@ -1,10 +1,12 @@
 import { unique } from "../../../core/arrays.js";
+import type { Budget } from "../../../core/budget.js";
 import type { Origin } from "../../../core/origin.js";
 import { listed } from "../../../core/wording.js";
 import {
   awaitedMessages,
   isInclusive,
   sentMessages,
+  triggerOf,
   type Definitions,
   type FlowNode,
   type MessageFlow,
@@ -12,6 +14,7 @@ import {
 } from "../elements.js";
 import { branchLabel, labelOf } from "../wording.js";
 import { Draft, type PlaceKind, type Scope, type Step } from "./draft.js";
+import { Reach } from "./reach.js";
 
 /** Flows, or listeners, of which every subset gets a transition. */
 export const WIDEST_CHOICE = 10;
@@ -30,18 +33,26 @@ export interface Ports {
 
 export type Arcs = Omit<Step, "node" | "origin" | "role">;
 
+/** The places for `count` tokens on each. */
+export function times(count: number, places: number[]): number[] {
+  return count === 1 ? places : places.flatMap((place) => Array<number>(count).fill(place));
+}
+
 /** What all parts of the translation share: the places that elements stand for, and the ways to leave a node. */
 export class Wiring extends Draft {
   /** Nodes that got only some of their choices, since they have too many. */
   readonly tooWide = new Set<FlowNode>();
   /** Ways in which a token moves on by the step of another node, as when an activity's boundary event is thrown. */
   readonly leads: Pick<Step, "node" | "from" | "to">[] = [];
+  readonly reach: Reach;
 
   constructor(
     readonly definitions: Definitions,
     readonly omitted: ReadonlyMap<FlowNode | SequenceFlow, FlowNode>,
+    budget: Budget | undefined,
   ) {
-    super();
+    super(budget);
+    this.reach = new Reach(definitions);
   }
 
   /** The events behind an event-based gateway compete for one token, so its flows are one place. */
@@ -67,14 +78,13 @@ export class Wiring extends Draft {
   }
 
   /** Marked from when a scope is entered until one of its start events fires. */
-  starting(scope: Scope, tokens = 0): number {
+  starting(scope: Scope): number {
     const { owner: node, container } = scope;
     return this.shared(scope, scope, {
       kind: "busy",
       origin: (node ?? container).origin,
       node,
       suffix: "start",
-      tokens,
     });
   }
 
@@ -92,18 +102,20 @@ export class Wiring extends Draft {
     return sentMessages(node).map((message) => this.message(message));
   }
 
-  /** The sets of messages of which the node needs one. It needs none if a pool without details may send. */
+  /** The sets of messages of which the node needs one. It needs none if a pool without details may send, or if it has a timer or a condition as well. */
   awaited(node: FlowNode): number[][] {
     const places = awaitedMessages(node).map((message) => this.message(message));
     if (node.needsAll || places.length === 0) return [places];
-    return [...places.map((place) => [place]), ...(places.length < node.messagesIn.length ? [[]] : [])];
+    const hasOtherTrigger = triggerOf(node, "message") && (triggerOf(node, "timer") ?? triggerOf(node, "conditional"));
+    const needsNone = places.length < node.messagesIn.length || hasOtherTrigger;
+    return [...places.map((place) => [place]), ...(needsNone ? [[]] : [])];
   }
 
   outcomes(scope: Scope, node: FlowNode): Outcome[] {
     const flows = this.present(node.outgoing);
     const choices = this.choices(node, flows);
     return choices.map((chosen) => ({
-      to: unique(chosen.map((flow) => this.flow(scope, flow))),
+      to: times(node.completionQuantity, unique(chosen.map((flow) => this.flow(scope, flow)))),
       chosen: choices.length > 1 ? chosen : undefined,
     }));
   }
@@ -121,6 +133,7 @@ export class Wiring extends Draft {
 
   /** Adds a step of a node. `wording` turns the node's label into the step's. */
   step(node: FlowNode, role: Step["role"], arcs: Arcs, wording: (label: string) => string = String): void {
+    this.budget?.check();
     const choice = arcs.chosen && ` → ${listed(arcs.chosen.map(branchLabel)) || "nothing"}`;
     const name = wording(labelOf(node)) + (choice ?? "");
     const origin: Origin = name === node.origin.name ? node.origin : { ...node.origin, name };
@@ -135,11 +148,11 @@ export class Wiring extends Draft {
   private choices(node: FlowNode, flows: readonly SequenceFlow[]): (readonly SequenceFlow[])[] {
     if (flows.length < 2 || node.kind === "parallel" || node.kind === "eventBased") return [flows];
     if (node.kind === "exclusive") return flows.map((flow) => [flow]);
-    const optional = flows.filter(
-      ({ isDefault, condition }) => !isDefault && (isInclusive(node) || condition !== undefined),
-    );
-    const always = flows.filter((flow) => !flow.isDefault && !optional.includes(flow));
-    const otherwise = flows.filter((flow) => !optional.includes(flow));
+    const isOptional = ({ isDefault, condition }: SequenceFlow): boolean =>
+      !isDefault && (isInclusive(node) || condition !== undefined);
+    const optional = flows.filter(isOptional);
+    const otherwise = flows.filter((flow) => !isOptional(flow));
+    const always = otherwise.filter(({ isDefault }) => !isDefault);
     const some = this.subsets(node, optional).map((subset) => [...always, ...subset]);
     return otherwise.length > 0 ? [...some, otherwise] : some;
   }
