@@ -49,6 +49,7 @@ export class Repairer {
   async repairsOf(inquiry: Inquiry, fault: Fault): Promise<{ repair: Repair; after: Checked }[]> {
     const { effort } = this;
     const found: { repair: Repair; after: Checked }[] = [];
+    if (this.checksLeft <= 0 && this.tried.size === 0) return found;
     const key = keyOf(inquiry, fault);
     for (const { description, edit } of candidates(inquiry, fault)) {
       if (found.filter(({ repair }) => repair.sound).length === effort.repairs) break;
@@ -86,7 +87,8 @@ export class Repairer {
     if (this.tried.has(key) || this.statesLeft <= 0 || this.checksLeft-- <= 0) return this.tried.get(key);
     const { means, checked } = this;
     const outcome = await withinBudget(async () => {
-      const model = await readBpmn(applyEdit(checked.model.text, edit), means.budget);
+      const text = means.budget.interruptibly(() => applyEdit(checked.model.text, edit));
+      const model = await readBpmn(text, means.budget);
       const limit = this.effort.states + STATES_A_NODE * model.bpmn.nodes.length;
       return { model, verification: await verify(model.bpmn, { ...means, aim: "soundness", limit }) };
     });

@@ -65,7 +65,7 @@ function sceneSection({ title, picture }: Subject, scene: Scene, isFirst: boolea
   }`;
   const model =
     (closeUp ?? picture) && pane(title, [pictures, replay && stepper(replay), legend(highlights)], controls);
-  const data: SceneData = { highlights, replay };
+  const data: SceneData = model ? { highlights, replay } : { highlights: [] };
   return markup`<section class="scene" data-view="${closeUp ? "close-up" : "whole"}">
 <div class="story">${story}</div>
 <div class="panes">${model}${side}</div>${embedded(data)}

@@ -6,7 +6,7 @@ import type { Content } from "./markup.js";
 import { fileName, renderPage } from "./page.js";
 
 /** The page of `check` or `explain` around a view of its findings. */
-export function checkPage(result: CheckResult, view: Content): string {
+export function checkPage(result: CheckResult, view: Content, inFolder = false): string {
   const { model, verdict, net, notes, stats } = result;
   const size = net === undefined ? [] : [counted(net.places, "place"), counted(net.transitions, "transition")];
   const facts = [...size, `${counted(stats.states, "state")} searched`];
@@ -17,6 +17,7 @@ export function checkPage(result: CheckResult, view: Content): string {
     body: view,
     notes: result.proof ? [result.proof.message, ...notes] : notes,
     facts,
+    inFolder,
   });
 }
 

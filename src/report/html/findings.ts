@@ -5,7 +5,7 @@ import { STAGES, type Explanation, type NamedStep } from "../../explain/explanat
 import { causesLead, causesOf, describeDecision, describeRepair, KIND_TITLES, stepName } from "../text/findings.js";
 import type { Scene } from "./board.js";
 import { selectable, type Highlight } from "./marks.js";
-import { markup, prose, type Content, type Html } from "./markup.js";
+import { abridged, markup, prose, type Content, type Html } from "./markup.js";
 import { orderPane, type OrderNode } from "./order-picture.js";
 
 /** The key of the step with this index in the witness. */
@@ -15,6 +15,8 @@ export type StepKey = (step: NamedStep, event: number) => string;
 const UNFOLDING = STAGES.toReversed();
 const STAGE_TITLES = ["essential", "+ decisions", "+ obvious", "+ unrelated"];
 const MOST_LISTED = 200;
+/** Of a longer witness a page shows the essential path alone. */
+export const LONGEST_TRACED = 10_000;
 
 /** A finding in words, with its steps marked and its essential path beside the model. Views add what they know. */
 export async function findingScene(
@@ -23,8 +25,9 @@ export async function findingScene(
   keyOf: StepKey = (step) => step.transition,
 ): Promise<Scene> {
   const { kind, message, explanation } = finding;
-  const { steps = [], run = [] } = explanation ?? {};
-  const nodes = explanation === undefined ? [] : pathNodes(explanation, keyOf, finding.loop);
+  const { steps = [], run: whole = [] } = explanation ?? {};
+  const run = whole.length <= LONGEST_TRACED ? whole : [];
+  const nodes = pathNodes(steps, run, keyOf, finding.loop);
   const highlights = [
     ...steps.map((step): Highlight => ({ key: keyOf(step, step.event), mark: step.role })),
     ...run.flatMap((step, event): Highlight[] =>
@@ -45,19 +48,25 @@ export async function findingScene(
 /** One scene for all the steps that can never happen. `keys` are theirs, in the same order. */
 export function deadStepsScene(findings: readonly Finding[], keys: readonly string[]): Scene {
   const title = findings.length === 1 ? KIND_TITLES["dead-transition"] : `${grouped(findings.length)} dead steps`;
-  const items = findings
-    .slice(0, MOST_LISTED)
-    .map(({ message }, index) => markup`<li><span${selectable(keys[index])}>${prose(message)}.</span></li>`);
-  const rest = findings.length > MOST_LISTED && markup`<li>… and ${grouped(findings.length - MOST_LISTED)} more.</li>`;
+  const items = abridged(
+    findings,
+    MOST_LISTED,
+    ({ message }, index) => markup`<span${selectable(keys[index])}>${prose(message)}.</span>`,
+  );
   return {
     title,
-    story: markup`<h2>${title}</h2><ul class="dead-steps">${items}${rest}</ul>`,
+    story: markup`<h2>${title}</h2><ul class="dead-steps">${items}</ul>`,
     highlights: keys.map((key) => ({ key, mark: "fault", word: "✕ dead", meaning: "no run ever gets here" })),
   };
 }
 
 /** The whole witness if the explanation has it, with the essential steps at stage 0. */
-function pathNodes({ steps, run }: Explanation, keyOf: StepKey, loop: number | undefined): OrderNode[] {
+function pathNodes(
+  steps: Explanation["steps"],
+  run: NonNullable<Explanation["run"]>,
+  keyOf: StepKey,
+  loop: number | undefined,
+): OrderNode[] {
   const essential = steps.map((step): OrderNode => ({
     label: stepName(step),
     key: keyOf(step, step.event),
@@ -65,7 +74,7 @@ function pathNodes({ steps, run }: Explanation, keyOf: StepKey, loop: number | u
     mark: step.role,
     note: step.instead && `instead of ${listed(step.instead.map(quoted), "or")}`,
   }));
-  if (run === undefined) return essential;
+  if (run.length === 0) return essential;
   const byEvent = new Map(steps.map(({ event }, index) => [event, essential[index]]));
   return run.map((step, event) => ({
     ...(byEvent.get(event) ?? { label: stepName(step), key: keyOf(step, event), stage: UNFOLDING.indexOf(step.stage) }),
@@ -77,12 +86,15 @@ function pathNodes({ steps, run }: Explanation, keyOf: StepKey, loop: number | u
 function why(finding: Finding, keyOf: StepKey): Content {
   const { explanation } = finding;
   if (explanation === undefined || explanation.steps.length === 0) return undefined;
-  const causes = causesOf(finding).map(
-    (step) => markup`<li><span${selectable(keyOf(step, step.event))}>${prose(describeDecision(step))}</span></li>`,
+  const causes = causesOf(finding);
+  const items = abridged(
+    causes,
+    MOST_LISTED,
+    (step) => markup`<span${selectable(keyOf(step, step.event))}>${prose(describeDecision(step))}</span>`,
   );
   return reason(
     "Why",
-    markup`<p>${causesLead(causes.length, explanation.forced)}</p>${causes.length > 0 && markup`<ul>${causes}</ul>`}`,
+    markup`<p>${causesLead(causes.length, explanation.forced)}</p>${items && markup`<ul>${items}</ul>`}`,
   );
 }
 

@@ -1,9 +1,12 @@
+import { grouped } from "../../core/wording.js";
 import { escapeXml } from "../../formats/xml/escape.js";
 
 /** A bundled script or style sheet. A page holds each one once, and only if one of its parts needs it. */
 export interface Asset {
   readonly kind: "script" | "style";
   readonly code: string;
+  /** The file beside the pages of a folder that holds it for all of them. */
+  readonly file?: string;
 }
 
 /** Markup that is safe to put in a page, with the assets that it needs. */
@@ -48,6 +51,17 @@ export function attributes(values: Readonly<Record<string, string | number | und
 /** Data for a client script, which reads it from the parent element with `dataOf`. */
 export function embedded(data: unknown): Html {
   return new Html(`<script type="application/json">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>`);
+}
+
+/** List items for the first `most`, and one that counts the rest; nothing for an empty list. */
+export function abridged<Item>(
+  items: readonly Item[],
+  most: number,
+  show: (item: Item, index: number) => Content,
+): Content {
+  if (items.length === 0) return undefined;
+  const rest = items.length > most && markup`<li>… and ${grouped(items.length - most)} more, which --json lists.</li>`;
+  return [items.slice(0, most).map((item, index) => markup`<li>${show(item, index)}</li>`), rest];
 }
 
 /** A sentence with its quoted names set off, so that right-to-left names do not reorder the rest. */

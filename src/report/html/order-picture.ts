@@ -3,8 +3,9 @@ import { grouped } from "../../core/wording.js";
 import { pane } from "./board.js";
 import { tryLayout } from "./layout.js";
 import { badge, selectable } from "./marks.js";
-import { attributes, embedded, Html, markup } from "./markup.js";
+import { abridged, attributes, embedded, Html, markup } from "./markup.js";
 import { foldedTo, nodeLinks, orderDot, type OrderNode } from "./order-dot.js";
+import { sharedScript } from "./shared-scripts.js";
 import { viewer } from "./viewer.js";
 
 export type { OrderNode } from "./order-dot.js";
@@ -38,7 +39,7 @@ export async function orderPane({ title, nodes, stages = [] }: Order, budget: Bu
   });
   const controls = markup`<div class="stages scripted" role="group" aria-label="Unfold the path">${buttons}</div>`;
   if (deepest === 0) return pane(title, markup`<div class="order">${picture}${controls}</div>`);
-  const { default: unfolding } = await import("./client/unfold.client.generated.js");
+  const unfolding = await sharedScript("whynet-unfold.js");
   const hint = markup`<small>${grouped(nodes.length)} steps in all<span class="scripted">; unfold below</span></small>`;
   const data = embedded(upTo(nodes, deepest));
   return pane(title, markup`<div class="order unfolds">${picture}${controls}${data}</div>`, hint).needing(unfolding);
@@ -70,12 +71,11 @@ function linked(svg: string, nodes: readonly OrderNode[]): Html {
 
 function orderList(nodes: readonly OrderNode[]): Html {
   const first = nodes.filter(({ stage = 0 }) => stage === 0);
-  const items = first
-    .slice(0, MOST_DRAWN)
-    .map(
-      ({ key, mark, word, label, note }) =>
-        markup`<li><span${selectable(key, mark)}>${mark && badge({ mark, word })} <bdi>${label}</bdi> <small>${note}</small></span></li>`,
-    );
-  const rest = first.length > MOST_DRAWN && markup`<li>… and ${grouped(first.length - MOST_DRAWN)} more</li>`;
-  return markup`<ol class="order-list scrolls">${items}${rest}</ol>`;
+  const items = abridged(
+    first,
+    MOST_DRAWN,
+    ({ key, mark, word, label, note }) =>
+      markup`<span${selectable(key, mark)}>${mark && badge({ mark, word })} <bdi>${label}</bdi> <small>${note}</small></span>`,
+  );
+  return markup`<ol class="order-list scrolls">${items}</ol>`;
 }

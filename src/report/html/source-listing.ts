@@ -4,6 +4,8 @@ import { attributes, markup, type Html } from "./markup.js";
 
 /** Of a longer file, only the surroundings of its linked lines are shown. */
 const MOST_LINES = 1_500;
+/** Lines in all those surroundings. The marked ones come first. */
+const MOST_AROUND_LINKS = 5_000;
 const CONTEXT_LINES = 6;
 const LONGEST_LINE = 500;
 
@@ -28,7 +30,17 @@ export function sourceListing({ text, linked, highlights = [], keyOf = lineKey }
   const isLinked = new Set(linked);
   const marks = byKey(highlights);
   const isShown = new Uint8Array(lines.length).fill(1, 0, lines.length > MOST_LINES ? CONTEXT_LINES : MOST_LINES);
-  for (const line of isLinked) isShown.fill(1, Math.max(0, line - 1 - CONTEXT_LINES), line + CONTEXT_LINES);
+  const rank = (line: number): number => {
+    const mark = marks.get(keyOf(line))?.mark;
+    return mark === undefined ? 2 : mark === "visited" ? 1 : 0;
+  };
+  let room = MOST_AROUND_LINKS;
+  for (const line of [...isLinked].sort((a, b) => rank(a) - rank(b))) {
+    for (let near = Math.max(0, line - 1 - CONTEXT_LINES); near < line + CONTEXT_LINES && room > 0; near++) {
+      if (isShown[near] === 0) room--;
+      isShown[near] = 1;
+    }
+  }
 
   const rows: Html[] = [];
   for (let index = 0; index < lines.length; index++) {

@@ -1,4 +1,5 @@
 import { cached } from "../../../core/arrays.js";
+import type { Budget } from "../../../core/budget.js";
 import {
   isGateway,
   isInclusive,
@@ -44,6 +45,7 @@ export class Branches {
   constructor(
     { nodes }: Definitions,
     private readonly isKept: (element: FlowNode | SequenceFlow) => boolean = () => false,
+    private readonly budget?: Budget,
   ) {
     if (!nodes.some(isInclusive)) return;
     const splits = downstreamFirst(nodes).filter((node) => isGateway(node) && node.outgoing.length > 1);
@@ -117,6 +119,7 @@ export class Branches {
   }
 
   private walk(first: SequenceFlow): Branch | undefined {
+    this.budget?.check();
     const flows = new Set([first]);
     const nodes = new Set<FlowNode>();
     const exits: SequenceFlow[] = [];
@@ -130,7 +133,8 @@ export class Branches {
         continue;
       }
       if (nodes.has(node)) continue;
-      if (nodes.size > longest || node === first.source) return undefined;
+      if (nodes.size > longest || node === first.source || (!block && node.outgoing.length > LONGEST_BRANCH))
+        return undefined;
       const parts = block ? [node, block.join] : [node, ...node.boundaries];
       if (parts.some(this.isKept) || !(block || (parts.every(passesOneToken) && (!node.body || this.insideOf(node)))))
         return undefined;
@@ -139,6 +143,7 @@ export class Branches {
     }
     const isOwn = (node: FlowNode): boolean =>
       this.blocks.get(node)?.join === node || node.incoming.every((flow) => flows.has(flow));
+    if (![...nodes].every(isOwn)) return undefined;
     const ends = [...nodes].filter(({ outgoing }) => outgoing.length === 0);
     const leaving = new Set([...ends, ...exits.map(({ source }) => source)]);
     for (const node of leaving) {
@@ -148,7 +153,7 @@ export class Branches {
       else if (node.host) leaving.add(node.host);
       else for (const { source } of node.incoming) leaving.add(source);
     }
-    if (![...nodes].every((node) => isOwn(node) && leaving.has(node))) return undefined;
+    if (![...nodes].every((node) => leaving.has(node))) return undefined;
     return { first, last: exits[0], leaks: ends.length > 0, nodes: [...nodes] };
   }
 }

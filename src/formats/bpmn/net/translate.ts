@@ -71,7 +71,7 @@ class Translator {
     private readonly definitions: Definitions,
     private readonly options: TranslateOptions,
   ) {
-    this.branches = new Branches(definitions, options.omitUnless);
+    this.branches = new Branches(definitions, options.omitUnless, options.budget);
     this.wiring = new Wiring(definitions, options.omitUnless ? this.branches.omissions() : new Map(), options.budget);
     this.events = new Events(this.wiring);
     this.activities = new Activities(this.wiring, this.events);

@@ -3,25 +3,29 @@ import type { Inquiry } from "../../../check/bpmn/inquiry.js";
 import type { Finding } from "../../../check/finding.js";
 import type { CheckResult } from "../../../check/result.js";
 import type { Budget } from "../../../core/budget.js";
+import { counted } from "../../../core/wording.js";
 import type { Fault } from "../../../explain/fault.js";
 import { waitOf } from "../../../explain/locate.js";
-import { diagramOf } from "../../../formats/bpmn/diagram.js";
+import { diagramOf, type Diagram } from "../../../formats/bpmn/diagram.js";
 import type { BpmnModel } from "../../../formats/bpmn/read.js";
 import { runOf } from "../../../net/net-run.js";
-import { fire } from "../../../net/structure.js";
+import { fire, tokensAfter } from "../../../net/structure.js";
 import { propertiesText } from "../../text/check.js";
 import { board, type Replay, type Scene, type Tokens } from "../board.js";
-import { deadStepsScene, findingScene } from "../findings.js";
+import { deadStepsScene, findingScene, LONGEST_TRACED } from "../findings.js";
 import type { Highlight } from "../marks.js";
 import { embedded, markup, type Html } from "../markup.js";
+import { sharedScript } from "../shared-scripts.js";
 import { viewer } from "../viewer.js";
 import style from "./diagram.generated.js";
-import script from "./notation.client.generated.js";
 import { diagramSvg } from "./picture.js";
 
 /** With more flow nodes bpmn-js holds the page up for seconds, so the plain drawing stays. */
 const MOST_IN_NOTATION = 1_500;
-const LONGEST_REPLAY = 3_000;
+/** Shapes and edges. */
+const MOST_DRAWN = 15_000;
+/** Characters. */
+const LONGEST_DRAWN_FILE = 20_000_000;
 
 const FAULT_WORDS = new Map([
   ["deadlock", { word: "✕ stuck", meaning: "waits for ever" }],
@@ -36,15 +40,25 @@ export async function bpmnView(
   result: CheckResult,
   budget: Budget,
 ): Promise<Html> {
+  const diagram = drawable(model);
   const scenes: Scene[] = [];
+  let replayed = 0;
   for (const { finding, fault, inquiry } of explained) {
     if (!fault || !inquiry) continue;
     const scene = await findingScene(finding, budget);
+    if (!diagram) {
+      scenes.push(scene);
+      continue;
+    }
     const [strong, weak] = ownMarks(finding, fault, inquiry);
+    replayed += fault.path.length;
     scenes.push({
       ...scene,
       highlights: [...strong, ...scene.highlights, ...weak],
-      replay: replayOf(finding, fault, inquiry),
+      replay:
+        replayed > LONGEST_TRACED
+          ? { initial: Object.entries(finding.marking ?? {}), steps: [] }
+          : replayOf(finding, fault, inquiry),
     });
   }
   const dead = result.findings.filter(({ kind }) => kind === "dead-transition");
@@ -55,16 +69,29 @@ export async function bpmnView(
         dead.map(({ elements }) => elements[0]),
       ),
     );
-  if (scenes.length === 0) scenes.push({ title: "Diagram", story: markup`<h2>No fault found</h2>`, highlights: [] });
+  const heading = result.verdict === "holds" ? "No fault found" : "Not decided";
+  if (scenes.length === 0) scenes.push({ title: "Diagram", story: markup`<h2>${heading}</h2>`, highlights: [] });
 
-  const { planes, xml, isLaidOut } = diagramOf(model.text, model.bpmn);
+  const properties = propertiesText(result).map((line) => markup`<p class="aside">${line}</p>`);
+  if (!diagram) {
+    const excuse = `The diagram, with ${counted(model.bpmn.nodes.length, "node")}, is too large to draw.`;
+    return markup`${properties}${board({ title: "Diagram" }, scenes)}<p class="aside">${excuse}</p>`;
+  }
+  const { planes, xml, isLaidOut } = diagram;
   const tokens = new Map(Object.entries(explained[0]?.finding.marking ?? {}));
   const drawing = viewer(diagramSvg(planes, scenes[0].highlights, tokens), "The BPMN diagram").needing(style);
   const notation =
     model.bpmn.nodes.length <= MOST_IN_NOTATION &&
-    markup`<div class="bpmn-source" hidden>${embedded(xml)}</div>`.needing(script);
+    markup`<div class="bpmn-source" hidden>${embedded(xml)}</div>`.needing(await sharedScript("whynet-bpmn.js"));
   const title = isLaidOut ? "Diagram (laid out, since the file has none)" : "Diagram";
-  return markup`${propertiesText(result).map((line) => markup`<p class="aside">${line}</p>`)}${board({ title, picture: drawing }, scenes)}${notation}`;
+  return markup`${properties}${board({ title, picture: drawing }, scenes)}${notation}`;
+}
+
+function drawable({ text, bpmn }: BpmnModel): Diagram | undefined {
+  if (bpmn.nodes.length > MOST_DRAWN / 2 || text.length > LONGEST_DRAWN_FILE) return undefined;
+  const diagram = diagramOf(text, bpmn);
+  const parts = diagram.planes.reduce((sum, { shapes, edges }) => sum + shapes.length + edges.length, 0);
+  return parts <= MOST_DRAWN ? diagram : undefined;
 }
 
 /** Where the fault shows, and then the flows that were taken, passed over or waited for. */
@@ -103,12 +130,14 @@ function ownMarks(finding: Finding, fault: Fault, { space, translation }: Inquir
   ];
 }
 
-function replayOf({ marking = {}, loop }: Finding, { path }: Fault, { space, translation }: Inquiry): Replay {
-  if (path.length > LONGEST_REPLAY) return { initial: Object.entries(marking), steps: [] };
+function replayOf({ loop }: Finding, { path }: Fault, { space, translation }: Inquiry): Replay {
   const tokens = space.initial.slice();
   const steps = path.map((step) => {
+    const changing = space.structure.rules[step].changes.filter(
+      (change) => tokensAfter(change, tokens) !== tokens[change.place],
+    );
     fire(space.structure, step, tokens);
-    const changes = space.structure.rules[step].changes.flatMap(({ place }): Tokens[] => {
+    const changes = changing.flatMap(({ place }): Tokens[] => {
       const { kind, suffix, origin } = translation.spots[place];
       return kind === "memory" || suffix === "start" ? [] : [[origin.id, tokens[place]]];
     });

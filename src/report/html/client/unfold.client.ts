@@ -9,15 +9,16 @@ const PIXELS_A_POINT = 4 / 3;
 function startUnfolding(order: HTMLElement): void {
   const canvas = order.querySelector<HTMLElement>(".canvas")!;
   const buttons = all(order, "[data-stage]");
+  order.classList.add("ready");
   let renderer: ReturnType<typeof graphviz> | undefined;
 
   const draw = (stage: number): Promise<void> =>
-    new Promise((resolve) => {
+    new Promise((resolve, reject) => {
       const nodes = dataOf<OrderNode[]>(order);
       // d3-graphviz updates the elements that it made itself, so it draws beside the first picture and replaces it.
       const holder = renderer === undefined ? document.createElement("div") : (canvas.firstElementChild as HTMLElement);
       renderer ??= graphviz(holder, { useWorker: false, zoom: false, tweenPaths: false, tweenShapes: false });
-      renderer.renderDot(orderDot(nodes, stage), () => {
+      renderer.onerror(reject).renderDot(orderDot(nodes, stage), () => {
         canvas.replaceChildren(holder);
         link(holder, nodes);
         const { width, height } = holder.querySelector("svg")!.viewBox.baseVal;
@@ -30,10 +31,12 @@ function startUnfolding(order: HTMLElement): void {
   let drawing = Promise.resolve();
   for (const button of buttons) {
     button.addEventListener("click", () => {
-      drawing = drawing.then(async () => {
-        await draw(Number(button.dataset.stage));
-        press(buttons, (other) => other === button);
-      });
+      drawing = drawing
+        .then(async () => {
+          await draw(Number(button.dataset.stage));
+          press(buttons, (other) => other === button);
+        })
+        .catch((error: unknown) => console.info("Graphviz cannot draw this stage, so the last picture stays.", error));
     });
   }
 }

@@ -14,6 +14,8 @@ const TOP = 62;
 const LONGEST_LABEL = 44;
 /** A longer run is drawn without its inner steps, and then without the messages that are not essential. */
 const MOST_ROWS = 60;
+/** Of a longer essential path, the end is drawn. */
+const MOST_ESSENTIAL_ROWS = 500;
 
 interface Row {
   readonly party: string;
@@ -100,8 +102,10 @@ function rowsOf({ chart, explanation, blocked }: ComposeFinding): Row[] {
   const filters = [(): boolean => true, (step: ChartStep): boolean => isEssential(step) || step.message !== undefined];
   const isShown = filters.find((filter) => chart.filter(filter).length <= MOST_ROWS) ?? isEssential;
   let previous = -1;
+  let room = MOST_ESSENTIAL_ROWS;
+  const first = chart.findLastIndex((step) => isShown(step) && --room < 0) + 1;
   const rows = chart.flatMap((step, at): Row[] => {
-    if (!isShown(step)) return [];
+    if (at < first || !isShown(step)) return [];
     const skipped = isShown === isEssential ? at - previous - 1 : 0;
     previous = at;
     const label = shortened(step.message === undefined ? step.name : `${step.kind} ${step.message}`);

@@ -6,7 +6,7 @@ import { alternative, call, claim, ground, outcome, values } from "../../text/di
 import { board, type Scene } from "../board.js";
 import { reason } from "../findings.js";
 import { selectable, type Highlight } from "../marks.js";
-import { markup, prose, type Content, type Html } from "../markup.js";
+import { abridged, markup, prose, type Content, type Html } from "../markup.js";
 import { orderPane, type OrderNode } from "../order-picture.js";
 import { meter } from "../table.js";
 import type { ProcessPicture } from "./process.js";
@@ -124,11 +124,4 @@ function markOf({ role, failed }: ConflictStep): Omit<Highlight, "key"> {
   if (role === "cause") return { mark: "suspect", word: "◆ if correct", meaning: "taken to have answered correctly" };
   if (role !== "symptom") return { mark: "visited" };
   return { mark: "fault", word: failed ? "✕ fails" : "✕ goes wrong", meaning: "what must then happen" };
-}
-
-/** List items, or nothing for an empty list. */
-function abridged<Item>(items: readonly Item[], most: number, show: (item: Item, index: number) => Content): Content {
-  if (items.length === 0) return undefined;
-  const rest = items.length > most && markup`<li>… and ${grouped(items.length - most)} more, which --json lists.</li>`;
-  return [items.slice(0, most).map((item, index) => markup`<li>${show(item, index)}</li>`), rest];
 }

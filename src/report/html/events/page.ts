@@ -7,7 +7,7 @@ import type { ReportedRace, RunResult, Why } from "../../../run/result.js";
 import { describeConflict, describeOtherOrder, describeWhole } from "../../../run/wording.js";
 import { board, type Scene } from "../board.js";
 import { selectable, type Highlight } from "../marks.js";
-import { embedded, markup, type Content, type Html } from "../markup.js";
+import { abridged, embedded, markup, type Content } from "../markup.js";
 import { orderPane, type OrderNode } from "../order-picture.js";
 import { renderPage } from "../page.js";
 import { lineKey, sourceListing } from "../source-listing.js";
@@ -25,16 +25,20 @@ function eventKey(event: number): string {
   return `event ${event}`;
 }
 
+function endOf(events: Iterable<number>): number {
+  return [...events].reduce((end, event) => Math.max(end, event + 1), 0);
+}
+
 /** The event structure of a run beside its source. `history` has the result's events. */
 export async function runPage(result: RunResult, history: History, source: string, budget: Budget): Promise<string> {
   const { model, races, why, outcomes, notes, stoppedBy } = result;
   const major = [...history.events.keys()].filter((event) => !history.events[event].isMinor);
   const named = [
     ...races.slice(0, MOST_LISTED).flatMap((race) => race.events),
-    ...(why?.steps.map(({ event }) => event) ?? []),
+    ...(why?.steps.slice(-MOST_DRAWN).map(({ event }) => event) ?? []),
   ];
   const drawn = new Set([...major.slice(0, MOST_DRAWN), ...named]);
-  const outline = outlineOf(history, (event) => drawn.has(event), Math.max(-1, ...drawn) + 1);
+  const outline = outlineOf(history, (event) => drawn.has(event), endOf(drawn));
   const scenes = [
     ...(why ? [await whyScene(result, why, history, budget)] : []),
     await structureScene(result, outline, major.length, budget),
@@ -102,7 +106,7 @@ function nodesOf(outline: Outline, lookOf: (event: number) => Pick<OrderNode, "m
 
 async function whyScene(result: RunResult, why: Why, history: History, budget: Budget): Promise<Scene> {
   const roles = new Map(why.steps.map(({ event, role }) => [event, role]));
-  const path = outlineOf(history, (event) => roles.has(event), Math.max(...roles.keys()) + 1);
+  const path = outlineOf(history, (event) => roles.has(event), endOf(roles.keys()));
   const nodes = nodesOf(path, (event) => ({ mark: roles.get(event) }));
   const marked = why.steps.toSorted((a, b) => Number(a.role === "milestone") - Number(b.role === "milestone"));
   return {
@@ -139,10 +143,9 @@ async function structureScene(result: RunResult, outline: Outline, total: number
   };
 }
 
-function section(title: string, items: readonly string[]): Html | false {
-  const rest = items.length > MOST_LISTED && markup`<p>… and ${grouped(items.length - MOST_LISTED)} more</p>`;
-  const shown = items.slice(0, MOST_LISTED).map((item) => markup`<li><bdi>${item}</bdi></li>`);
-  return items.length > 0 && markup`<section class="endings"><h2>${title}</h2><ol>${shown}</ol>${rest}</section>`;
+function section(title: string, items: readonly string[]): Content {
+  const shown = abridged(items, MOST_LISTED, (item) => markup`<bdi>${item}</bdi>`);
+  return shown && markup`<section class="endings"><h2>${title}</h2><ol>${shown}</ol></section>`;
 }
 
 function endings({ lines, outcomes = [], conflicts = [] }: RunResult): Content {

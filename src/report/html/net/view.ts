@@ -14,7 +14,7 @@ import { CloseUps } from "./close-up.js";
 import { nodeKey, transitionNode, type NodeIndex } from "./geometry.js";
 import { graphvizLayout } from "./graphviz-layout.js";
 import { netSvg, type Look } from "./picture.js";
-import { wholePicture } from "./whole.js";
+import { isDrawable, MOST_DRAWN, wholePicture } from "./whole.js";
 import { contextNodes, nodeMarks, replayOf, tokensOf } from "./witness.js";
 
 /** A net with more nodes cannot be read at a glance, so each finding gets a close-up. */
@@ -30,7 +30,7 @@ export async function netView(net: Net, explained: readonly Explained[], budget:
   const nodes = [...net.places, ...net.transitions];
   const isDrawn = nodes.every(({ origin }) => origin.position !== undefined);
   const isSmall = nodes.length <= (isDrawn ? MOST_AT_A_GLANCE_AS_DRAWN : MOST_AT_A_GLANCE);
-  const scenes = await new Director(compile(net), isSmall ? undefined : new CloseUps(net), budget).scenes(explained);
+  const scenes = await new Director(net, !isSmall, budget).scenes(explained);
   const picture = (await wholePicture(net, budget))?.(scenes[0]);
   const excuse = `The whole net, with ${counted(nodes.length, "node")}, is too large to draw in the time allowed.`;
   return markup`${board({ title: picture ? "Model" : "Surroundings", picture }, scenes)}${!picture && markup`<p class="aside">${excuse}</p>`}`;
@@ -39,27 +39,37 @@ export async function netView(net: Net, explained: readonly Explained[], budget:
 /** Makes the scenes of one net. */
 class Director {
   private replayed = 0;
-  private readonly net: Net;
+  private compiled: Structure | undefined;
+  private closeUps: CloseUps | undefined;
 
   constructor(
-    private readonly structure: Structure,
-    private readonly closeUps: CloseUps | undefined,
+    private readonly net: Net,
+    private readonly wantsCloseUps: boolean,
     private readonly budget: Budget,
-  ) {
-    this.net = structure.net;
+  ) {}
+
+  private get structure(): Structure {
+    return (this.compiled ??= compile(this.net));
   }
 
   async scenes(explained: readonly Explained[]): Promise<NetScene[]> {
     const scenes: NetScene[] = [];
     const dead = explained.map(({ finding }) => finding).filter(({ kind }) => kind === "dead-transition");
     for (const one of explained) {
-      if (one.fault !== undefined) scenes.push(await this.ofFault(one, one.fault));
+      if (one.fault !== undefined && this.isTooLate)
+        scenes.push({ ...(await findingScene(one.finding, this.budget)), highlights: [], marking: [] });
+      else if (one.fault !== undefined) scenes.push(await this.ofFault(one, one.fault));
       else if (one.finding.kind !== "dead-transition")
         scenes.push(this.atStart(await findingScene(one.finding, this.budget)));
     }
     if (dead.length > 0) scenes.push(await this.ofDeadSteps(dead));
     if (scenes.length > 0) return scenes;
     return [this.atStart({ title: "Model", story: markup`<h2>The model with its first tokens</h2>`, highlights: [] })];
+  }
+
+  /** Marking a finding on a net that is not drawn whole takes time, and serves only its close-up. */
+  private get isTooLate(): boolean {
+    return this.budget.secondsLeft <= 0 && !isDrawable(this.net);
   }
 
   private async ofFault(explained: Explained, fault: Fault): Promise<NetScene> {
@@ -77,7 +87,7 @@ class Director {
     if (isReplayed) this.replayed += fault.path.length;
     const replay = isReplayed
       ? replayOf(structure, fault.path, explained.finding.loop)
-      : { initial: tokensOf(structure, run.marking), steps: [] };
+      : { initial: tokensOf(net, run.marking), steps: [] };
     const kept = isReplayed ? highlights : highlights.filter(({ mark }) => mark !== "visited");
     return { ...scene, ...look, highlights: kept, closeUp, replay };
   }
@@ -93,12 +103,13 @@ class Director {
       ),
     );
     const shown = nodes.filter((node) => node >= 0).slice(0, 4);
-    return { ...scene, closeUp: await this.closeUp(shown, [], new Set(), scene) };
+    const highlights = scene.highlights.slice(0, MOST_DRAWN);
+    return { ...scene, highlights, closeUp: await this.closeUp(shown, [], new Set(), scene) };
   }
 
   private atStart(scene: Scene): NetScene {
     const marking = initialMarking(this.net);
-    return { ...scene, marking, replay: { initial: tokensOf(this.structure, marking), steps: [] } };
+    return { ...scene, marking, replay: { initial: tokensOf(this.net, marking), steps: [] } };
   }
 
   private async closeUp(
@@ -107,8 +118,8 @@ class Director {
     visited: ReadonlySet<NodeIndex>,
     look: Look,
   ): Promise<Html | undefined> {
-    if (this.closeUps === undefined || wanted.length === 0 || this.budget.secondsLeft <= 0) return undefined;
-    const excerpt = this.closeUps.around(wanted, context, visited);
+    if (!this.wantsCloseUps || wanted.length === 0 || this.budget.secondsLeft <= 0) return undefined;
+    const excerpt = (this.closeUps ??= new CloseUps(this.net)).around(wanted, context, visited);
     const layout = await graphvizLayout(this.net, excerpt, this.budget);
     return layout && viewer(netSvg(this.net, excerpt, layout, look), "Close-up of the model");
   }

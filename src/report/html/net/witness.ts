@@ -4,7 +4,7 @@ import type { Fault } from "../../../explain/fault.js";
 import { sparePlaces, waitOf } from "../../../explain/locate.js";
 import { transitionName } from "../../../net/names.js";
 import type { NetRun } from "../../../net/net-run.js";
-import { initialMarking } from "../../../net/net.js";
+import { initialMarking, type Net } from "../../../net/net.js";
 import { fire, type Structure } from "../../../net/structure.js";
 import type { Replay, Tokens } from "../board.js";
 import type { Highlight } from "../marks.js";
@@ -103,14 +103,14 @@ function namedNodes(structure: Structure, fault: Fault, run: NetRun): NodeIndex[
   return "loop" in fault ? nodes(fault.path.slice(fault.loop)) : [];
 }
 
-export function tokensOf(structure: Structure, marking: ArrayLike<number>): Tokens[] {
-  return indicesWhere(marking, (tokens) => tokens > 0).map((place) => [nodeKey(structure.net, place), marking[place]]);
+export function tokensOf(net: Net, marking: ArrayLike<number>): Tokens[] {
+  return indicesWhere(marking, (tokens) => tokens > 0).map((place) => [nodeKey(net, place), marking[place]]);
 }
 
 export function replayOf(structure: Structure, path: readonly number[], loop: number | undefined): Replay {
   const { net, rules } = structure;
   const marking = initialMarking(net);
-  const initial = tokensOf(structure, marking);
+  const initial = tokensOf(net, marking);
   const steps = path.map((transition) => {
     fire(structure, transition, marking);
     return {
