@@ -2,13 +2,15 @@ import { explainVerification, type BpmnExplained } from "../check/bpmn/findings.
 import type { Means } from "../check/bpmn/inquiry.js";
 import type { Checked } from "../check/bpmn/repairs.js";
 import { verify, type Aim, type Verification } from "../check/bpmn/verify.js";
+import { verifyWithConditions } from "../check/bpmn/with-conditions.js";
 import { EFFORTS } from "../check/repairs.js";
+import { unique } from "../core/arrays.js";
 import type { Budget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
 import type { Origin } from "../core/origin.js";
 import { listed } from "../core/wording.js";
 import type { Definitions } from "../formats/bpmn/elements.js";
-import { translate, type Translation } from "../formats/bpmn/net/translate.js";
+import type { Translation } from "../formats/bpmn/net/translate.js";
 import type { BpmnModel } from "../formats/bpmn/read.js";
 import { readings } from "../formats/bpmn/readings.js";
 import { mentionMessage } from "../formats/bpmn/wording.js";
@@ -29,9 +31,9 @@ export async function examineBpmn(
   const kept = keptIds(model.bpmn, options.keep ?? []);
   const isKept = (element?: { origin: Origin }): boolean => element !== undefined && kept.has(element.origin.id);
   const asked = { aim, budget, reduce: options.reduce, isKept };
-  const free = await verify(model.bpmn, asked);
-  const amend = options.ignoreData ? undefined : await conditionMemory(model, free, budget);
-  const verification = amend ? await verify(model.bpmn, { ...asked, amend }) : free;
+  const { verification, amend } = options.ignoreData
+    ? { verification: await verify(model.bpmn, asked), amend: undefined }
+    : await verifyWithConditions(model.bpmn, asked);
   const keep = ({ steps, spots }: Translation): Set<number> =>
     new Set(
       steps.flatMap(({ node, to }, step) =>
@@ -58,27 +60,13 @@ export async function examineBpmn(
     net: sizeOf(net),
     findings: explained.map(({ finding }) => finding),
     ...(fixed?.fix && { fix: fixed.fix }),
-    notes: [
+    notes: unique([
       ...(fixed ? [fixed.note] : []),
       ...remarks(verification),
       ...readings(model, translation, amend !== undefined),
-    ],
+    ]),
   };
   return { outcome, states, origins: originsOf(model.bpmn), subject: { kind: "bpmn", model, explained } };
-}
-
-/** Conditions can only rule faults out, so they are read if there is one, and used if some bear on others. */
-async function conditionMemory(
-  { bpmn }: BpmnModel,
-  { inquiries }: Verification,
-  budget: Budget,
-): Promise<Means["amend"]> {
-  const hasConditions = bpmn.nodes.filter(({ outgoing }) => outgoing.some(({ condition }) => condition)).length > 1;
-  if (!hasConditions || inquiries.every(({ faults }) => faults.length === 0)) return undefined;
-  const { rememberConditions } = await import("../formats/guards/bpmn.js");
-  let remembers = false;
-  const { tooWide } = translate(bpmn, { budget, amend: (draft) => (remembers = rememberConditions(draft, bpmn)) });
-  return remembers && tooWide.size === 0 ? rememberConditions : undefined;
 }
 
 async function withRepairs(
@@ -100,7 +88,8 @@ async function withRepairs(
 }
 
 function remarks({ verdict, stopped, inTransit, inquiries }: Verification): string[] {
-  const notes = stopped ? [`${verdict === "unknown" ? "" : "Not every property was decided. "}${stopped.message}`] : [];
+  const partly = verdict === "unknown" ? [] : ["Not every property was decided."];
+  const notes = stopped ? [...partly, stopped.message] : [];
   if (inTransit.length > 0)
     notes.push(
       `A run can end without anyone receiving ${listed(inTransit.map(mentionMessage), "or")}. That breaks none of the four properties.`,
