@@ -45,10 +45,3 @@ export interface ReadOptions {
   /** Where imports and includes are read from. The tasks read the disk by default. */
   readonly files?: Files;
 }
-
-/** What a writer makes of a model. */
-export interface Written {
-  readonly content: string;
-  /** Sentences for the user on what the format made it change or leave out. */
-  readonly notes: readonly string[];
-}

@@ -3,7 +3,8 @@ import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
 import type { StoppedBy } from "../core/verdict.js";
 import { grouped, listed } from "../core/wording.js";
-import type { Model, ReadOptions, Written } from "../formats/model.js";
+import type { Model, ReadOptions } from "../formats/model.js";
+import { Written } from "../formats/written.js";
 import { isUnfolded } from "../net/symmetric/folding.js";
 import { loadModel } from "./input.js";
 import { writeOutput } from "./output.js";
@@ -46,21 +47,34 @@ const MAX_DRAWN = 20_000;
 
 const UNFOLDED = "Colours cannot be written, so this is the unfolded net, as with --unfold.";
 
-const WRITERS: Record<TargetFormat, (model: Model, budget: Budget) => Promise<Written>> = {
-  pnml: async (model) => (await import("../formats/pnml/write.js")).writePnml(model),
-  lola: async (model) => (await import("../formats/lola/write.js")).writeLola(model),
-  dot: async ({ net }) => ({ content: (await import("../formats/dot/write.js")).writeDot(net), notes: [] }),
-  svg: async (model, budget) => {
-    const { places, transitions, arcs } = model.net;
-    if (places.length + transitions.length + arcs.length > MAX_DRAWN) {
-      throw new InputError(
-        `A net of over ${grouped(MAX_DRAWN)} nodes and arcs is too large to draw. Convert it to dot instead.`,
-      );
-    }
-    const { runGraphviz } = await import("../formats/dot/graphviz.js");
-    return { content: await runGraphviz((await WRITERS.dot(model, budget)).content, budget), notes: [] };
-  },
+type Writer = (model: Model, budget: Budget) => Written | Promise<Written>;
+
+const WRITERS: Record<TargetFormat, () => Promise<Writer>> = {
+  pnml: async () => (await import("../formats/pnml/write.js")).writePnml,
+  lola: async () => (await import("../formats/lola/write.js")).writeLola,
+  dot: async () => (await import("../formats/dot/write.js")).writeDot,
+  svg: async () => writeSvg,
 };
+
+async function writeSvg(model: Model, budget: Budget): Promise<Written> {
+  const { places, transitions, arcs } = model.net;
+  if (places.length + transitions.length + arcs.length > MAX_DRAWN) {
+    throw new InputError(
+      `A net of over ${grouped(MAX_DRAWN)} nodes and arcs is too large to draw. Convert it to dot instead.`,
+    );
+  }
+  const { writeDot } = await import("../formats/dot/write.js");
+  const { runGraphviz } = await import("../formats/dot/graphviz.js");
+  const svg = await runGraphviz(writeDot(model).content, budget);
+  return new Written(() => [svg]);
+}
+
+async function* piecesWithin(written: Written, budget: Budget): AsyncGenerator<string> {
+  for (const piece of written.pieces()) {
+    if (budget.check()) await budget.breathe();
+    yield piece;
+  }
+}
 
 /** Writes the net that a model translates to in another format. */
 export function convert(source: Source, options: ConvertOptions): Promise<ConvertResult | BadInput> {
@@ -73,15 +87,17 @@ export function convert(source: Source, options: ConvertOptions): Promise<Conver
     }
     const result = await withinBudget(async (): Promise<Converted> => {
       const model = await loadModel(source, options, budget);
-      const { content, notes } = await WRITERS[to](model, budget);
-      budget.check();
-      if (output !== undefined) await writeOutput(output, content);
+      const write = await WRITERS[to]();
+      const written = await budget.interruptibly(() => write(model, budget));
+      let content = "";
+      if (output !== undefined) await writeOutput(output, piecesWithin(written, budget));
+      else for await (const piece of piecesWithin(written, budget)) content += piece;
       const { places, transitions, arcs } = model.net;
       return {
         model: name,
         to,
         net: { places: places.length, transitions: transitions.length, arcs: arcs.length },
-        notes: [...model.notes, ...(isUnfolded(model.net) && !options.unfold ? [UNFOLDED] : []), ...notes],
+        notes: [...model.notes, ...(isUnfolded(model.net) && !options.unfold ? [UNFOLDED] : []), ...written.notes],
         ...(output === undefined ? { content } : { output }),
       };
     });

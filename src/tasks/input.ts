@@ -1,48 +1,109 @@
 import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync, type Dirent } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Budget } from "../core/budget.js";
+import { OutOfBudget, type Budget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
+import { memoryUse } from "../core/runtime.js";
 import type { Model, ReadOptions } from "../formats/model.js";
+import { PIECE_LENGTH } from "../formats/pieces.js";
+import { readPnml } from "../formats/pnml/read.js";
 import { formatByExtension, formatByRoot, readModel } from "../formats/read.js";
-import { decodeText } from "../formats/text.js";
+import { decoderFor, decodeText } from "../formats/text.js";
 import { rootName } from "../formats/xml/root.js";
-import { withDisk } from "./disk.js";
+import { DISK, withDisk } from "./disk.js";
 import { describeFileError } from "./file-errors.js";
-import { sourceName, type Source, type TaskOptions } from "./task.js";
+import type { Source, TaskOptions } from "./task.js";
 
 /** Just below the longest string that Node can hold. */
 const MAX_FILE_MIB = 500;
-/** How much of an `.xml` file in a folder is searched for its root element. */
+/** How much of a file is searched for its root element, where the rest may not be needed at once. */
 const HEAD_BYTES = 1 << 18;
+/** A PNML file past this size is read in pieces. */
+const STREAMED_FROM = 1 << 20;
+/** A character may take two bytes, and a reader needs room beside the text. */
+const HEAP_PER_BYTE = 3;
 
 /** Throws `InputError`, or `OutOfBudget` if the budget ends while a large file is read. */
 export async function loadModel(source: Source, options: TaskOptions & ReadOptions, budget: Budget): Promise<Model> {
-  return readModel(sourceName(source), loadText(source), withDisk(options), budget);
+  if (typeof source !== "string") return readModel(source.name, loadText(source), withDisk(options), budget);
+  try {
+    const size = sizeOf(source);
+    if (size > STREAMED_FROM && isPnml(readHead(source), options)) {
+      return await readPnml(readPieces(source), budget, options);
+    }
+    budget.afford(size);
+    if (!fitsHeap(size)) throw new OutOfBudget("memory", PAST_HEAP);
+    return await readModel(source, readWhole(source, size), withDisk(options), budget);
+  } catch (error) {
+    throw asInputError(error, source);
+  }
 }
 
 /** The decoded content of a model, formula or witness file. */
 export function loadText(source: Source): string {
   if (typeof source !== "string") return decodeText(source.content);
   try {
-    const stats = statSync(source);
-    if (stats.isDirectory()) {
-      const holdsModels = findModels([source])[0] !== source;
-      throw new InputError(holdsModels ? "This is a folder, but one file is needed." : "This folder holds no models.");
-    }
-    if (!stats.isFile()) throw new InputError("This is not a regular file.");
-    if (stats.size > MAX_FILE_MIB * 2 ** 20) throw new InputError(`The file is larger than ${MAX_FILE_MIB} MiB.`);
-    return decodeText(readFileSync(source));
+    const size = sizeOf(source);
+    if (!fitsHeap(size)) throw new InputError(PAST_HEAP);
+    return readWhole(source, size);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).errno === undefined) throw error;
-    const missing = (error as NodeJS.ErrnoException).code === "ENOENT";
-    const siblings = missing ? (attempt(() => readdirSync(dirname(source))) ?? []) : [];
-    const name = basename(source);
-    const hint = didYouMean(
-      name,
-      siblings.filter((sibling) => sibling !== name),
-    );
-    throw new InputError(`Cannot read "${source}": ${describeFileError(error)}.${hint}`);
+    throw asInputError(error, source);
   }
+}
+
+const PAST_HEAP = "The file is too large for Node's heap; NODE_OPTIONS=--max-old-space-size=<MiB> allows more.";
+
+function fitsHeap(size: number): boolean {
+  return size <= STREAMED_FROM || size * HEAP_PER_BYTE <= memoryUse().heapLimit;
+}
+
+function isPnml(head: string, { format = "pnml" }: ReadOptions): boolean {
+  return format.toLowerCase() === "pnml" && rootName(head) === "pnml";
+}
+
+/** The size of a regular file within the limit. Anything else is refused before it is opened, which might block. */
+function sizeOf(path: string): number {
+  const stats = statSync(path);
+  if (stats.isDirectory()) {
+    const holdsModels = findModels([path])[0] !== path;
+    throw new InputError(holdsModels ? "This is a folder, but one file is needed." : "This folder holds no models.");
+  }
+  if (!stats.isFile()) throw new InputError("This is not a regular file.");
+  if (stats.size > MAX_FILE_MIB * 2 ** 20) throw new InputError(`The file is larger than ${MAX_FILE_MIB} MiB.`);
+  return stats.size;
+}
+
+function readWhole(path: string, size: number): string {
+  // The kernel's files pass for regular and empty, but reading them may never end.
+  return size === 0 ? "" : decodeText(readFileSync(path));
+}
+
+function* readPieces(path: string, length = PIECE_LENGTH): Generator<string> {
+  const file = openSync(path, "r");
+  try {
+    const buffer = new Uint8Array(length);
+    let bytes = buffer.subarray(0, readSync(file, buffer));
+    const decoder = decoderFor(bytes);
+    for (; bytes.length > 0; bytes = buffer.subarray(0, readSync(file, buffer))) {
+      yield decoder.decode(bytes, { stream: true });
+    }
+    yield decoder.decode();
+  } finally {
+    closeSync(file);
+  }
+}
+
+function readHead(path: string): string {
+  const [head] = readPieces(path, HEAD_BYTES);
+  return head;
+}
+
+/** A failed file operation in the user's words; any other error as it is. */
+function asInputError(error: unknown, path: string): unknown {
+  const { errno, code } = error as NodeJS.ErrnoException;
+  if (errno === undefined) return error;
+  const name = basename(path);
+  const siblings = code === "ENOENT" ? DISK.namesIn(dirname(path)).filter((sibling) => sibling !== name) : [];
+  return new InputError(`Cannot read "${path}": ${describeFileError(error)}.${didYouMean(name, siblings)}`);
 }
 
 /**
@@ -83,16 +144,6 @@ function mayBeModel(path: string): boolean {
   if (head === undefined) return true;
   const root = rootName(head);
   return root !== undefined && formatByRoot(root, head) !== undefined;
-}
-
-function readHead(path: string): string {
-  const file = openSync(path, "r");
-  try {
-    const buffer = Buffer.allocUnsafe(HEAD_BYTES);
-    return decodeText(buffer.subarray(0, readSync(file, buffer)));
-  } finally {
-    closeSync(file);
-  }
 }
 
 /** The result of a file operation, or undefined if it fails. */

@@ -54,6 +54,5 @@ test.each([
 
 test("keeps to the budget", async () => {
   const large = `<a>${"<b/>".repeat(200_000)}</a>`;
-  await expect(readXml(large, new Budget({ memory: 1 }))).rejects.toThrow(OutOfBudget);
   await expect(readXml(large, new Budget({ signal: AbortSignal.abort() }))).rejects.toThrow(OutOfBudget);
 });

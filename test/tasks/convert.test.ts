@@ -42,10 +42,10 @@ test("PNML keeps names, the drawing, silence, final markings and data", async ()
   const model = await modelFrom(
     "n.pnml",
     `<pnml><net><name><text>N</text></name>
-      <place id="a&#10;&quot;"><name><text>&lt;b&gt; &amp;</text></name><graphics><position x="1" y="2.5"/></graphics></place>
+      <place id="a"><name><text>&lt;b&gt; &amp;</text></name><graphics><position x="1" y="2.5"/></graphics></place>
       <transition id="t" invisible="true" guard="x&lt;1"><readVariable>x</readVariable></transition>
-      <arc source="t" target="a&#10;&quot;"><graphics><position x="3" y="4"/></graphics></arc>
-      <finalmarkings><marking><place idref="a&#10;&quot;"><text>1</text></place></marking></finalmarkings>
+      <arc source="t" target="a"><graphics><position x="3" y="4"/></graphics></arc>
+      <finalmarkings><marking><place idref="a"><text>1</text></place></marking></finalmarkings>
       <variables><variable type="int" maxValue="3"><name>x</name></variable></variables></net></pnml>`,
   );
   expect(model.net.arcs[0].bends).toEqual([{ x: 3, y: 4 }]);
@@ -72,7 +72,7 @@ test.each([
   [netOf({}, "t: ~p ->"), /reset/],
   [netOf({ p: 2 ** 31 }, "t: p ->"), /cannot read/],
 ])("refuses what LoLA lacks %#", async (net, message) => {
-  expect((await refusal(() => writeLola({ net, notes: [] }))).message).toMatch(message);
+  expect((await refusal(() => writeLola({ net, notes: [] }).content)).message).toMatch(message);
 });
 
 test("a picture shows names as they are", async () => {

@@ -5,6 +5,7 @@ const LONGEST_TEXT = 1000;
 
 /** A DOT string that shows exactly this text in a label. Graphviz would expand backslashes and entities. */
 export function dotString(text: string): string {
+  if (text.length <= LONGEST_TEXT && /^[\w .-]*$/.test(text)) return `"${text}"`;
   const shown = xmlCharacters(text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text);
   return `"${shown
     .replace(/[\\"]/g, "\\$&")
@@ -16,8 +17,10 @@ export type DotAttributes = Readonly<Record<string, string | number | undefined>
 
 /** ` [key="value", …]`, without the undefined ones. */
 export function dotAttributes(attributes: DotAttributes): string {
-  const pairs = Object.entries(attributes).flatMap(([key, value]) =>
-    value === undefined ? [] : `${key}=${typeof value === "number" ? value : dotString(value)}`,
-  );
-  return pairs.length === 0 ? "" : ` [${pairs.join(", ")}]`;
+  let pairs = "";
+  for (const key in attributes) {
+    const value = attributes[key];
+    if (value !== undefined) pairs += `${pairs && ", "}${key}=${typeof value === "number" ? value : dotString(value)}`;
+  }
+  return pairs && ` [${pairs}]`;
 }

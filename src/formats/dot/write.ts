@@ -1,31 +1,36 @@
 import { displayName } from "../../core/origin.js";
 import type { Net, Place } from "../../net/net.js";
+import type { Model } from "../model.js";
+import { Written } from "../written.js";
 import { dotAttributes, dotString } from "./quote.js";
 
+const SILENT = { style: "filled", fillcolor: "gray25", fontcolor: "white" };
 const ARROWHEADS = { input: undefined, output: undefined, inhibitor: "odot", reset: "normalnormal" };
 
 /** The net as a Graphviz graph. Nodes are `p0`, `t0`, … by index, and show their names. */
-export function writeDot(net: Net): string {
-  const places = net.places.map((place, index) => {
+export function writeDot({ net }: Model): Written {
+  return new Written(function* () {
+    yield `digraph ${dotString(net.name ?? "net")} {\n`;
+    for (const statement of statementsOf(net)) yield `  ${statement};\n`;
+    yield "}\n";
+  });
+}
+
+function* statementsOf(net: Net): Generator<string> {
+  yield* ["rankdir=LR", 'node [fontname="Helvetica", fontsize=11]', 'edge [fontname="Helvetica", fontsize=10]'];
+  for (const [index, place] of net.places.entries()) {
     const isFinal = net.finalMarkings.some((marking) => marking[index] > 0);
     const capacity = place.capacity === undefined ? "" : `\nat most ${place.capacity}`;
-    return `p${index}${dotAttributes({
-      shape: "ellipse",
-      label: displayName(place.origin) + tokenLine(place) + capacity,
-      peripheries: isFinal ? 2 : undefined,
-    })}`;
-  });
-  const transitions = net.transitions.map(({ origin, silent }, index) => {
-    const look = silent ? { style: "filled", fillcolor: "gray25", fontcolor: "white" } : {};
-    return `t${index}${dotAttributes({ shape: "box", label: displayName(origin), ...look })}`;
-  });
-  const arcs = net.arcs.map(({ kind, place, transition, weight }) => {
+    const label = displayName(place.origin) + tokenLine(place) + capacity;
+    yield `p${index}${dotAttributes({ shape: "ellipse", label, peripheries: isFinal ? 2 : undefined })}`;
+  }
+  for (const [index, { origin, silent }] of net.transitions.entries()) {
+    yield `t${index}${dotAttributes({ shape: "box", label: displayName(origin), ...(silent && SILENT) })}`;
+  }
+  for (const { kind, place, transition, weight } of net.arcs) {
     const ends = kind === "output" ? `t${transition} -> p${place}` : `p${place} -> t${transition}`;
-    return ends + dotAttributes({ label: weight > 1 ? String(weight) : undefined, arrowhead: ARROWHEADS[kind] });
-  });
-  const style = ["rankdir=LR", 'node [fontname="Helvetica", fontsize=11]', 'edge [fontname="Helvetica", fontsize=10]'];
-  const statements = [...style, ...places, ...transitions, ...arcs].map((statement) => `  ${statement};\n`);
-  return `digraph ${dotString(net.name ?? "net")} {\n${statements.join("")}}\n`;
+    yield ends + dotAttributes({ label: weight > 1 ? String(weight) : undefined, arrowhead: ARROWHEADS[kind] });
+  }
 }
 
 function tokenLine({ tokens }: Place): string {

@@ -1,7 +1,8 @@
 import { InputError } from "../../core/errors.js";
 import type { Case, TraceEvent, Value } from "../../core/trace.js";
 import { counted, grouped } from "../../core/wording.js";
-import { EventStore, detached } from "./event-store.js";
+import { detached } from "../detached.js";
+import { EventStore } from "./event-store.js";
 import { executions } from "./lifecycle.js";
 import { MOST_CASES, MOST_EVENTS_IN_CASE, MOST_STRAY_LINES } from "./limits.js";
 import { shown, type TextSink } from "./lines.js";

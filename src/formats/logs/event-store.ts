@@ -4,6 +4,7 @@
  */
 import { withRoom } from "../../core/arrays.js";
 import type { Value } from "../../core/trace.js";
+import { detached } from "../detached.js";
 import type { LoggedEvent } from "./logged-event.js";
 
 const FIRST_CHUNK = 4000;
@@ -15,11 +16,6 @@ const FIELDS = 4;
 
 /** A string, the number of a string in the dictionary, or another value in brackets. */
 type Packed = string | number | [Value];
-
-/** A copy that does not keep alive the larger string that `text` was cut from. */
-export function detached(text: string): string {
-  return text.length < 13 ? text : JSON.parse(JSON.stringify(text));
-}
 
 /** Holds events in lists. A list is known by the number of its last event, and -1 is the empty list. */
 export class EventStore {

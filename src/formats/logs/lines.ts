@@ -25,12 +25,6 @@ export function byLines(visit: (lines: string[], first: number, last: boolean) =
   };
 }
 
-export function countLineEnds(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
-  return count;
-}
-
 /** Undecodable bytes all become one character, which would make different values look the same. */
 export function checkDecoded(text: string): void {
   if (!text.includes("\uFFFD")) return;

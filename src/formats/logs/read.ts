@@ -1,6 +1,7 @@
 import type { Budget } from "../../core/budget.js";
 import { InputError } from "../../core/errors.js";
 import type { Case } from "../../core/trace.js";
+import { withPlainLineEnds } from "../pieces.js";
 import type { LogReader } from "./collector.js";
 import { jsonLinesReader } from "./json-lines.js";
 import type { LogFormat, LogOptions } from "./options.js";
@@ -56,8 +57,4 @@ export async function* readCases(
     if (budget.check()) await budget.breathe();
     yield found;
   }
-}
-
-function withPlainLineEnds(text: string): string {
-  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 }

@@ -1,4 +1,5 @@
-import { countLineEnds, type TextSink } from "./lines.js";
+import { countLineEnds } from "../pieces.js";
+import type { TextSink } from "./lines.js";
 
 /** No boundary, opener or closer is longer, so none is missed where two pieces meet. */
 const LONGEST_MARK = 64;

@@ -1,10 +1,10 @@
 import { InputError } from "../../core/errors.js";
 import type { Value } from "../../core/trace.js";
+import { detached } from "../detached.js";
 import { child, type XmlElement } from "../xml/element.js";
 import { XmlReader } from "../xml/reader.js";
 import { VERBATIM } from "../xml/root.js";
 import { Collector, label, type LogReader, type OpenCase } from "./collector.js";
-import { detached } from "./event-store.js";
 import { canonical, integer } from "./json.js";
 import { LONGEST_TRACE, tooLong } from "./limits.js";
 import { checkDecoded, shown } from "./lines.js";
@@ -63,8 +63,7 @@ class XesSection implements Section {
   end(last: boolean): void {
     if (this.failed) return;
     try {
-      // The reader holds back its last few characters; the spaces push the end tag through.
-      if (!last) this.xml.write(`</${this.root.tag}>        `);
+      if (!last) this.xml.write(`</${this.root.tag}>`);
       if (last || !this.trace) this.xml.close();
       else {
         const message = 'The XML is not well-formed: a quote is not closed, or a "&" is not written as "&amp;".';

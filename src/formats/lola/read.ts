@@ -1,14 +1,14 @@
 import type { Budget } from "../../core/budget.js";
 import { didYouMean } from "../../core/errors.js";
 import type { Origin } from "../../core/origin.js";
-import type { Arc, Transition } from "../../net/net.js";
-import { BYTES_PER_NET_PART, parseCount } from "../count.js";
+import { MAX_TOKENS, type Arc, type NetNode, type Transition } from "../../net/net.js";
+import { parseCount } from "../count.js";
+import { IdTable } from "../id-table.js";
 import type { Model } from "../model.js";
+import { repeatedId } from "../node-error.js";
 import { Scanner, WORD } from "./scanner.js";
 
-const COMMA = /,/y;
-const COLON = /:/y;
-const SEMICOLON = /;/y;
+const NAMES_PER_CHECK = 1024;
 export const NET_KEYWORDS = /^(CONSUME|FAIR|MARKING|PLACE|PRODUCE|SAFE|STRONG|TRANSITION|WEAK)$/;
 const HIGH_LEVEL = /^(SORT|FUNCTION|VAR|GUARD)$/;
 const OPEN_NET = /^(INTERNAL|INPUT|OUTPUT|INTERFACE|PORTS?|SYNCHRONOUS)$/;
@@ -22,9 +22,9 @@ class NetParser {
   private readonly places: { id: string; origin: Origin; tokens: number }[] = [];
   private readonly transitions: Transition[] = [];
   private readonly arcs: Arc[] = [];
-  private readonly placeIndex = new Map<string, number>();
-  private readonly transitionIndex = new Map<string, number>();
-  private readonly notes = new Set<string>();
+  private readonly placeIds = new IdTable();
+  private readonly transitionIds = new IdTable();
+  private names = 0;
 
   constructor(
     private readonly scanner: Scanner,
@@ -36,20 +36,19 @@ class NetParser {
     this.expect("PLACE");
     while (!this.keyword("MARKING")) this.placeList();
     this.weightedPlaces("marking", undefined, (place, tokens) => (places[place].tokens += tokens));
-    while (!scanner.atEnd) {
-      if (this.keyword("FORMULA") || this.keyword("ANALYSE")) {
-        this.notes.add("The task at the end of the file is ignored; --formula checks a formula.");
-        break;
-      }
+    while (this.keyword("TRANSITION")) {
       this.transition();
-      if (budget.check()) await budget.breathe();
+      if (transitions.length % NAMES_PER_CHECK === 0 && budget.check()) await budget.breathe();
     }
-    return { net: { places, transitions, arcs, finalMarkings: [] }, notes: [...this.notes] };
+    const hasTask = this.keyword("FORMULA") || this.keyword("ANALYSE");
+    if (!hasTask && !scanner.atEnd) throw this.unexpected("TRANSITION");
+    const notes = hasTask ? ["The task at the end of the file is ignored; --formula checks a formula."] : [];
+    return { net: { places, transitions, arcs, finalMarkings: [] }, notes };
   }
 
   private keyword(keyword: string): boolean {
     const word = this.scanner.peek(WORD);
-    if (word.toUpperCase() !== keyword) return false;
+    if (word.length !== keyword.length || (word !== keyword && word.toUpperCase() !== keyword)) return false;
     this.scanner.advance(word.length);
     return true;
   }
@@ -65,30 +64,24 @@ class NetParser {
   }
 
   private endList(element?: string): void {
-    if (!this.scanner.take(SEMICOLON)) throw this.scanner.expected('"," or ";"', element);
+    if (!this.scanner.skip(";")) throw this.scanner.expected('"," or ";"', element);
   }
 
   private name(what: string, element?: string): string {
     const word = this.scanner.peek(WORD);
     if (word === "" || NET_KEYWORDS.test(word)) throw this.scanner.expected(what, element);
-    const parts = this.places.length + this.transitions.length + this.arcs.length;
-    if (parts % 1024 === 1023) {
-      this.budget.check();
-      this.budget.afford(parts * BYTES_PER_NET_PART);
-    }
+    if (++this.names % NAMES_PER_CHECK === 0) this.budget.check();
     this.scanner.advance(word.length);
     return word;
   }
 
-  private declare(kind: string, nodes: readonly Transition[], index: Map<string, number>): Transition {
-    const { offset } = this.scanner;
-    const id = this.name(`the name of a ${kind}`);
-    if (index.has(id)) {
-      const { line } = nodes[index.get(id)!].origin;
-      throw this.scanner.error(`The id "${id}" is repeated: the ${kind} in line ${line} has it too.`, offset, id);
-    }
-    index.set(id, nodes.length);
-    return { id, origin: { id, ...this.scanner.locate(offset) } };
+  private declare(kind: "place" | "transition", nodes: readonly NetNode[], table: IdTable): NetNode {
+    const { line, column } = this.scanner.locate();
+    const number = table.add(this.name(kind === "place" ? "the name of a place" : "the name of a transition"));
+    const id = table.ids[number];
+    const origin = { id, line, column };
+    if (number < nodes.length) throw repeatedId(origin, kind, nodes[number].origin);
+    return { id, origin };
   }
 
   private placeList(): void {
@@ -97,17 +90,17 @@ class NetParser {
     if (scanner.peek(WORD) === "SAFE") {
       scanner.take(WORD);
       scanner.take(/\d+/y);
-      if (!scanner.take(COLON)) throw scanner.expected('":"');
+      if (!scanner.skip(":")) throw scanner.expected('":"');
     }
-    if (scanner.take(SEMICOLON)) return;
+    if (scanner.skip(";")) return;
     do {
       const { offset } = scanner;
-      const { id, origin } = this.declare("place", places, this.placeIndex);
-      if (OPEN_NET.test(id) && !scanner.peek(/[,;]/y)) {
+      const { id, origin } = this.declare("place", places, this.placeIds);
+      if (!scanner.peek(/[,;]/y) && OPEN_NET.test(id)) {
         throw scanner.error("This is an open net (oWFN), which whynet does not support.", offset, id);
       }
       places.push({ id, origin, tokens: 0 });
-    } while (scanner.take(COMMA) && !scanner.peek(SEMICOLON));
+    } while (scanner.skip(",") && !scanner.isAt(";"));
     this.endList(places.at(-1)!.id);
   }
 
@@ -115,23 +108,25 @@ class NetParser {
   private weightedPlaces(what: string, owner: string | undefined, add: (place: number, count: number) => number): void {
     const { scanner } = this;
     do {
-      if (scanner.peek(SEMICOLON)) break;
+      if (scanner.isAt(";")) break;
       const { offset } = scanner;
       const id = this.name("the name of a place", owner);
-      const place = this.placeIndex.get(id);
-      if (place === undefined) {
-        throw scanner.error(`There is no place "${id}".${didYouMean(id, this.placeIndex.keys())}`, offset, owner ?? id);
+      const place = this.placeIds.find(id);
+      if (place < 0) {
+        throw scanner.error(`There is no place "${id}".${didYouMean(id, this.placeIds.ids)}`, offset, owner ?? id);
       }
-      const written = scanner.take(COLON) ? parseCount(scanner.take(WORD)) : 1;
-      const total = typeof written === "string" ? written : parseCount(String(add(place, written)));
-      if (typeof total === "string") throw scanner.error(`The ${what} of "${id}" ${total}`, offset, owner ?? id);
-    } while (scanner.take(COMMA));
+      const written = scanner.skip(":") ? parseCount(scanner.take(WORD)) : 1;
+      const total = typeof written === "string" ? written : add(place, written);
+      if (typeof total === "string" || total > MAX_TOKENS) {
+        const fault = typeof total === "string" ? total : parseCount(String(total));
+        throw scanner.error(`The ${what} of "${id}" ${fault}`, offset, owner ?? id);
+      }
+    } while (scanner.skip(","));
     this.endList(owner);
   }
 
   private transition(): void {
-    this.expect("TRANSITION");
-    const node = this.declare("transition", this.transitions, this.transitionIndex);
+    const node = this.declare("transition", this.transitions, this.transitionIds);
     const fairness = this.keyword("WEAK") ? "weak" : this.keyword("STRONG") ? "strong" : undefined;
     if (fairness !== undefined) this.expect("FAIR", node.id);
     const transition = this.transitions.push(fairness === undefined ? node : { ...node, fairness }) - 1;

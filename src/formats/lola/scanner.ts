@@ -4,6 +4,7 @@ import type { Location } from "../../core/origin.js";
 /** What LoLA takes for one name or number, in nets and formulas alike. */
 export const WORD = /[^,;:(){}\s]+/y;
 
+const [LINE_FEED, BLANK, SLASH, OPEN_BRACE] = [10, 32, 47, 123];
 const SPACE = /\s*/y;
 /** LoLA 2 ends a comment at the last brace of its line, and LoLA 1 lets it span lines. */
 const BRACE_COMMENT = /\{[^}]*\}(?:[^{\n]*\})?/y;
@@ -15,10 +16,13 @@ export class Scanner {
   private lineStart = 0;
   private lineEnd = -1;
 
+  readonly text: string;
+
   constructor(
-    readonly text: string,
+    text: string,
     private readonly file?: string,
   ) {
+    this.text = text.includes("\r") ? text.replace(/\r(?!\n)/g, "\n") : text;
     this.advance(0);
   }
 
@@ -39,10 +43,24 @@ export class Scanner {
     return token;
   }
 
+  isAt(sign: string): boolean {
+    return this.text[this.offset] === sign;
+  }
+
+  /** Moves past the sign if it stands here, and says whether it did. */
+  skip(sign: string): boolean {
+    const found = this.isAt(sign);
+    if (found) this.advance(1);
+    return found;
+  }
+
   advance(length: number): void {
     const { text } = this;
     this.offset += length;
     for (;;) {
+      let next = text.charCodeAt(this.offset);
+      while (next === BLANK || next === LINE_FEED) next = text.charCodeAt(++this.offset);
+      if (next > BLANK && next < OPEN_BRACE && next !== SLASH) return;
       this.offset += this.peek(SPACE).length;
       let end: number;
       if (text[this.offset] === "{") end = this.offset + this.peek(BRACE_COMMENT).length;

@@ -1,4 +1,3 @@
-import { didYouMean } from "../../core/errors.js";
 import type { Marking } from "../../net/net.js";
 import { parseCount } from "../count.js";
 import type { DataVariable, NetData } from "../model.js";
@@ -13,15 +12,15 @@ function annexes(net: XmlElement, name: string): XmlElement[] {
 }
 
 /** The places that a `<marking>` gives tokens, with their counts. */
-function tokensIn(marking: XmlElement, { nodes }: DraftNet, role: string): [DraftNode, number][] {
+function tokensIn(marking: XmlElement, net: DraftNet, role: string): [DraftNode, number][] {
   return children(marking, "place").flatMap((entry): [DraftNode, number][] => {
     const id = requiredAttribute(entry, "idref");
-    const place = nodes.get(id);
+    const place = net.node(id);
     const count = parseCount(labelText(entry) ?? "1");
     if (typeof count === "string") throw errorAt(entry, `The ${role} marking of "${id}" ${count}`);
     if (count === 0) return [];
     if (place?.kind === "place") return [[representative(place), count]];
-    throw errorAt(entry, `The ${role} marking names "${id}", which is no place.${didYouMean(id, nodes.keys())}`);
+    throw errorAt(entry, `The ${role} marking names "${id}", which is no place.${net.suggestion(id)}`);
   });
 }
 
@@ -44,7 +43,7 @@ export function finalMarkings(net: DraftNet, places: number): Marking[] {
     })
     .filter((marking) => marking.some((tokens) => tokens > 0));
   if (markings.length > 0) return markings;
-  for (const node of nodes.values()) {
+  for (const node of nodes) {
     if (node.finalTokens) (markings[0] ??= new Float64Array(places))[representative(node).index] = node.finalTokens;
   }
   return markings;

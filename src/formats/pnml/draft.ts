@@ -1,7 +1,12 @@
+import { lists } from "../../core/arrays.js";
+import { didYouMean } from "../../core/errors.js";
 import type { Origin, Point } from "../../core/origin.js";
-import type { Arc } from "../../net/net.js";
+import { detached } from "../detached.js";
+import { IdTable } from "../id-table.js";
+import { repeatedId } from "../node-error.js";
 import type { TransitionData } from "../model.js";
 import type { XmlElement } from "../xml/element.js";
+import { DraftArcs } from "./draft-arcs.js";
 import type { Editable } from "./labels.js";
 
 export interface DraftNode {
@@ -31,27 +36,64 @@ export interface DraftNode {
   coloured?: XmlElement;
 }
 
-export interface DraftArc {
-  readonly id: string | undefined;
-  readonly line: number;
-  readonly column: number;
-  readonly source: string;
-  readonly target: string;
-  /** A `read` arc stands for one in each direction. */
-  readonly kind: "normal" | "read" | "inhibitor" | "reset";
-  readonly weight: number;
-  bends: Arc["bends"];
-  readonly coloured: XmlElement | undefined;
-  readonly page: XmlElement;
-}
-
 /** One `<net>` as the file has it, before any id is resolved. */
-export interface DraftNet {
-  readonly element: XmlElement;
-  /** The net that holds this one as a subprocess. */
-  readonly outer: DraftNet | undefined;
-  readonly nodes: Map<string, DraftNode>;
-  readonly arcs: DraftArc[];
+export class DraftNet {
+  /** In the file's order. */
+  readonly nodes: DraftNode[] = [];
+  readonly arcs = new DraftArcs();
+  /** The ids that nodes bear or arcs name. */
+  readonly table = new IdTable();
+  private readonly byNumber: (DraftNode | undefined)[] = [];
+  private neighbours: number[][] | undefined;
+
+  /** `outer` is the net that holds this one as a subprocess. */
+  constructor(
+    readonly element: XmlElement,
+    readonly outer: DraftNet | undefined,
+  ) {}
+
+  add(node: DraftNode): void {
+    const { origin } = node;
+    const number = this.table.add(origin.id);
+    const first = this.nodeAt(number);
+    if (first) throw repeatedId(origin, first.kind, first.origin);
+    // One string serves as the key, the id and, if it is the same, the name.
+    origin.id = this.table.ids[number];
+    if (origin.name !== undefined) origin.name = origin.name === origin.id ? origin.id : detached(origin.name);
+    while (this.byNumber.length < number) this.byNumber.push(undefined);
+    this.byNumber[number] = node;
+    this.nodes.push(node);
+  }
+
+  node(id: string): DraftNode | undefined {
+    return this.nodeAt(this.table.find(id));
+  }
+
+  nodeAt(number: number): DraftNode | undefined {
+    return this.byNumber[number];
+  }
+
+  /** The ids at the other ends of a node's arcs, once all arcs are read. */
+  neighboursOf(id: string): string[] {
+    const { arcs, table } = this;
+    if (!this.neighbours) {
+      this.neighbours = lists(table.ids.length);
+      for (let index = 0; index < arcs.length; index++) {
+        const { source, target } = arcs.at(index);
+        this.neighbours[source].push(target);
+        this.neighbours[target].push(source);
+      }
+    }
+    return this.neighbours[table.find(id)].map((number) => table.ids[number]);
+  }
+
+  /** A sentence that suggests the id of a node for an unknown one, or "". */
+  suggestion(id: string): string {
+    return didYouMean(
+      id,
+      this.nodes.map(({ origin }) => origin.id),
+    );
+  }
 }
 
 /** What the elements reveal about the file as a whole. */

@@ -1,8 +1,10 @@
 import type { Point } from "../../core/origin.js";
 import { parseCount } from "../count.js";
+import { detached } from "../detached.js";
 import type { TransitionData } from "../model.js";
 import { child, children, errorAt, requiredAttribute, type XmlElement } from "../xml/element.js";
-import type { Dialect, DraftArc, DraftNode } from "./draft.js";
+import type { DraftArc } from "./draft-arcs.js";
+import type { Dialect, DraftNet, DraftNode } from "./draft.js";
 import { labelOf, labelText, originOf, pointOf, unsupported } from "./labels.js";
 
 const WOPED_CENTRE = { x: 20, y: 20 };
@@ -25,7 +27,7 @@ const ARC_KINDS = new Map<string, DraftArc["kind"]>([
 ]);
 
 /** The count in a label of `element`, or undefined if it gives none. */
-export function countIn(element: XmlElement, name: string, dialect: Dialect, least = 0): number | undefined {
+function countIn(element: XmlElement, name: string, dialect: Dialect, least = 0): number | undefined {
   const label = child(element, name);
   if (
     label?.children.some(
@@ -153,8 +155,8 @@ function readToolPart(part: XmlElement, transition: DraftNode, dialect: Dialect)
 }
 
 /** One arc, or the two halves of TAPAAL's `<transportArc>`. */
-export function readArcs(element: XmlElement, dialect: Dialect, into: DraftArc[]): void {
-  const { id, inscription, transition } = element.attributes;
+export function readArcs(element: XmlElement, dialect: Dialect, { arcs, table }: DraftNet): void {
+  const { id, inscription } = element.attributes;
   const interval = inscription !== undefined && /^[[(]/.test(inscription);
   if (interval && !/^\[0, ?inf\)/.test(inscription)) dialect.timed = true;
   const kind = arcKind(element);
@@ -166,19 +168,21 @@ export function readArcs(element: XmlElement, dialect: Dialect, into: DraftArc[]
       ? 1
       : (countIn(element, "weight", dialect, 1) ?? (interval ? 1 : (countIn(element, label, dialect, 1) ?? 1)));
   const arc: DraftArc = {
-    id,
+    id: id && detached(id),
     line: element.line,
     column: element.column,
-    source: requiredAttribute(element, "source"),
-    target: requiredAttribute(element, "target"),
+    source: table.add(requiredAttribute(element, "source")),
+    target: table.add(requiredAttribute(element, "target")),
     kind,
     weight,
     bends: element.children.length > 0 ? bendsOf(element, dialect) : undefined,
-    page: element.parent!,
     coloured: ifColoured(element, dialect),
+    page: element.parent,
   };
-  if (element.name !== "transportArc") into.push(arc);
-  else into.push({ ...arc, target: transition ?? "" }, { ...arc, source: transition ?? "" });
+  if (element.name !== "transportArc") return arcs.push(arc);
+  const middle = table.add(requiredAttribute(element, "transition"));
+  arcs.push({ ...arc, target: middle });
+  arcs.push({ ...arc, source: middle });
 }
 
 function arcKind(arc: XmlElement): DraftArc["kind"] {

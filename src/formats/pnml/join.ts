@@ -1,4 +1,3 @@
-import { didYouMean } from "../../core/errors.js";
 import { errorAtNode } from "../node-error.js";
 import { children, type XmlElement } from "../xml/element.js";
 import type { DraftNet, DraftNode } from "./draft.js";
@@ -11,8 +10,8 @@ export function representative(node: DraftNode): DraftNode {
 }
 
 /** Ties each reference node to the place or transition at the end of its chain. */
-export function joinReferences({ nodes }: DraftNet): void {
-  for (const start of nodes.values()) {
+export function joinReferences(net: DraftNet): void {
+  for (const start of net.nodes) {
     if (start.ref === undefined) continue;
     const chain = new Set<DraftNode>();
     let node = start;
@@ -21,9 +20,9 @@ export function joinReferences({ nodes }: DraftNet): void {
       if (chain.has(node))
         throw errorAtNode(origin, `The reference ${kind} "${origin.id}" is part of a cycle of references.`);
       chain.add(node);
-      const next = nodes.get(ref);
+      const next = net.node(ref);
       if (next?.kind !== kind) {
-        const fault = next ? `is a ${next.kind}.` : `does not exist.${didYouMean(ref, nodes.keys())}`;
+        const fault = next ? `is a ${next.kind}.` : `does not exist.${net.suggestion(ref)}`;
         throw errorAtNode(origin, `The reference ${kind} "${origin.id}" refers to "${ref}", which ${fault}`);
       }
       node = next;
@@ -32,24 +31,21 @@ export function joinReferences({ nodes }: DraftNet): void {
   }
 }
 
-/** Puts a WoPeD subprocess in the place of the transition that bears its page's id. It repeats the border places. */
-export function joinSubprocess(inner: DraftNet, outer: DraftNet): void {
+/**
+ * Puts a WoPeD subprocess in the place of the transition that bears its page's id. It repeats the border places.
+ * Returns false if the transition was deleted, or its subprocess has not been drawn yet.
+ */
+export function joinSubprocess(inner: DraftNet, outer: DraftNet): boolean {
   const id = inner.element.parent!.attributes.id ?? "";
-  const transition = outer.nodes.get(id);
-  if (transition?.kind !== "transition" || inner.arcs.length === 0) {
-    // The transition was deleted, or its subprocess has not been drawn yet.
-    inner.nodes.clear();
-    inner.arcs.length = 0;
-    return;
-  }
+  const transition = outer.node(id);
+  if (transition?.kind !== "transition" || inner.arcs.length === 0) return false;
   transition.replaced = true;
-  for (const { source, target } of outer.arcs) {
-    if (source !== id && target !== id) continue;
-    const border = source === id ? target : source;
-    const copy = inner.nodes.get(border);
+  for (const border of outer.neighboursOf(id)) {
+    const copy = inner.node(border);
     if (!copy) throw errorAtNode(transition.origin, `The subprocess "${id}" lacks its border place "${border}".`);
-    copy.same = outer.nodes.get(border);
+    copy.same = outer.node(border);
   }
+  return true;
 }
 
 /** Fuses the nodes that the components of a TAPAAL file share by name. */
@@ -59,7 +55,7 @@ export function joinShared(root: XmlElement, components: readonly DraftNet[]): v
     for (const shared of children(root, `shared-${kind}`)) first.set(shared.attributes.name, undefined);
     if (first.size === 0) continue;
     for (const component of components) {
-      for (const node of component.nodes.values()) {
+      for (const node of component.nodes) {
         const name = node.origin.name ?? node.origin.id;
         if (node.kind !== kind || !first.has(name)) continue;
         node.same = first.get(name);

@@ -27,15 +27,13 @@ export function pointOf(x: string | undefined, y: string | undefined): Point | u
 export type Editable<T> = { -readonly [Key in keyof T]: T[Key] };
 
 export function originOf(element: XmlElement, id: string): Editable<Origin> {
-  const origin: Editable<Origin> = { id, line: element.line, column: element.column };
+  const { line, column, attributes } = element;
   const name = labelOf(element, "name");
-  if (name !== undefined) origin.name = name;
   const drawn = child(child(element, "graphics"), "position")?.attributes;
-  const position = drawn
-    ? pointOf(drawn.x, drawn.y)
-    : pointOf(element.attributes.positionX, element.attributes.positionY);
-  if (position) origin.position = position;
-  return origin;
+  const position = drawn ? pointOf(drawn.x, drawn.y) : pointOf(attributes.positionX, attributes.positionY);
+  // A field that is added later takes five times the room of one in a literal.
+  if (name === undefined) return position ? { id, line, column, position } : { id, line, column };
+  return position ? { id, line, column, name, position } : { id, line, column, name };
 }
 
 /** Refuses a feature that changes what a net does and that no net here can stand for. */

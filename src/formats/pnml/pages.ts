@@ -9,7 +9,7 @@ const PAGE_GAP = 100;
 export function arrangePages(parts: readonly DraftNet[], toCentre: Point = { x: 0, y: 0 }): void {
   const pages = new Map<XmlElement, { top: number; bottom: number; shift: number }>();
   for (const { nodes } of parts) {
-    for (const { origin, page, same } of nodes.values()) {
+    for (const { origin, page, same } of nodes) {
       if (!origin.position || same) continue;
       const extent = cached(pages, page, () => ({ top: Infinity, bottom: -Infinity, shift: 0 }));
       extent.top = Math.min(extent.top, origin.position.y);
@@ -27,7 +27,7 @@ export function arrangePages(parts: readonly DraftNet[], toCentre: Point = { x: 
     y: y + by.y + (pages.get(page)?.shift ?? 0),
   });
   for (const { nodes, arcs } of parts) {
-    for (const { origin, page } of nodes.values()) origin.position &&= moved(origin.position, page, toCentre);
-    for (const arc of arcs) arc.bends &&= arc.bends.map((bend) => moved(bend, arc.page));
+    for (const { origin, page } of nodes) origin.position &&= moved(origin.position, page, toCentre);
+    for (const arc of arcs.bent()) arc.bends = arc.bends!.map((bend) => moved(bend, arc.page!));
   }
 }

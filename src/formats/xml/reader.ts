@@ -2,14 +2,16 @@ import { SaxesParser, type SaxesTagPlain } from "saxes";
 import type { Budget } from "../../core/budget.js";
 import { InputError } from "../../core/errors.js";
 import { grouped } from "../../core/wording.js";
+import { countLineEnds, piecesOf, withPlainLineEnds } from "../pieces.js";
 import type { XmlElement } from "./element.js";
 import { VERBATIM } from "./root.js";
 
 export const MAX_XML_DEPTH = 500;
 /** Elements held at one time. Those that `take` has taken do not count. */
 export const MAX_XML_ELEMENTS = 5_000_000;
-const BYTES_PER_ELEMENT = 300;
-const CHUNK_LENGTH = 1 << 18;
+/** Characters from the end of one tag to the end of the next, without comments. */
+export const MAX_XML_STRETCH = 32_000_000;
+const LONGEST_OPENER = "<![CDATA[".length;
 
 export interface XmlHooks {
   /** Sees each element at its start tag, before it has children or text. */
@@ -26,6 +28,13 @@ interface OpenElement extends XmlElement {
 }
 
 const NO_CHILDREN: XmlElement[] = [];
+
+/** Inherits nothing, like the record that saxes makes. V8 keeps that one as a hash table, which is larger and slower. */
+class Attributes {
+  [name: string]: string;
+}
+Object.setPrototypeOf(Attributes.prototype, null);
+Reflect.deleteProperty(Attributes.prototype, "constructor");
 
 /**
  * Builds elements from text that arrives in pieces. It expands no entities but XML's own five and fetches nothing.
@@ -44,6 +53,8 @@ export class XmlReader {
   private closer: string | undefined;
   /** The end of the last piece, which may be half an opener or closer. */
   private rest = "";
+  /** About how many characters have come since the last tag. */
+  private stretch = 0;
   /** How many elements are in memory. */
   held = 0;
 
@@ -58,6 +69,7 @@ export class XmlReader {
       if (this.current && (this.current.text !== "" || text.trim() !== "")) this.current.text += text;
     };
     parser.on("opentagstart", (tag) => {
+      tag.attributes = new Attributes();
       // The parser has read one character past the name. If that was a line end, the column is lost.
       this.tagLine = parser.column === 0 ? parser.line - 1 : parser.line;
       this.tagColumn = Math.max(1, parser.column - tag.name.length - 1);
@@ -90,9 +102,15 @@ export class XmlReader {
         this.closer = undefined;
       }
     }
-    const kept = Math.max(from, text.length - "<![CDATA".length);
+    const kept = Math.max(from, this.undecidedFrom(text));
     this.pass(text.slice(from, kept));
     this.rest = text.slice(kept);
+  }
+
+  /** Where the end of the text may be the start of an opener, a closer or a line end. */
+  private undecidedFrom(text: string): number {
+    const tail = text.slice(1 - LONGEST_OPENER);
+    return text.length - /(?:\r|\r?[-\]?]{1,2}|<(?:![-[A-Z]*)?)?$/.exec(tail)![0].length;
   }
 
   /** Ends the document and returns its root. */
@@ -110,21 +128,29 @@ export class XmlReader {
   private pass(text: string): void {
     const { parser } = this;
     const skipped = this.closer === "-->" ? text : this.started ? "" : /^\s*/.exec(text)![0];
-    let lineStart = 0;
-    for (let end = skipped.indexOf("\n"); end >= 0; end = skipped.indexOf("\n", lineStart)) {
-      parser.line++;
-      parser.column = 0;
-      lineStart = end + 1;
-    }
-    parser.column += skipped.length - lineStart;
+    if (skipped !== "") this.skip(skipped);
     if (skipped.length === text.length) return;
     this.started = true;
+    this.stretch += text.length;
     parser.write(text.slice(skipped.length));
+    if (this.stretch > MAX_XML_STRETCH) {
+      const message = `A tag or a text here is longer than the limit of ${grouped(MAX_XML_STRETCH)} characters.`;
+      throw this.errorHere(message, this.current, { line: this.tagLine, column: this.tagColumn });
+    }
+  }
+
+  private skip(text: string): void {
+    const { parser } = this;
+    const lines = withPlainLineEnds(text);
+    const lastEnd = lines.lastIndexOf("\n");
+    parser.line += countLineEnds(lines);
+    parser.column = lastEnd < 0 ? parser.column + lines.length : lines.length - lastEnd - 1;
   }
 
   private openElement({ name, attributes }: SaxesTagPlain): void {
     if (++this.depth > MAX_XML_DEPTH) throw this.errorHere(`Elements are nested more than ${MAX_XML_DEPTH} deep.`);
     if (this.held >= MAX_XML_ELEMENTS) throw this.errorHere(`There are over ${grouped(MAX_XML_ELEMENTS)} elements.`);
+    this.stretch = 0;
     const colon = name.indexOf(":");
     this.current = {
       name: colon < 0 ? name : name.slice(colon + 1),
@@ -143,6 +169,7 @@ export class XmlReader {
   private closeElement(): void {
     const element = this.current!;
     const { parent } = element;
+    this.stretch = 0;
     this.closed = element;
     this.current = parent;
     this.depth--;
@@ -163,8 +190,11 @@ export class XmlReader {
     throw this.errorHere(`The XML is not well-formed: ${reason}.`);
   }
 
-  private errorHere(message: string, element: XmlElement | undefined = this.current): InputError {
-    const { line, column } = this.parser;
+  private errorHere(
+    message: string,
+    element: XmlElement | undefined = this.current,
+    { line, column }: { line: number; column: number } = this.parser,
+  ): InputError {
     return new InputError(message, {
       line,
       column: Math.max(1, column),
@@ -173,13 +203,13 @@ export class XmlReader {
   }
 }
 
-/** The root of a whole document, read within the budget. */
-export async function readXml(text: string, budget: Budget, hooks?: XmlHooks): Promise<XmlElement> {
+/** The root of a whole document, which may come in pieces, read within the budget. */
+export async function readXml(text: string | Iterable<string>, budget: Budget, hooks?: XmlHooks): Promise<XmlElement> {
   const reader = new XmlReader(hooks);
-  for (let start = 0; start < text.length; start += CHUNK_LENGTH) {
-    if (start > 0 && budget.check()) await budget.breathe();
-    reader.write(text.slice(start, start + CHUNK_LENGTH));
-    budget.afford(reader.held * BYTES_PER_ELEMENT);
+  let pieces = 0;
+  for (const piece of typeof text === "string" ? piecesOf(text) : text) {
+    if (pieces++ > 0 && budget.check()) await budget.breathe();
+    reader.write(piece);
   }
   return reader.close();
 }

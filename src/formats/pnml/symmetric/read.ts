@@ -10,8 +10,8 @@ import { unfold } from "../../../net/symmetric/unfold.js";
 import { errorAtNode } from "../../node-error.js";
 import { children, type XmlElement } from "../../xml/element.js";
 import { finalMarkings } from "../annexes.js";
-import { arcError, type Assembly } from "../assemble.js";
-import type { DraftArc, DraftNet } from "../draft.js";
+import { arcError, type Assembly, type DrawnArc } from "../assemble.js";
+import type { DraftNet } from "../draft.js";
 import { unsupported } from "../labels.js";
 import { readBag } from "./bags.js";
 import { Declarations } from "./declarations.js";
@@ -28,7 +28,7 @@ export async function readUnfolded(
   assembly: Assembly,
   budget: Budget,
 ): Promise<UnfoldedNet> {
-  const { arcs, drafts, arcDrafts = [] } = assembly;
+  const { arcs, drafts, drawnArcs = [] } = assembly;
   if (finalMarkings(parts[0], assembly.places.length).length > 0) {
     throw unsupported(parts[0].element, "both colours and a final marking");
   }
@@ -37,7 +37,7 @@ export async function readUnfolded(
   const declarations = new Declarations(holders);
 
   const places = parts
-    .flatMap(({ nodes }) => [...nodes.values()].filter(({ kind, index }) => kind === "place" && index >= 0))
+    .flatMap(({ nodes }) => nodes.filter(({ kind, index }) => kind === "place" && index >= 0))
     .map(({ index, coloured }) => readPlace(assembly.places[index], coloured, declarations));
   const arcsOf = lists(drafts.length);
   arcs.forEach(({ transition }, index) => arcsOf[transition].push(index));
@@ -46,7 +46,7 @@ export async function readUnfolded(
     const { coloured, exclusive, page } = drafts[index];
     if (exclusive) throw unsupported(coloured ?? page, "both colours and XOR transitions");
     const scalars = new ScalarReader(declarations);
-    const own = arcsOf[index].map((arc) => readArc(arcs[arc], arcDrafts[arc], places[arcs[arc].place].sort, scalars));
+    const own = arcsOf[index].map((arc) => readArc(arcs[arc], drawnArcs[arc], places[arcs[arc].place].sort, scalars));
     const condition = structureOf(coloured, "condition");
     const guard = condition ? scalars.condition(condition) : constant(1);
     return { ...transition, guard, arcs: own, variables: [...scalars.slots.keys()] };
@@ -76,14 +76,14 @@ function readPlace(place: Place, element: XmlElement | undefined, declarations: 
   return { id, origin, sort, tokens };
 }
 
-function readArc({ kind, place, weight }: Arc, draft: DraftArc, sort: Sort, scalars: ScalarReader): SymmetricArc {
+function readArc({ kind, place, weight }: Arc, drawn: DrawnArc, sort: Sort, scalars: ScalarReader): SymmetricArc {
   const isPlain = sizeOf(sort) === 1;
   if (!isPlain && (kind === "inhibitor" || kind === "reset")) {
     // Some tools count each colour by itself there, and others all together.
-    throw arcError(draft, `is of the kind "${kind}", which whynet does not support at a place of several colours.`);
+    throw arcError(drawn, `is of the kind "${kind}", which whynet does not support at a place of several colours.`);
   }
-  const inscription = kind === "reset" ? undefined : structureOf(draft.coloured, "hlinscription");
+  const inscription = kind === "reset" ? undefined : structureOf(drawn.draft.coloured, "hlinscription");
   if (inscription) return { kind, place, bag: readBag(inscription, sort, scalars) };
   if (isPlain) return { kind, place, bag: plain(weight, sort) };
-  throw arcError(draft, "has no <hlinscription> that says which colours it carries.");
+  throw arcError(drawn, "has no <hlinscription> that says which colours it carries.");
 }

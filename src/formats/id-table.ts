@@ -1,0 +1,63 @@
+import { detached } from "./detached.js";
+
+/** Differs between runs, so that no file can be made of ids that collide. No result depends on it. */
+const SEED = (Math.random() * 2 ** 32) | 0;
+
+/**
+ * Numbers ids in the order in which they first come. A `Map` follows a pointer for every key that it compares, and
+ * took a third of the time of reading a net with millions of nodes; here the hashes lie in one array.
+ */
+export class IdTable {
+  /** By number. They keep no part of the file's text alive. */
+  readonly ids: string[] = [];
+  /** Pairs of a hash and its id's number plus one. At most half are in use. */
+  private slots = new Int32Array(2 * 8);
+
+  /** The id's number, or -1. */
+  find(id: string): number {
+    return this.slots[this.slotOf(id, hashOf(id)) + 1] - 1;
+  }
+
+  /** The id's number, which is the next one if the id is new. */
+  add(id: string): number {
+    const hash = hashOf(id);
+    const { slots } = this;
+    const slot = this.slotOf(id, hash);
+    if (slots[slot + 1] > 0) return slots[slot + 1] - 1;
+    const count = this.ids.push(detached(id));
+    slots[slot] = hash;
+    slots[slot + 1] = count;
+    if (count * 4 > slots.length) this.grow();
+    return count - 1;
+  }
+
+  private slotOf(id: string, hash: number): number {
+    const { slots, ids } = this;
+    const mask = slots.length - 2;
+    let slot = hash & mask;
+    while (slots[slot + 1] > 0 && (slots[slot] !== hash || ids[slots[slot + 1] - 1] !== id)) slot = (slot + 2) & mask;
+    return slot;
+  }
+
+  private grow(): void {
+    const old = this.slots;
+    const slots = (this.slots = new Int32Array(old.length * (old.length < 2 ** 16 ? 4 : 2)));
+    const mask = slots.length - 2;
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from + 1] === 0) continue;
+      let slot = old[from] & mask;
+      while (slots[slot + 1] > 0) slot = (slot + 2) & mask;
+      slots[slot] = old[from];
+      slots[slot + 1] = old[from + 1];
+    }
+  }
+}
+
+function hashOf(id: string): number {
+  let hash = SEED;
+  for (let at = 0; at < id.length; at++) {
+    hash = Math.imul(hash ^ id.charCodeAt(at), 0x5bd1e995);
+    hash ^= hash >>> 15;
+  }
+  return hash;
+}
