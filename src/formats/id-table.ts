@@ -53,11 +53,15 @@ export class IdTable {
   }
 }
 
+/** Ids that differ only in their last digit get neighbouring slots, which spares a numbered net most cache misses. */
 function hashOf(id: string): number {
-  let hash = SEED;
-  for (let at = 0; at < id.length; at++) {
-    hash = Math.imul(hash ^ id.charCodeAt(at), 0x5bd1e995);
-    hash ^= hash >>> 15;
-  }
-  return hash;
+  const last = id.charCodeAt(id.length - 1);
+  let hash = SEED ^ (last >> 4);
+  for (let at = 0; at < id.length - 1; at++) hash = mixed(hash) ^ id.charCodeAt(at);
+  return (mixed(hash) + 2 * (last & 15)) | 0;
+}
+
+function mixed(hash: number): number {
+  const product = Math.imul(hash, 0x5bd1e995);
+  return product ^ (product >>> 15);
 }

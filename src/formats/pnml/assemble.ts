@@ -29,7 +29,8 @@ export interface Assembly extends Pick<Net, "places" | "transitions" | "arcs"> {
 
 /** Numbers the nodes of the joined parts and resolves their arcs. */
 export function assemble(parts: readonly DraftNet[], dialect: Dialect, budget: Budget): Assembly {
-  const assembler = new Assembler(dialect, budget, parts.length > 1 ? new FreshIds() : undefined);
+  const mayClash = parts.length > 1 || dialect.originalIds;
+  const assembler = new Assembler(dialect, budget, mayClash ? new FreshIds() : undefined);
   for (const part of parts) assembler.addNodes(part);
   for (const part of parts) assembler.addArcs(part);
   const { places, transitions, arcs, drafts, drawnArcs } = assembler;
@@ -51,7 +52,7 @@ class Assembler {
   readonly drafts: DraftNode[] = [];
   readonly drawnArcs: DrawnArc[] = [];
 
-  /** `ids` is needed only if several parts may use the same id. */
+  /** `ids` is needed only if two nodes may have the same id. */
   constructor(
     private readonly dialect: Dialect,
     private readonly budget: Budget,
@@ -65,6 +66,7 @@ class Assembler {
       if (index % PARTS_PER_CHECK === 0) this.budget.check();
       if (node.same || node.replaced) return;
       const { origin, tokens, capacity } = node;
+      if (node.originalId) origin.id = node.originalId;
       if (ids && !ids.claim(origin.id)) origin.id = ids.like(`${partId}.${origin.id}`);
       const { id } = origin;
       if (node.kind === "place") {

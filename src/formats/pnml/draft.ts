@@ -14,6 +14,8 @@ export interface DraftNode {
   readonly origin: Editable<Origin>;
   /** The `<net>` or `<page>` that it is drawn on. */
   readonly page: XmlElement;
+  /** The id that it had before `writePnml` made an XML name of it. */
+  originalId?: string;
   /** For a reference node, the id that it stands for. */
   ref?: string;
   /** The node that it is one with, once references, subprocess borders and shared nodes are joined. */
@@ -109,5 +111,6 @@ export class Dialect {
   timed = false;
   game = false;
   logEvents = false;
+  originalIds = false;
   readonly priorities = new Set<string>();
 }

@@ -81,7 +81,14 @@ function ifColoured(element: XmlElement, dialect: Dialect): XmlElement | undefin
 
 export function readNode(element: XmlElement, kind: DraftNode["kind"], dialect: Dialect): DraftNode {
   const origin = originOf(element, requiredAttribute(element, "id"));
-  return { kind, origin, page: element.parent!, index: -1, tokens: 0, coloured: ifColoured(element, dialect) };
+  const coloured = ifColoured(element, dialect);
+  const node: DraftNode = { kind, origin, page: element.parent!, index: -1, tokens: 0, coloured };
+  for (const part of element.children) {
+    if (part.name !== "toolspecific" || part.attributes.tool !== "whynet") continue;
+    node.originalId = child(part, "original")?.attributes.id;
+    dialect.originalIds = true;
+  }
+  return node;
 }
 
 export function readPlace(element: XmlElement, dialect: Dialect): DraftNode {

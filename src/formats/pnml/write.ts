@@ -103,9 +103,12 @@ function decimal(value: number): string {
   return text.includes("e") ? String(BigInt(Math.round(value))) : text;
 }
 
-/** A node whose id had to change keeps the old one as its name, unless it has another. */
+/** An id that is no XML name is kept for whynet to read back, and for other tools to show if there is no name. */
 function look({ id, origin: { name, position } }: NetNode, writtenId: string): string {
-  return label("name", name ?? (id === writtenId ? undefined : id)) + graphics(position && [position]);
+  const drawn = graphics(position && [position]);
+  if (id === writtenId || id === xmlName(id)) return label("name", name) + drawn;
+  const kept = `<toolspecific tool="whynet" version="1"><original${attribute("id", id)}/></toolspecific>`;
+  return label("name", name ?? id) + drawn + kept;
 }
 
 function accessOf({ reads, writes }: TransitionData): string {

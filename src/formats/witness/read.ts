@@ -2,6 +2,7 @@ import { InputError } from "../../core/errors.js";
 import type { Net } from "../../net/net.js";
 import { lolaIds } from "../lola/write.js";
 import { NodeNames } from "../node-names.js";
+import { pnmlIds } from "../pnml/write.js";
 
 export interface Witness {
   readonly steps: { transition: number; line: number }[];
@@ -31,16 +32,25 @@ export function readWitness(text: string, net: Net, file: string): Witness {
     : isTrace
       ? traceSteps(lines, file)
       : pathSteps(lines, names, file);
-  const converted = new Map(lolaIds(net.transitions).map((id, index) => [id, index]));
+  const inLola = indexOf(lolaIds(net.transitions));
+  let inPnml: Map<string, number> | undefined;
+  const find = (name: string): number | string => {
+    if (inLola.has(name) || names.has(name)) return inLola.get(name) ?? names.find(name);
+    return (inPnml ??= indexOf(pnmlIds(net).slice(net.places.length))).get(name) ?? names.find(name);
+  };
   return {
     steps: steps.map(({ names: spellings, line }) => {
       const name = spellings.find((spelling) => names.has(spelling)) ?? spellings[0];
-      const transition = converted.get(name) ?? names.find(name);
+      const transition = find(name);
       if (typeof transition === "string") throw new InputError(transition, { file, line, element: name });
       return { transition, line };
     }),
     ...(loop !== undefined && loop < steps.length && { loop }),
   };
+}
+
+function indexOf(ids: readonly string[]): Map<string, number> {
+  return new Map(ids.map((id, index) => [id, index]));
 }
 
 /** LoLA writes the witness of a CTL formula from its last step to its first, with the marks of a cycle around the stem. */
@@ -59,7 +69,10 @@ function jsonSteps(text: string, file: string): NamedSteps {
   }
   if (!Array.isArray(path))
     throw new InputError("This JSON holds no path. LoLA writes one with --jsoninclude=path, if it finds one.", site);
-  const steps = path.flat().map((name) => ({ names: [String(name)], line: 1 }));
+  const steps = path.flat().map((name: unknown) => {
+    if (typeof name === "string" || typeof name === "number") return { names: [String(name)], line: 1 };
+    throw new InputError('The "path" must list the names of transitions.', site);
+  });
   const cycle: unknown = path.at(-1);
   return { steps, ...(Array.isArray(cycle) && { loop: steps.length - cycle.length }) };
 }

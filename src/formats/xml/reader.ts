@@ -29,13 +29,6 @@ interface OpenElement extends XmlElement {
 
 const NO_CHILDREN: XmlElement[] = [];
 
-/** Inherits nothing, like the record that saxes makes. V8 keeps that one as a hash table, which is larger and slower. */
-class Attributes {
-  [name: string]: string;
-}
-Object.setPrototypeOf(Attributes.prototype, null);
-Reflect.deleteProperty(Attributes.prototype, "constructor");
-
 /**
  * Builds elements from text that arrives in pieces. It expands no entities but XML's own five and fetches nothing.
  * Comments never reach saxes: tools write `--` in them, which XML forbids, and skipping them is much faster.
@@ -69,7 +62,6 @@ export class XmlReader {
       if (this.current && (this.current.text !== "" || text.trim() !== "")) this.current.text += text;
     };
     parser.on("opentagstart", (tag) => {
-      tag.attributes = new Attributes();
       // The parser has read one character past the name. If that was a line end, the column is lost.
       this.tagLine = parser.column === 0 ? parser.line - 1 : parser.line;
       this.tagColumn = Math.max(1, parser.column - tag.name.length - 1);
