@@ -74,9 +74,9 @@ export class Budget {
     return (this.deadline - performance.now()) / 1000;
   }
 
-  /** A budget for one part of the work, which ends after `seconds` or with this one. */
-  slice(seconds: number): Budget {
-    return new Budget({ ...this.options, timeout: Math.min(seconds, this.secondsLeft) });
+  /** A budget for one part of the work, which ends after `seconds` or with this one, but lasts `atLeast`. */
+  slice(seconds: number, atLeast = -Infinity): Budget {
+    return new Budget({ ...this.options, timeout: Math.max(atLeast, Math.min(seconds, this.secondsLeft)) });
   }
 
   /** Throws `OutOfBudget` if the work must end; else says whether it is time to `breathe`. */

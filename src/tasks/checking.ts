@@ -45,7 +45,7 @@ export function checkWith(examine: Examiner, source: Source, options: CheckOptio
   return runTask(source, { ...options, timeout: options.timeout ?? DEFAULT_TIMEOUT }, async (budget) => {
     validate(options);
     validateReport(options);
-    const { report, full } = options;
+    const { report } = options;
     const examination = await withinBudget(async () =>
       examine(
         await loadModel(source, options, budget),
@@ -63,7 +63,7 @@ export function checkWith(examine: Examiner, source: Source, options: CheckOptio
     };
     if (report === undefined) return result;
     const { reportCheck } = await import("./report-check.js");
-    return reportCheck({ ...result, report }, subject, { report, full }, budget);
+    return reportCheck({ ...result, report }, subject, { ...options, report }, budget);
   });
 }
 

@@ -10,7 +10,7 @@ import { chartQuestion } from "../compose/properties/chart.js";
 import { questionOf, type Question } from "../compose/properties/questions.js";
 import type { Analysis, ComposeResult } from "../compose/result.js";
 import { stopwatchOf } from "../compose/time/measure.js";
-import { Budget, OutOfBudget, withinBudget } from "../core/budget.js";
+import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
 import { listed } from "../core/wording.js";
 import { readSequenceChart } from "../formats/sequence-chart/read.js";
@@ -18,7 +18,7 @@ import { DEFAULT_TIMEOUT } from "./checking.js";
 import { loadComposition, whileReading } from "./compose-input.js";
 import { loadText } from "./input.js";
 import { writeOutput } from "./output.js";
-import { SECONDS_FOR_PICTURES, validateReport, type ReportOptions } from "./report-target.js";
+import { forPictures, validateReport, type ReportOptions } from "./report-target.js";
 import { runTask, sourceName, type BadInput, type Source, type TaskOptions } from "./task.js";
 
 export type { Compatibility } from "../compose/compatibility.js";
@@ -67,10 +67,7 @@ export function compose(
     };
     if (report === undefined) return result;
     const { composePage } = await import("../report/html/compose/page.js");
-    await writeOutput(
-      report,
-      await composePage(result, new Budget({ timeout: SECONDS_FOR_PICTURES, signal: options.signal })),
-    );
+    await writeOutput(report, await composePage(result, forPictures(budget)));
     return { ...result, report };
   });
 }

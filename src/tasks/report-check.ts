@@ -6,19 +6,19 @@ import type { Html } from "../report/html/markup.js";
 import { netView } from "../report/html/net/view.js";
 import type { Subject } from "./examination.js";
 import { writeOutput } from "./output.js";
-import { SECONDS_FOR_PICTURES } from "./report-target.js";
+import { forPictures, type ReportOptions } from "./report-target.js";
 
 /** Writes the page of a result that has whole witnesses, and returns it without them unless they are wanted. */
 export async function reportCheck(
   result: CheckResult,
   subject: Subject | undefined,
-  { report, full }: { readonly report: string; readonly full?: boolean },
+  { report, full, inFolder }: ReportOptions & { readonly report: string; readonly full?: boolean },
   budget: Budget,
 ): Promise<CheckResult> {
   const brief = full ? result : { ...result, findings: result.findings.map(withoutRun) };
   if (result.stoppedBy === "signal") return { ...brief, report: undefined };
-  const view = subject && (await viewOf(subject, result, budget.slice(SECONDS_FOR_PICTURES)));
-  await writeOutput(report, checkPage(result, view));
+  const view = subject && (await viewOf(subject, result, forPictures(budget)));
+  await writeOutput(report, checkPage(result, view, inFolder));
   return brief;
 }
 

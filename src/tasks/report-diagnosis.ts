@@ -6,7 +6,7 @@ import type { DiagnoseOptions, DiagnoseOutcome, DiagnoseResult } from "./diagnos
 import { loadModel, loadText } from "./input.js";
 import { writeOutput } from "./output.js";
 import { ReportFolder } from "./report-folder.js";
-import { SECONDS_FOR_PICTURES, validateReport } from "./report-target.js";
+import { forPictures, validateReport } from "./report-target.js";
 import { isBadInput, runTask, sourceName, type BadInput, type Source } from "./task.js";
 
 /** The cases of a log that did not pass which its page lists, and which it explains in full. */
@@ -65,7 +65,7 @@ export async function* reportDiagnosis(
   const [only, summary] = [last, tally.summary()];
   const written = await runTask(process, options, async (budget) => {
     const model = await withinBudget(() => loadModel(process, options, budget));
-    const slice = budget.slice(SECONDS_FOR_PICTURES);
+    const slice = forPictures(budget);
     const picture = model instanceof OutOfBudget ? NO_PICTURE : await processPicture(model, loadText(process), slice);
     const page =
       summary.cases === 1

@@ -1,10 +1,10 @@
-import { Budget } from "../core/budget.js";
+import type { Budget } from "../core/budget.js";
 import type { History } from "../core/history.js";
 import { runPage, runSummary } from "../report/html/events/page.js";
 import type { RunResult } from "../run/result.js";
 import { writeOutput } from "./output.js";
 import { ReportFolder } from "./report-folder.js";
-import { SECONDS_FOR_PICTURES } from "./report-target.js";
+import { forPictures } from "./report-target.js";
 import { isBadInput, type BadInput } from "./task.js";
 
 export async function writeRunReport(
@@ -12,13 +12,10 @@ export async function writeRunReport(
   result: RunResult,
   history: History,
   source: string,
+  budget: Budget,
   signal?: AbortSignal,
 ): Promise<void> {
-  if (!signal?.aborted)
-    await writeOutput(
-      path,
-      await runPage(result, history, source, new Budget({ timeout: SECONDS_FOR_PICTURES, signal })),
-    );
+  if (!signal?.aborted) await writeOutput(path, await runPage(result, history, source, forPictures(budget)));
 }
 
 /** A report folder with a page for each program. */

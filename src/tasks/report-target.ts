@@ -1,12 +1,21 @@
+import type { Budget } from "../core/budget.js";
 import { InputError } from "../core/errors.js";
 
 export interface ReportOptions {
   /** Write a self-contained page to this `.html` file. Where there are several inputs, it names a folder. */
   readonly report?: string;
+  /** Set for a page of a report folder, which leaves the large scripts to the folder. */
+  readonly inFolder?: boolean;
 }
 
 /** A page does without the pictures that are not laid out by then. */
-export const SECONDS_FOR_PICTURES = 10;
+const SECONDS_FOR_PICTURES = 10;
+/** Enough for the first small pictures, when the search has used up the time. */
+const LEAST_SECONDS_FOR_PICTURES = 0.4;
+
+export function forPictures(budget: Budget): Budget {
+  return budget.slice(SECONDS_FOR_PICTURES, LEAST_SECONDS_FOR_PICTURES);
+}
 
 export function isPagePath(path: string): boolean {
   return /\.html?$/i.test(path);

@@ -71,7 +71,9 @@ export function run(source: Source, options: RunOptions = {}): Promise<RunResult
     };
     eventSources.set(result, () => reportedEvents(history));
     if (options.report !== undefined)
-      await (await import("./report-run.js")).writeRunReport(options.report, result, history, text, options.signal);
+      await (
+        await import("./report-run.js")
+      ).writeRunReport(options.report, result, history, text, budget, options.signal);
     return result;
   });
 }
