@@ -10,19 +10,28 @@ export interface TransitionSystem {
   readonly width?: number;
   /** Adds the initial state. */
   start(out: Successors): void;
-  /** Makes a state the current one. `words` stays valid until the next call. */
+  /** Makes a state the current one. `words` stays valid until the next call, unless the state came from `passing`. */
   enter(words: Int32Array, offset: number, length: number): void;
   /**
    * Writes the groups that can fire in the current state, in a fixed order, and returns their number.
-   * @param after The label of the step that first led here, if a breadth-first search needs only the states, else -1.
+   * A system with an `encoding` returns -1 instead if a successor would not fit it.
+   * @param after The label of the step that first led here, if the search needs only the states, else -1.
    * The system may then leave out groups whose successors that search is sure to find in another way.
    */
   enabled(into: Int32Array, after?: number): number;
   /**
    * Adds the successors of the current state under the first `count` of `groups`.
-   * A system with a `width` may instead add none and change its encoding, if one of them does not fit it.
+   * @param passing May take those that are not initial and that no other step leads to. They need not be stored.
    */
-  fire(groups: Int32Array, count: number, out: Successors): Recoding | void;
+  fire(groups: Int32Array, count: number, out: Successors, passing?: Successors): void;
+  readonly encoding?: GrowingEncoding;
+}
+
+/** An encoding of one width that starts tight. Copies of a system that are widened alike stay alike. */
+export interface GrowingEncoding {
+  /** What was lacking when `enabled` last returned -1, as a number above 0. */
+  readonly shortage: number;
+  widen(shortage: number): Recoding;
 }
 
 /** How the states made so far are written in a system's new encoding, which is no narrower than the old. */
@@ -72,5 +81,15 @@ export class Successors {
     }
     this.labels[this.count++] = label;
     this.starts[this.count] = end;
+  }
+
+  /** Moves all states to the end of another buffer. */
+  moveTo(other: Successors): void {
+    for (let index = 0; index < this.count; index++) {
+      let at = other.open(this.starts[index + 1] - this.starts[index]);
+      for (let word = this.starts[index]; word < this.starts[index + 1]; word++) other.words[at++] = this.words[word];
+      other.close(this.labels[index], at);
+    }
+    this.count = 0;
   }
 }

@@ -13,15 +13,22 @@ interface Use {
 }
 
 /**
- * The steps that a breadth-first search for states alone can do without. Of a state's shortest paths, take the one
- * that comes first when transitions are compared by number: each of its beginnings is such a path too, and it has
- * no step that changes nothing, undoes the one before, has an enabled twin of a lower number, or could be swapped
- * with a higher step just before it. Sets of transitions have a bit each.
+ * The steps that a search for states alone can do without, in whatever order it visits them. Transitions with the same
+ * effect are twins, and all have the rank of the last. Where `t` first led to a state, from `p`, step `u` is a detour if
+ * - it changes nothing, or undoes `t`: its target has been found;
+ * - it has a lower rank than `t`, and could have come before it: its target is also `t` after `u` from `p`.
+ *
+ * Of the enabled twins one fires, or none if one is a detour. A detour rests only on a step of a higher rank, and on
+ * one of the same rank from a state that was found earlier. So, by induction, the target of every step is found.
+ * A breadth-first search still finds it by a shortest path. Sets of transitions have a bit each.
  */
 export class Detours {
   /** Per transition that shares its effect with others, their set as pairs of a word's index and its bits. */
   readonly twins: (Int32Array | undefined)[];
 
+  private readonly ranks: Int32Array;
+  /** The transitions whose rank is not their number. */
+  private readonly earlyTwins: number[];
   private readonly byTransition: Use[][];
   private readonly byPlace: Use[][];
   private readonly byEffect = new Map<string, number[]>();
@@ -33,12 +40,14 @@ export class Detours {
     places: number,
   ) {
     this.known = Array.from({ length: rules.length + 1 });
+    this.ranks = new Int32Array(rules.length);
     this.twins = Array.from({ length: rules.length });
     rules.forEach(({ changes }, transition) => cached(this.byEffect, effectOf(changes), () => []).push(transition));
     for (const same of this.byEffect.values()) {
       const set = same.length > 1 ? sparseSet(same) : undefined;
-      for (const transition of same) this.twins[transition] = set;
+      for (const transition of same) [this.twins[transition], this.ranks[transition]] = [set, same.at(-1)!];
     }
+    this.earlyTwins = indicesWhere(this.ranks, (rank, transition) => rank > transition);
     this.byPlace = lists(places);
     this.byTransition = rules.map(({ inputs, limits, changes }, transition) => {
       const uses: Use[] = [];
@@ -56,7 +65,7 @@ export class Detours {
     });
   }
 
-  /** The transitions worth firing after `last`, twins aside; all of them if it is -1. */
+  /** The transitions that are no detours after `last`; all of them if it is -1. */
   sequels(last: number): Int32Array {
     return (this.known[last + 1] ??= this.findSequels(last));
   }
@@ -64,8 +73,10 @@ export class Detours {
   private findSequels(last: number): Int32Array {
     const set = new Int32Array(Math.ceil(this.rules.length / 32)).fill(-1);
     if (last < 0) return set;
-    set.fill(0, 0, last >> 5);
-    set[last >> 5] = -1 << last;
+    const rank = this.ranks[last];
+    set.fill(0, 0, rank >> 5);
+    set[rank >> 5] = -1 << rank;
+    for (const twin of this.earlyTwins) if (this.ranks[twin] >= rank) set[twin >> 5] |= 1 << twin;
     for (const use of this.byTransition[last]) {
       for (const next of this.byPlace[use.place]) {
         if (!canSwap(use, next)) set[next.transition >> 5] |= 1 << next.transition;

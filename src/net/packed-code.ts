@@ -2,7 +2,7 @@
  * Generates the code that reads a packed marking. All that is asked of a marking is looked up, a few places at a
  * time, in tables that are combined by `+` or `&`. The code holds numbers only, and nothing from the user's file.
  */
-import { cached, unique } from "../core/arrays.js";
+import { cached } from "../core/arrays.js";
 import type { Recoding } from "../core/transition-system.js";
 import type { Dependency } from "./invariants.js";
 import type { Marking } from "./net.js";
@@ -67,22 +67,27 @@ class Code {
       for (const term of window) combineInto(entries, term, term.shift - start, operator);
       this.tables.push(entries);
       this.tableLength += entries.length;
-      return `table[${this.tableLength - entries.length} + ((w${word} >>> ${start}) & ${entries.length - 1})]`;
+      return `table[${this.tableLength - entries.length} + ((w${word} >> ${start}) & ${entries.length - 1})]`;
     });
   }
 
-  /** An expression for the form. A count is linear in its single bits, so its field may span several tables. */
+  /** An expression for the form. A count is linear in its single bits, so a narrow field may span two tables. */
   linear({ factors, constant }: LinearForm): string {
     const terms: Term[] = [];
+    const products: string[] = [];
     for (const [place, factor] of factors) {
+      if (factor === 0) continue;
       const field = this.packing.fields[place];
       const { word, shift, bits, code } = field;
-      if (factor !== 0 && code !== 0) terms.push({ word, shift, bits, at: (value) => factor * tokensAt(field, value) });
-      for (let bit = 0; factor !== 0 && code === 0 && bit < bits; bit++) {
-        terms.push({ word, shift: shift + bit, bits: 1, at: (value) => (factor * value) << bit });
+      if (code !== 0) terms.push({ word, shift, bits, at: (value) => factor * tokensAt(field, value) });
+      else if (bits > WINDOW_BITS / 2) products.push(`Math.imul(${valueOf(field)}, ${factor})`);
+      else {
+        for (let bit = 0; bit < bits; bit++) {
+          terms.push({ word, shift: shift + bit, bits: 1, at: (value) => (factor * value) << bit });
+        }
       }
     }
-    return `(${[constant, ...this.lookUps(terms, "+")].join(" + ")}) | 0`;
+    return `(${[constant, ...products, ...this.lookUps(terms, "+")].join(" + ")}) | 0`;
   }
 
   compile<Compiled>(parameters: string, constants: Record<string, Int32Array> = {}): Compiled {
@@ -152,11 +157,11 @@ function enabledAmong(code: Code, rules: readonly Rule[]): string {
     for (const { place, tokens } of inputs) on(place).push({ transition, least: tokens, limit: Infinity });
     for (const { place, tokens } of limits) on(place).push({ transition, least: 0, limit: tokens });
   });
-  const parts = [String(-1 >>> (32 - rules.length))];
+  const parts = [String((-1 >>> (32 - rules.length)) | 0)];
   const terms: Term[] = [];
   for (const [field, conditions] of perField) {
     const { word, shift, bits } = field;
-    if (bits > WINDOW_BITS) parts.push(byComparing(field, conditions));
+    if (bits > WINDOW_BITS) parts.push(...byComparing(field, conditions));
     else terms.push({ word, shift, bits, at: (value) => allowedAt(conditions, tokensAt(field, value)) });
   }
   return [...parts, ...code.lookUps(terms, "&")].join(" & ");
@@ -171,13 +176,19 @@ function allowedAt(conditions: readonly Condition[], tokens: number): number {
   return allowed;
 }
 
-/** For a field too wide for a table: a comparison for each count at which a condition turns. */
-function byComparing({ word, shift, most }: Field, conditions: readonly Condition[]): string {
-  const turns = unique(conditions.flatMap(({ least, limit }) => [least, limit]))
-    .filter((tokens) => tokens > 0 && tokens <= most)
-    .sort((left, right) => right - left);
-  const choices = turns.map(
-    (tokens) => `((w${word} >>> ${shift}) & ${most}) >= ${tokens} ? ${allowedAt(conditions, tokens)} : `,
-  );
-  return `(${choices.join("")}${allowedAt(conditions, 0)})`;
+/** For a field too wide for a table: a factor for each condition, made from the sign of a difference. */
+function byComparing(field: Field, conditions: readonly Condition[]): string[] {
+  const disabledIfNegative = new Map<string, number>();
+  const add = (difference: string, transition: number): void => {
+    disabledIfNegative.set(difference, (disabledIfNegative.get(difference) ?? 0) | (1 << transition));
+  };
+  for (const { transition, least, limit } of conditions) {
+    if (least > 0) add(least > field.most ? "-1" : `${valueOf(field)} - ${least}`, transition);
+    if (limit <= field.most) add(`${limit - 1} - ${valueOf(field)}`, transition);
+  }
+  return [...disabledIfNegative].map(([difference, set]) => `~(((${difference}) >> 31) & ${set})`);
+}
+
+function valueOf({ word, shift, most }: Field): string {
+  return `((w${word} >> ${shift}) & ${most})`;
 }

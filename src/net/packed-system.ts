@@ -1,34 +1,34 @@
-import type { Recoding, Successors, TransitionSystem } from "../core/transition-system.js";
+import type { GrowingEncoding, Recoding, Successors, TransitionSystem } from "../core/transition-system.js";
+import { Detours } from "./detours.js";
 import type { Marking } from "./net.js";
+import { onlyWays } from "./only-ways.js";
 import { compileReader, compileRecoding, type Reader } from "./packed-code.js";
 import { widened } from "./packing-plan.js";
-import { canPack, inWord, pack, packedRow, tokensIn, type Field, type Packing, type PackingPlan } from "./packing.js";
+import { canPack, inWord, pack, packedRow, tokensIn, type Packing, type PackingPlan } from "./packing.js";
 import type { Rule } from "./structure.js";
-import { Detours } from "./detours.js";
 
 /** The counts have outgrown packed arithmetic. A `MarkingSystem` can hold them. */
 export class TooLargeToPack extends Error {}
 
-/** A change that adding a number to a word may get wrong: it resets its place, or may overflow the field. */
-interface Hazard {
-  readonly place: number;
-  readonly field: Field;
-  readonly tokens: number;
-  readonly resets: boolean;
-}
+/** A gain is these numbers: its field's word and shift, the mask of what stays, the tokens, the field's most, the place. */
+const GAIN = 6;
 
 /**
  * A net as a transition system of a few words a state, for large searches. Firing adds a constant to each word, and
- * tables give the enabled transitions 32 at a time. A field that overflows is widened, and the search goes on.
+ * tables give the enabled transitions 32 at a time. A field that would overflow is widened, and the search goes on.
  * Since its encoding changes, it serves one search.
  */
-export class PackedSystem implements TransitionSystem {
+export class PackedSystem implements TransitionSystem, GrowingEncoding {
   readonly groups: number;
+  readonly encoding = this;
   width = 0;
-  /** The tokens of the current marking. */
+  /** The tokens of the current marking, and the transitions enabled in it. */
   total = 0;
-  /** How many transitions the last call of `enabled` found, those that it left out included. */
   enabledCount = 0;
+  /** The most tokens on a place, at the start or after any step that `enabled` has offered. */
+  peak: number;
+  /** A place and the tokens for which it needs room, as one number. */
+  shortage = 0;
 
   private overflows = 0;
   private packing!: Packing;
@@ -36,15 +36,15 @@ export class PackedSystem implements TransitionSystem {
   private row!: Int32Array;
   /** Per transition, what it adds to each word of the state. */
   private deltas!: Int32Array;
-  private hazards!: (readonly Hazard[])[];
-  /** Sets of transitions, a bit each. */
+  /** The gains of tokens that may overflow a field or raise the peak, and where those of each transition start. */
+  private gains!: Int32Array;
+  private readonly gainStarts: Int32Array;
+  /** Per transition, the places that it resets, if any. */
+  private readonly resets: (readonly number[] | undefined)[];
+  /** A bit a transition. */
   private readonly enabledSet: Int32Array;
-  private readonly candidates: Int32Array;
   private readonly detours: Detours;
-  /** Per word, what carries out of a field's top bit if the field holds more than `watched` tokens. */
-  private alarms!: Int32Array;
-  private topBits!: Int32Array;
-  private watched = -1;
+  private readonly onlyWays: Uint8Array;
 
   /** @param rules The groups, in any order. */
   constructor(
@@ -53,9 +53,15 @@ export class PackedSystem implements TransitionSystem {
     private plan: PackingPlan,
   ) {
     this.groups = rules.length;
+    this.peak = Math.floor(initial.reduce((most, tokens) => Math.max(most, tokens), 0));
     this.enabledSet = new Int32Array(Math.ceil(this.groups / 32));
-    this.candidates = new Int32Array(this.enabledSet.length);
+    this.gainStarts = new Int32Array(this.groups + 1);
+    this.resets = rules.map(({ changes }) => {
+      const places = changes.filter(({ resets }) => resets).map(({ place }) => place);
+      return places.length > 0 ? places : undefined;
+    });
     this.detours = new Detours(rules, initial.length);
+    this.onlyWays = onlyWays(rules, initial, plan.exclusive);
     this.repack();
   }
 
@@ -74,123 +80,106 @@ export class PackedSystem implements TransitionSystem {
     return tokensIn(this.row, this.packing.fields[place]);
   }
 
-  /** The most tokens on a place in the current marking, or `known` if that is more. Fast while `known` stays. */
-  mostTokens(known: number): number {
-    if (known !== this.watched) this.watch(known);
-    const { row, alarms, topBits } = this;
-    let carries = 0;
-    for (let word = 0; word < alarms.length; word++) {
-      const held = row[word];
-      const added = alarms[word];
-      carries |= ((held & added) | ((held | added) & ~(held + added))) & topBits[word];
-    }
-    return carries === 0
-      ? known
-      : this.packing.fields.reduce((most, field) => Math.max(most, tokensIn(row, field)), known);
-  }
-
+  /** With `after`, it can be called once for each `enter`. */
   enabled(into: Int32Array, after = -1): number {
-    const { enabledSet, candidates } = this;
-    const sequels = this.detours.sequels(after);
+    const { enabledSet, detours } = this;
+    const sequels = detours.sequels(after);
     let all = 0;
-    for (let word = 0; word < enabledSet.length; word++) {
-      all += bitCount(enabledSet[word]);
-      candidates[word] = enabledSet[word] & sequels[word];
-    }
-    this.enabledCount = all;
     let count = 0;
-    for (let word = 0; word < candidates.length; word++) {
-      for (let rest = candidates[word]; rest !== 0;) {
+    for (let word = 0; word < enabledSet.length; word++) all += bitCount(enabledSet[word]);
+    this.enabledCount = all;
+    for (let word = 0; word < enabledSet.length; word++) {
+      for (let rest = enabledSet[word] & sequels[word]; rest !== 0; rest &= (rest - 1) & enabledSet[word]) {
         const transition = word * 32 + lowestBit(rest);
-        const twins = after < 0 ? undefined : this.detours.twins[transition];
-        if (twins === undefined || this.settleTwins(twins) === transition) into[count++] = transition;
-        rest &= (rest - 1) & candidates[word];
+        const twins = after < 0 ? undefined : detours.twins[transition];
+        if (twins !== undefined && this.dropTwins(twins, sequels)) continue;
+        if (!this.fits(transition)) return -1;
+        into[count++] = transition;
       }
     }
     return count;
   }
 
-  fire(transitions: Int32Array, count: number, out: Successors): Recoding | void {
-    const { row, deltas, width } = this;
-    const before = out.count;
-    let offset = out.open(count * width);
-    const { words } = out;
-    for (let index = 0; index < count; index++, offset += width) {
+  fire(transitions: Int32Array, count: number, stored: Successors, passing = stored): void {
+    const { row, deltas, width, onlyWays } = this;
+    for (let index = 0; index < count; index++) {
       const transition = transitions[index];
+      const out = onlyWays[transition] === 1 ? passing : stored;
+      const offset = out.open(width);
+      const { words } = out;
       for (let word = 0, delta = transition * width; word < width; word++) {
         words[offset + word] = row[word] + deltas[delta++];
       }
-      const hazards = this.hazards[transition];
-      for (let at = 0; at < hazards.length; at++) {
-        const { place, field, tokens, resets } = hazards[at];
-        const held = tokensIn(row, field);
-        const next = resets ? tokens : held + tokens;
-        if (resets) words[offset + field.word] -= inWord(field, held);
-        if (next <= field.most) continue;
-        out.count = before;
-        return this.widen(place, next);
-      }
+      const resets = this.resets[transition];
+      if (resets !== undefined) this.reset(resets, words, offset);
       out.close(transition, offset + width);
     }
   }
 
-  /** Takes the twins out of the candidates, and returns the first of them that is enabled. */
-  private settleTwins(twins: Int32Array): number {
-    let first = 0;
-    for (let at = twins.length - 2; at >= 0; at -= 2) {
-      const word = twins[at];
-      const enabled = this.enabledSet[word] & twins[at + 1];
-      if (enabled !== 0) first = word * 32 + lowestBit(enabled);
-      this.candidates[word] &= ~enabled;
-    }
-    return first;
-  }
-
-  private widen(place: number, tokens: number): Recoding {
+  widen(shortage: number): Recoding {
     const { packing } = this;
-    this.plan = widened(this.plan, place, tokens, this.overflows++);
+    const places = this.initial.length;
+    this.plan = widened(this.plan, shortage % places, Math.floor(shortage / places), this.overflows++);
     this.repack();
     return compileRecoding(packing, this.packing);
   }
 
+  /** Takes the twins out of the enabled set, and says whether one of them was a detour. */
+  private dropTwins(twins: Int32Array, sequels: Int32Array): boolean {
+    const { enabledSet } = this;
+    let detours = 0;
+    for (let at = 0; at < twins.length; at += 2) {
+      const word = twins[at];
+      const enabled = enabledSet[word] & twins[at + 1];
+      detours |= enabled & ~sequels[word];
+      enabledSet[word] ^= enabled;
+    }
+    return detours !== 0;
+  }
+
+  /** Whether the fields hold what the transition puts on them. Notes the peak, or the shortage. */
+  private fits(transition: number): boolean {
+    const { gains, row } = this;
+    for (let at = this.gainStarts[transition], end = this.gainStarts[transition + 1]; at < end; at += GAIN) {
+      const tokens = ((row[gains[at]] >>> gains[at + 1]) & gains[at + 2]) + gains[at + 3];
+      if (tokens > gains[at + 4]) {
+        this.shortage = tokens * this.initial.length + gains[at + 5];
+        return false;
+      }
+      this.peak = Math.max(this.peak, tokens);
+    }
+    return true;
+  }
+
+  private reset(places: readonly number[], words: Int32Array, offset: number): void {
+    for (const place of places) {
+      const field = this.packing.fields[place];
+      words[offset + field.word] -= inWord(field, tokensIn(this.row, field));
+    }
+  }
+
   private repack(): void {
     if (!canPack(this.plan)) throw new TooLargeToPack();
-    const { rules } = this;
+    const { rules, initial } = this;
     const { bounds, determined } = this.plan;
     const packing = (this.packing = pack(this.plan, Math.max(1, this.width)));
     const { fields, width } = packing;
+    const row = (this.row = new Int32Array(packing.words));
+    const gains: number[] = [];
     this.width = width;
-    this.row = new Int32Array(packing.words);
-    this.read = compileReader({
-      packing,
-      determined,
-      initial: this.initial,
-      rules,
-      row: this.row,
-      enabled: this.enabledSet,
-    });
+    this.read = compileReader({ packing, determined, initial, rules, row, enabled: this.enabledSet });
     this.deltas = new Int32Array(rules.length * width);
-    this.hazards = rules.map(({ changes }, transition) => {
-      const hazards: Hazard[] = [];
+    rules.forEach(({ changes }, transition) => {
       for (const { place, tokens, resets } of changes) {
-        const field = fields[place];
-        if (field.word < width) this.deltas[transition * width + field.word] += inWord(field, tokens);
-        if (resets || (tokens > 0 && bounds[place] > field.most)) hazards.push({ place, field, tokens, resets });
+        const { word, shift, most } = fields[place];
+        if (word < width) this.deltas[transition * width + word] += inWord(fields[place], tokens);
+        if (tokens <= 0 || bounds[place] <= Math.min(most, this.peak)) continue;
+        if (tokens >= 2 ** 31) throw new TooLargeToPack();
+        gains.push(word, shift, resets ? 0 : most, tokens, most, place);
       }
-      return hazards;
+      this.gainStarts[transition + 1] = gains.length;
     });
-    this.watch(0);
-  }
-
-  private watch(known: number): void {
-    const larger = this.packing.fields.filter(({ most, code }) => (code === 0 ? most : 1) > known);
-    this.watched = known;
-    this.alarms = new Int32Array(larger.length === 0 ? 0 : this.packing.words);
-    this.topBits = new Int32Array(this.alarms.length);
-    for (const field of larger) {
-      this.alarms[field.word] |= (field.most - known) << field.shift;
-      this.topBits[field.word] |= 1 << (field.shift + field.bits - 1);
-    }
+    this.gains = Int32Array.from(gains);
   }
 }
 

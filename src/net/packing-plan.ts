@@ -2,15 +2,13 @@ import type { Budget } from "../core/budget.js";
 import { dependencies, placeBounds, positiveInvariants, weightedTokens, type Invariant } from "./invariants.js";
 import type { Marking } from "./net.js";
 import { WINDOW_BITS } from "./packed-code.js";
-import { bitsFor, type PackingPlan } from "./packing.js";
+import { bitsFor, FEWEST_SHARING, type PackingPlan } from "./packing.js";
 import type { Structure } from "./structure.js";
 
 /** A bound that needs this many more bits than the counts seen so far is taken for a loose one. */
 const LOOSE_BITS = 4;
 /** A missing bound costs little, since fields widen, so bounds get about a hundredth of a second. */
 const BOUNDS_EFFORT = 300_000;
-/** Fewer places gain nothing by sharing a field. */
-const FEWEST_SHARING = 3;
 /** An overflow adds this many bits to its place. */
 const STEP_BITS = 4;
 /** Other places without a bound then share these bits, and more with each overflow, so that overflows are few. */
@@ -25,15 +23,14 @@ export function planPacking(structure: Structure, initial: Marking, peaks: Marki
     const seen = bitsFor(peaks[place]);
     return bitsFor(bound) < seen + LOOSE_BITS ? bitsFor(bound) : seen;
   });
-  const sets = exclusiveSets(invariants, initial);
-  const cheapFirst = new Set([...sets.flat(), ...[...bits.keys()].sort((left, right) => bits[left] - bits[right])]);
+  const exclusive = exclusiveSets(invariants, initial);
+  const cheapFirst = new Set([
+    ...exclusive.flat(),
+    ...[...bits.keys()].sort((left, right) => bits[left] - bits[right]),
+  ]);
   const determined = dependencies(structure, cheapFirst, budget).filter(
     ({ place, weights }) => weights.get(place) === 1,
   );
-  const dropped = new Set(determined.map(({ place }) => place));
-  const exclusive = sets
-    .map((places) => places.filter((place) => !dropped.has(place)))
-    .filter((places) => places.length >= FEWEST_SHARING);
   return { bits, bounds, determined, exclusive };
 }
 

@@ -9,7 +9,7 @@ export interface PackingPlan {
   readonly bounds: readonly number[];
   /** The places that are not stored. Each has weight 1 in its invariant. */
   readonly determined: readonly Dependency[];
-  /** Sets of stored places that never hold two tokens together. Each shares a field, which says who is marked. */
+  /** Sets of places that never hold two tokens together. The stored ones share a field, which says who is marked. */
   readonly exclusive: readonly (readonly number[])[];
 }
 
@@ -38,6 +38,9 @@ export interface Packing {
   readonly words: number;
 }
 
+/** Fewer places gain nothing by sharing a field. */
+export const FEWEST_SHARING = 3;
+
 export function bitsFor(tokens: number): number {
   return tokens < 2 ** 32 ? Math.max(1, 32 - Math.clz32(tokens)) : Infinity;
 }
@@ -61,7 +64,9 @@ export function pack(plan: PackingPlan, leastWidth: number): Packing {
     used[word] = shift + bits;
     return { word, shift, bits, most: 2 ** bits - 1, code: 0 };
   };
-  for (const places of plan.exclusive) {
+  for (const set of plan.exclusive) {
+    const places = set.filter((place) => !determined.has(place));
+    if (places.length < FEWEST_SHARING) continue;
     const shared = claim(bitsFor(places.length));
     places.forEach((place, index) => (fields[place] = { ...shared, code: index + 1 }));
   }

@@ -1,8 +1,7 @@
 import type { Budget } from "../core/budget.js";
 import type { MarkingSystem } from "../net/marking-system.js";
 import type { Marking } from "../net/net.js";
-import type { PackedSystem } from "../net/packed-system.js";
-import { Exploration } from "../search/exploration.js";
+import { Exploration, type Outcome } from "../search/exploration.js";
 
 /** What is known of the markings visited so far. */
 export class Tally {
@@ -22,8 +21,13 @@ export class Tally {
 
 /** A search that visits every reachable marking and tallies it. */
 export interface Census {
-  readonly exploration: Exploration;
-  readonly tally: Tally;
+  readonly search: {
+    /** Markings found, and those of them that were visited. */
+    readonly size: number;
+    readonly visited: number;
+    run(limit: number): Promise<Outcome>;
+  };
+  tally(): Tally;
 }
 
 export interface SparseCensus extends Census {
@@ -33,6 +37,7 @@ export interface SparseCensus extends Census {
   markedPlaces: number;
 }
 
+/** The count on lists of marked places, which needs no preparation. */
 export function sparseCensus(system: MarkingSystem, budget: Budget): SparseCensus {
   const { marking, marked } = system;
   const tally = new Tally();
@@ -50,15 +55,6 @@ export function sparseCensus(system: MarkingSystem, budget: Budget): SparseCensu
     const isExact = total <= Number.MAX_SAFE_INTEGER;
     return tally.add(enabledCount, isExact ? total : marking.reduce((sum, tokens) => sum + BigInt(tokens), 0n));
   };
-  const census = { exploration: new Exploration(system, { budget, visit }), tally, peaks, markedPlaces: 0 };
+  const census = { search: new Exploration(system, { budget, visit }), tally: () => tally, peaks, markedPlaces: 0 };
   return census;
-}
-
-export function packedCensus(system: PackedSystem, budget: Budget): Census {
-  const tally = new Tally();
-  const visit = (): "expand" => {
-    tally.mostInPlace = system.mostTokens(tally.mostInPlace);
-    return tally.add(system.enabledCount, system.total);
-  };
-  return { exploration: new Exploration(system, { budget, visit, statesOnly: true }), tally };
 }

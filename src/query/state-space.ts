@@ -1,11 +1,13 @@
-import { OutOfBudget, type Budget } from "../core/budget.js";
+import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
 import { inThreadOrder } from "../net/detours.js";
 import type { Net } from "../net/net.js";
-import { PackedSystem, TooLargeToPack } from "../net/packed-system.js";
+import { TooLargeToPack } from "../net/packed-system.js";
 import { planPacking } from "../net/packing-plan.js";
 import type { Pump } from "../net/pump.js";
-import { packedCensus, sparseCensus, type Census, type SparseCensus, type Tally } from "./census.js";
+import { HelperLost } from "../search/team/team-search.js";
+import { sparseCensus, type Census, type SparseCensus, type Tally } from "./census.js";
 import { NetSpace, type NetSearch } from "./net-space.js";
+import { packedCensus, type CensusCrew, type PackedNet } from "./packed-census.js";
 import { PumpWatch } from "./pump-watch.js";
 
 /** `states` is the number of markings found. */
@@ -26,25 +28,36 @@ const HUNT_SECONDS = 0.005;
 const HUNT_SHARE = 0.04;
 const HUNTED_A_TURN = 32;
 
+export interface CountOptions {
+  /** The further threads that a large count may use. */
+  readonly crew?: CensusCrew;
+  readonly probedStates?: number;
+}
+
 /**
  * Counts the reachable markings. It starts on sparse markings, which need no preparation, and starts again on packed
  * ones if the net proves large and suits them. A reduced search for a pump runs alongside, so the count keeps no paths.
  */
-export async function stateSpace(net: Net, budget: Budget, probedStates = PROBED_STATES): Promise<StateSpace> {
+export async function stateSpace(net: Net, budget: Budget, options: CountOptions = {}): Promise<StateSpace> {
   let hunt: PumpHunt | undefined;
   let states = 0;
 
-  const finish = async ({ exploration, tally }: Census): Promise<StateSpace> => {
+  const finish = async ({ search, tally }: Census): Promise<StateSpace> => {
     try {
       for (;;) {
         const pump = await hunt?.runUntil(HUNT_SECONDS + budget.seconds * HUNT_SHARE);
-        if (pump !== undefined) return { kind: "infinite", states: exploration.size, pump };
-        const outcome = await exploration.run(exploration.visited + STATES_A_TURN);
-        if (outcome === "exhausted") return { kind: "finite", states: exploration.size, tally };
+        if (pump !== undefined) return { kind: "infinite", states: search.size, pump };
+        const outcome = await search.run(search.visited + STATES_A_TURN);
+        if (outcome === "exhausted") return { kind: "finite", states: search.size, tally: tally() };
       }
     } finally {
-      states = Math.max(states, exploration.size);
+      states = Math.max(states, search.size);
     }
+  };
+
+  const countPacked = async (recipe: PackedNet, crew?: CensusCrew): Promise<StateSpace> => {
+    const census = packedCensus(recipe, budget, crew);
+    return finish(census).finally(() => census.search.close());
   };
 
   const count = async (): Promise<StateSpace> => {
@@ -52,33 +65,28 @@ export async function stateSpace(net: Net, budget: Budget, probedStates = PROBED
     const { structure, initial } = space;
     hunt = new PumpHunt(space);
     const probe = sparseCensus(space.system, budget);
-    if ((await probe.exploration.run(probedStates)) === "exhausted") {
-      return { kind: "finite", states: probe.exploration.size, tally: probe.tally };
+    if ((await probe.search.run(options.probedStates ?? PROBED_STATES)) === "exhausted") {
+      return { kind: "finite", states: probe.search.size, tally: probe.tally() };
     }
     if (!suitsPacking(net, probe)) return finish(probe);
     const plan = planPacking(structure, initial, probe.peaks, budget);
     if (plan.bounds.every(Number.isFinite)) hunt = undefined;
-    try {
-      return await finish(packedCensus(new PackedSystem(inThreadOrder(structure, initial), initial, plan), budget));
-    } catch (error) {
-      if (error instanceof TooLargeToPack) return finish(probe);
-      throw error;
-    }
+    const packed = { rules: inThreadOrder(structure, initial), initial, plan };
+    return countPacked(packed, options.crew)
+      .catch((error) => (error instanceof HelperLost ? countPacked(packed) : Promise.reject(error)))
+      .catch((error) => (error instanceof TooLargeToPack ? finish(probe) : Promise.reject(error)));
   };
 
-  try {
-    return await count();
-  } catch (stop) {
-    if (!(stop instanceof OutOfBudget)) throw stop;
-    // If memory or exact counts ran out there is time left, of which the hunt gets as much again as has passed.
-    const pump = await hunt?.runUntil(HUNT_SECONDS + budget.seconds);
-    return pump === undefined ? { kind: "unknown", states, stop } : { kind: "infinite", states, pump };
-  }
+  const counted = await withinBudget(count);
+  if (!(counted instanceof OutOfBudget)) return counted;
+  // If memory or exact counts ran out there is time left, of which the hunt gets as much again as has passed.
+  const pump = await hunt?.runUntil(HUNT_SECONDS + budget.seconds);
+  return pump === undefined ? { kind: "unknown", states, stop: counted } : { kind: "infinite", states, pump };
 }
 
-function suitsPacking({ places, transitions, arcs }: Net, { exploration, markedPlaces }: SparseCensus): boolean {
+function suitsPacking({ places, transitions, arcs }: Net, { search, markedPlaces }: SparseCensus): boolean {
   const size = places.length + transitions.length + arcs.length;
-  return size <= LARGEST_PACKED && size <= (ARCS_A_MARKED_PLACE * markedPlaces) / exploration.visited;
+  return size <= LARGEST_PACKED && size <= (ARCS_A_MARKED_PLACE * markedPlaces) / search.visited;
 }
 
 /** A search for a proof of unboundedness, which runs a little at a time. */

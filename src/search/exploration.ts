@@ -1,9 +1,11 @@
 import { withRoom } from "../core/arrays.js";
 import type { Budget } from "../core/budget.js";
 import { Successors, type TransitionSystem } from "../core/transition-system.js";
+import { Backlog } from "./backlog.js";
 import { PagedInts, SearchMemory } from "./search-memory.js";
 import { StateGraph } from "./state-graph.js";
 import { StateStore } from "./state-store.js";
+import type { StateTable } from "./state-table.js";
 
 /** Moves the enabled groups that are to fire to the front, and returns their number. */
 export type Selector = (enabled: Int32Array, count: number) => number;
@@ -26,7 +28,8 @@ export interface SearchPlan {
   readonly keep?: "paths" | "graph";
   /**
    * Lets the system leave out steps to states that are also reached otherwise; counts then cover the other steps.
-   * It is for a breadth-first search that expands every state in full.
+   * It is for a search without a frontier that expands every state in full. If nothing is kept, a state that only
+   * one step leads to may be visited without being stored, as number -1.
    */
   readonly statesOnly?: boolean;
 }
@@ -36,7 +39,7 @@ export type Outcome = "exhausted" | "stopped" | "paused";
 /** Successors are stored this many at a time, so that their cache misses overlap. */
 const BATCH = 256;
 /** Groups to fire between two looks at the clock. */
-const WORK_A_ROUND = 2048;
+export const WORK_A_ROUND = 2048;
 
 /** The one search. State 0 is the initial state. */
 export class Exploration {
@@ -46,11 +49,18 @@ export class Exploration {
   /** Steps fired, and states visited, so far. */
   edges = 0;
   visited = 0;
+  /** States that were visited without being stored. */
+  passed = 0;
   /** The state at which the visitor stopped the search. */
   stoppedAt = -1;
 
-  private readonly store: StateStore;
+  /** The states that wait, if the search is for states only. */
+  readonly backlog: Backlog | undefined;
+
+  private readonly store: StateTable;
   private readonly batch = new Successors();
+  /** A stack of states that are visited at once, in place of being stored. */
+  private readonly passing: Successors | undefined;
   private readonly enabled: Int32Array;
   /** Per expanded state of the batch, its number and where its successors end. */
   private readonly sources: number[] = [];
@@ -59,37 +69,91 @@ export class Exploration {
   private readonly parents: PagedInts;
   private readonly labels: PagedInts;
 
+  /** @param shared A store that other threads fill too. Its owner then calls `start` and `advance`, but not `run`. */
   constructor(
     readonly system: TransitionSystem,
     private readonly plan: SearchPlan,
+    shared?: StateTable,
   ) {
     const memory = (this.memory = new SearchMemory(plan.budget));
-    this.store = new StateStore(memory, system.width ?? 0);
+    this.store = shared ?? new StateStore(memory, system.width ?? 0);
+    this.backlog = plan.statesOnly ? new Backlog(memory) : undefined;
+    this.passing = plan.statesOnly && plan.keep === undefined ? new Successors() : undefined;
     this.graph = new StateGraph(memory);
     this.parents = new PagedInts(memory);
     this.labels = new PagedInts(memory);
     this.enabled = new Int32Array(system.groups);
-    system.start(this.batch);
-    if (plan.keep !== undefined) this.sources.push(-1, this.batch.count);
-    this.flush();
-    this.edges = 0;
+    if (shared === undefined) this.start();
   }
 
+  /** States stored. */
   get size(): number {
     return this.store.size;
+  }
+
+  /** Stored states that are yet to be visited. */
+  get waiting(): number {
+    return this.backlog === undefined ? this.store.size - this.visited : this.backlog.size;
+  }
+
+  start(): void {
+    this.system.start(this.batch);
+    if (this.plan.keep !== undefined) this.sources.push(-1, this.batch.count);
+    this.flush();
+    this.edges = 0;
   }
 
   /** Searches on, until `limit` states have been visited in all. Throws `OutOfBudget`. */
   async run(limit = Infinity): Promise<Outcome> {
     const { budget } = this.plan;
+    const { encoding } = this.system;
     this.stoppedAt = -1;
     for (;;) {
-      this.advance(limit);
+      if (!this.advance(WORK_A_ROUND, limit)) (this.store as StateStore).recode(encoding!.widen(encoding!.shortage));
       if (this.stoppedAt >= 0) return "stopped";
-      if (this.visited === this.size) return "exhausted";
+      if (this.waiting === 0) return "exhausted";
       if (this.visited >= limit) return "paused";
-      if (budget.check()) await budget.breathe(this.size, this.size - this.visited);
+      if (budget.check()) await budget.breathe(this.size, this.waiting);
     }
+  }
+
+  /**
+   * Visits states until about `effort` groups have fired, and stores what it found.
+   * Returns false if it ended early, at a state whose successors need a wider encoding.
+   */
+  advance(effort: number, limit = Infinity): boolean {
+    const { system, backlog, passing } = this;
+    const { visit, select, frontier } = this.plan;
+    let count = 0;
+    for (let work = 0; work < effort && this.visited < limit && this.stoppedAt < 0; work += count + 1) {
+      let state = -1;
+      let label = -1;
+      if (passing !== undefined && passing.count > 0) {
+        const top = --passing.count;
+        label = passing.labels[top];
+        system.enter(passing.words, passing.starts[top], passing.starts[top + 1] - passing.starts[top]);
+      } else {
+        if (frontier !== undefined || this.waiting === 0 || this.batch.count >= BATCH) this.flush();
+        if (this.waiting === 0) break;
+        state = backlog?.take() ?? frontier?.take() ?? this.visited;
+        if (backlog !== undefined) label = backlog.label;
+        this.enter(state);
+      }
+      if ((count = system.enabled(this.enabled, label)) < 0) {
+        if (state < 0) passing!.count++;
+        else if (backlog !== undefined) backlog.putBack();
+        else frontier?.add(state);
+        break;
+      }
+      this.visited++;
+      if (state < 0) this.passed++;
+      const next = visit === undefined ? "expand" : visit(state, count);
+      if (next === "expand") this.expand(state, count, select);
+      else if (next === "stop") this.stoppedAt = state;
+    }
+    passing?.moveTo(this.batch);
+    this.flush();
+    return count >= 0;
   }
 
   /** Makes a stored state the system's current one. */
@@ -121,30 +185,9 @@ export class Exploration {
     return labels.reverse();
   }
 
-  private advance(limit: number): void {
-    const { visit, select, frontier, statesOnly, keep } = this.plan;
-    for (let work = 0; work < WORK_A_ROUND && this.visited < limit && this.stoppedAt < 0;) {
-      if (frontier !== undefined || this.visited === this.size || this.batch.count >= BATCH) this.flush();
-      if (this.visited === this.size) return;
-      const state = frontier === undefined ? this.visited : frontier.take();
-      this.visited++;
-      this.enter(state);
-      const count = this.system.enabled(this.enabled, statesOnly ? this.labels.get(state) : -1);
-      const next = visit === undefined ? "expand" : visit(state, count);
-      if (next === "expand") this.expand(state, count, select);
-      else if (next === "stop") this.stoppedAt = state;
-      work += count + 1;
-    }
-    if (statesOnly && keep === undefined) this.labels.forgetBefore(this.visited);
-    this.flush();
-  }
-
   private expand(state: number, count: number, select?: Selector): void {
     const chosen = select === undefined || count === 0 ? count : select(this.enabled, count);
-    for (let recoding; (recoding = this.system.fire(this.enabled, chosen, this.batch)); this.enter(state)) {
-      this.flush();
-      this.store.recode(recoding);
-    }
+    this.system.fire(this.enabled, chosen, this.batch, this.passing);
     if (this.plan.keep !== undefined) this.sources.push(state, this.batch.count);
   }
 
@@ -153,8 +196,7 @@ export class Exploration {
     if (batch.count === 0 && this.sources.length === 0) return;
     const known = store.size;
     this.numbers = withRoom(this.numbers, batch.count);
-    store.insertAll(batch, this.numbers);
-    if (this.plan.keep !== undefined || this.plan.statesOnly) this.recordLabels(known);
+    store.insertAll(batch, this.numbers, this.backlog);
     if (this.plan.keep !== undefined) this.recordSources(known);
     if (this.plan.frontier !== undefined)
       for (let state = known; state < store.size; state++) this.plan.frontier.add(state);
@@ -162,24 +204,21 @@ export class Exploration {
     batch.count = 0;
   }
 
-  private recordLabels(known: number): void {
-    const { batch, numbers, labels, size } = this;
-    labels.reserve(size);
-    for (let index = 0, fresh = known; fresh < size; index++) {
-      if (numbers[index] === fresh) labels.set(fresh++, batch.labels[index]);
-    }
-  }
-
   private recordSources(known: number): void {
-    const { sources, numbers, parents } = this;
+    const { sources, numbers, parents, labels, batch } = this;
     const keepsGraph = this.plan.keep === "graph";
     parents.reserve(this.size);
+    labels.reserve(this.size);
     if (keepsGraph) this.graph.resize(this.size);
     for (let entry = 0, index = 0, fresh = known; entry < sources.length; entry += 2) {
       const source = sources[entry];
       const end = sources[entry + 1];
-      if (keepsGraph && source >= 0) this.graph.connect(source, numbers, this.batch.labels, index, end);
-      for (; index < end; index++) if (numbers[index] === fresh) parents.set(fresh++, source);
+      if (keepsGraph && source >= 0) this.graph.connect(source, numbers, batch.labels, index, end);
+      for (; index < end; index++) {
+        if (numbers[index] !== fresh) continue;
+        labels.set(fresh, batch.labels[index]);
+        parents.set(fresh++, source);
+      }
     }
     sources.length = 0;
   }

@@ -2,14 +2,26 @@ import { OutOfBudget, type Budget } from "../core/budget.js";
 
 /** Hands out the arrays of one search, and asks the budget before each. */
 export class SearchMemory {
-  private bytes = 0;
+  bytes = 0;
+  /** Bytes that other threads hold for the same search. */
+  elsewhere = 0;
 
   constructor(readonly budget: Budget) {}
 
-  allocate(length: number): Int32Array {
-    this.budget.afford(this.bytes + length * 4);
+  /** Bytes that the budget still allows. */
+  get left(): number {
+    return this.budget.memory - this.bytes - this.elsewhere;
+  }
+
+  /** Throws `OutOfBudget` unless this many more bytes fit. */
+  afford(bytes: number): void {
+    this.budget.afford(this.bytes + this.elsewhere + bytes);
+  }
+
+  allocate(length: number, isShared = false): Int32Array {
+    this.afford(length * 4);
     try {
-      const array = new Int32Array(length);
+      const array = isShared ? new Int32Array(new SharedArrayBuffer(length * 4)) : new Int32Array(length);
       this.bytes += length * 4;
       return array;
     } catch {
@@ -40,7 +52,6 @@ const NOTHING = new Int32Array(0);
 export class PagedInts {
   private readonly pages: Int32Array[] = [NOTHING];
   private room = 0;
-  private forgotten = 0;
 
   constructor(private readonly memory: SearchMemory) {}
 
@@ -61,14 +72,6 @@ export class PagedInts {
         this.room = Math.min(PAGE, Math.max(16, this.room * 8));
         this.pages[0] = this.memory.resize(this.pages[0], this.room);
       }
-    }
-  }
-
-  /** Gives up the elements before `index`, so that the row can serve as a queue. */
-  forgetBefore(index: number): void {
-    for (; this.forgotten < index >> PAGE_BITS; this.forgotten++) {
-      this.memory.release(this.pages[this.forgotten]);
-      this.pages[this.forgotten] = NOTHING;
     }
   }
 }

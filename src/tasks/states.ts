@@ -5,6 +5,7 @@ import type { Net } from "../net/net.js";
 import { hasTokens, markSources } from "../net/workflow.js";
 import { stateSpace } from "../query/state-space.js";
 import type { StatesResult } from "../query/states-result.js";
+import { censusCrew } from "./census-crew.js";
 import { loadModel } from "./input.js";
 import { runTask, sourceName, type BadInput, type Source, type TaskOptions } from "./task.js";
 
@@ -36,7 +37,7 @@ export function states(source: Source, options: StatesOptions = {}): Promise<Sta
     if (loaded instanceof OutOfBudget) return unknown(loaded, 0);
     notes.push(...loaded.notes);
     const net = startingNet(loaded.net, options, notes);
-    const space = await stateSpace(net, budget);
+    const space = await stateSpace(net, budget, { crew: censusCrew(options.threads) });
     if (space.kind === "unknown") return unknown(space.stop, space.states);
     if (space.kind === "infinite") {
       return {

@@ -4,34 +4,12 @@ import { Budget } from "../../src/core/budget.js";
 import { MAX_TOKENS, type Net } from "../../src/net/net.js";
 import { stateSpace } from "../../src/query/state-space.js";
 import { netOf, randomNets } from "../support/nets.js";
+import { plainFigures, programs, switches } from "../support/packable-nets.js";
 import { plainSearch } from "../support/plain-search.js";
 
 async function figures(net: Net, probedStates?: number) {
-  const space = await stateSpace(net, new Budget({ timeout: 30 }), probedStates);
+  const space = await stateSpace(net, new Budget({ timeout: 30 }), { probedStates });
   return space.kind === "finite" ? { states: space.states, ...space.tally } : space;
-}
-
-function plainFigures(net: Net, limit: number) {
-  const states = plainSearch(net, limit);
-  return (
-    states && {
-      states: states.length,
-      edges: states.flatMap(({ edges }) => edges).length,
-      deadMarkings: states.filter(({ edges }) => edges.length === 0).length,
-      mostInPlace: Math.max(...states.map(({ marking }) => Math.max(...marking))),
-      mostPerMarking: Math.max(...states.map(({ marking }) => marking.reduce((sum, tokens) => sum + tokens))),
-    }
-  );
-}
-
-/** Independent switches, which have 2 ** count markings. */
-function switches(count: number, ...lines: string[]): Net {
-  const names = Array.from({ length: count }, (_, index) => `s${index}`);
-  return netOf(
-    { ...Object.fromEntries(names.map((name) => [name, 1])) },
-    ...names.flatMap((name) => [`on${name}: ${name} -> ${name}on`, `off${name}: ${name}on -> ${name}`]),
-    ...lines,
-  );
 }
 
 test.each([
@@ -46,10 +24,19 @@ test.each([
   await fc.assert(property, { seed: 2, numRuns: 600 });
 });
 
+test("a net with one thread of control gives them too, though few of its markings are stored", async () => {
+  const property = fc.asyncProperty(programs, async (net) => {
+    const expected = plainFigures(net, 300);
+    fc.pre(expected !== undefined);
+    expect(await figures(net, 1)).toEqual(expected);
+  });
+  await fc.assert(property, { seed: 5, numRuns: 400 });
+});
+
 test("finds a pump in every plain net that outgrows plain search", async () => {
   let unbounded = 0;
   const property = fc.asyncProperty(randomNets(false), async (net) => {
-    const space = await stateSpace(net, new Budget({ timeout: 30 }), 1);
+    const space = await stateSpace(net, new Budget({ timeout: 30 }), { probedStates: 1 });
     expect(space.kind).not.toBe("unknown");
     if (space.kind === "finite") return;
     unbounded++;
