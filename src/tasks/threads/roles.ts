@@ -7,4 +7,5 @@ interface Role {
 /** What a further thread can be started for. */
 export const ROLES: Record<string, () => Promise<Role>> = {
   mcc: () => import("../mcc-worker.js"),
+  census: () => import("../census-worker.js"),
 };
