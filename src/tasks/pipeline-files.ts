@@ -1,9 +1,11 @@
 import { resolve } from "node:path";
 import { InputError } from "../core/errors.js";
-import { formatByExtension } from "../formats/read.js";
+import { formatByExtension, formatByRoot } from "../formats/read.js";
+import { rootName } from "../formats/xml/root.js";
 import { JunitReport } from "../report/junit.js";
 import { assess } from "../report/pipeline/assess.js";
 import { SarifLog } from "../report/sarif.js";
+import { DISK } from "./disk.js";
 import { writeOutput } from "./output.js";
 import type { BadInput } from "./task.js";
 
@@ -27,11 +29,9 @@ export class PipelineFiles {
     if (sarif !== undefined) this.writers.push({ path: sarif, writer: new SarifLog() });
     if (junit !== undefined) this.writers.push({ path: junit, writer: new JunitReport() });
     const paths = this.writers.map(({ path }) => path);
-    const model = paths.find(
-      (path) => formatByExtension(path) !== undefined || /\.(jsonl|csv|xes|gz|wsdl)$/i.test(path),
-    );
+    const model = paths.find(mayBeInput);
     if (model !== undefined)
-      this.refusal = refusal(model, "This is the name of an input, so no results are written to it.");
+      this.refusal = refusal(model, "This looks like a model or a log, so no results are written to it.");
     else if (paths.length === 2 && resolve(paths[0]) === resolve(paths[1]))
       this.refusal = refusal(paths[0], "--sarif and --junit need a file each.");
   }
@@ -61,6 +61,14 @@ export class PipelineFiles {
     }
     return failures;
   }
+}
+
+/** `--junit models/*.xml` must not cost the user the first of them. */
+function mayBeInput(path: string): boolean {
+  if (formatByExtension(path) !== undefined || /\.(jsonl|csv|xes|gz|wsdl|xsd)$/i.test(path)) return true;
+  const earlier = /\.xml$/i.test(path) ? DISK.read(path) : undefined;
+  if (earlier === undefined || "problem" in earlier) return false;
+  return formatByRoot(rootName(earlier.text) ?? "", earlier.text) !== undefined;
 }
 
 function refusal(path: string, message: string): BadInput {

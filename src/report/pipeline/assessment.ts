@@ -46,5 +46,6 @@ export interface Assessment {
 }
 
 export function undecided(site: Site, question: string, reasons: readonly string[]): Problem {
-  return { rule: "undecided", site, message: `${question} is undecided.`, details: reasons, identity: question };
+  const [first = "", ...details] = reasons;
+  return { rule: "undecided", site, message: `${question} is undecided. ${first}`.trim(), details, identity: question };
 }

@@ -37,12 +37,14 @@ function problemOfCase(result: DiagnosedCase): Problem {
       ...(suspected.length > 1 ? [`Suspects: ${listed(suspected)}.`] : []),
       ...(next && !repaired ? [`Next, execute ${next.reexecute}(${next.in.join(", ")}) again. ${next.why}`] : []),
     ],
-    path: conflicts[0]?.explanation.steps.map((step) => ({
-      file: model,
-      line: step.line,
-      element: step.transition,
-      text: `${step.role}: ${outcome(step)}`,
-    })),
+    path: conflicts[0]?.explanation.steps
+      .filter(({ basis }) => basis !== undefined)
+      .map((step) => ({
+        file: model,
+        line: step.line,
+        element: step.transition,
+        text: `${step.role}: ${outcome(step)}`,
+      })),
   };
 }
 

@@ -3,7 +3,6 @@ import type { CheckResult } from "../../check/result.js";
 import type { ComposeFinding, ComposeResult, PropertyResult } from "../../compose/result.js";
 import type { Locations } from "../../core/locations.js";
 import { listed, quoted } from "../../core/wording.js";
-import { verdictWords } from "../text/check.js";
 import { annotated, composeHeadline, describeProperty } from "../text/compose.js";
 import { causesLead, causesOf, describeDecision, describeRepair, KIND_TITLES, stepName } from "../text/findings.js";
 import { undecided, type Assessment, type Problem, type Site } from "./assessment.js";
@@ -20,7 +19,7 @@ export function assessCheck(result: CheckResult): Assessment[] {
   });
   if (verdict === "unknown") problems.push(undecided({ file }, quoted(question), notes));
   if (verdict === "violated" && problems.length === 0) {
-    const message = `Violated: ${verdictWords(result)}.`;
+    const message = `${quoted(question)} is violated.`;
     problems.push({ rule: "property", site: { file }, message, details: proof && [proof.message], identity: question });
   }
   return [{ command: "check", file, question, outcome: verdict, seconds: stats.seconds, problems }];
@@ -55,7 +54,13 @@ export function assessComposition(result: ComposeResult): Assessment[] {
     (verdict === "unknown" && named.every(({ outcome }) => outcome !== "unknown"));
   const outcome = problems.some(({ isUnconfirmed }) => !isUnconfirmed) ? "violated" : isOpen ? "unknown" : "holds";
   if (outcome === "unknown")
-    problems.unshift(undecided({ file: model }, "The composition", [`So far, ${composeHeadline(result)}.`, ...notes]));
+    problems.unshift(
+      undecided(
+        { file: model },
+        "The composition",
+        verdict === "unknown" ? [`So far, ${composeHeadline(result)}.`, ...notes] : notes,
+      ),
+    );
   const warnings = result.warnings.map(({ file = model, line, column, message }): Problem => ({
     rule: "composition-warning",
     site: { file, line, column },
@@ -67,7 +72,8 @@ export function assessComposition(result: ComposeResult): Assessment[] {
 
 /** The problem as the counterexample to a formula or a property. */
 function against(question: string, problem: Problem): Problem {
-  return { ...problem, message: `${quoted(question)} is violated. ${problem.message}`, identity: question };
+  const lead = problem.message.startsWith(quoted(question)) ? "" : `${quoted(question)} is violated. `;
+  return { ...problem, message: lead + problem.message, identity: question };
 }
 
 function problemOf(finding: Finding, model: string, locations: Locations): Problem {
@@ -86,7 +92,7 @@ function problemOf(finding: Finding, model: string, locations: Locations): Probl
   return {
     rule: kind === "goal" ? "property" : kind,
     site: shownAt === undefined ? { file: model } : siteOf(shownAt),
-    message: `${KIND_TITLES[kind]}: ${message}.`,
+    message: kind === "goal" ? `${message}.` : `${KIND_TITLES[kind]}: ${message}.`,
     details: [
       ...(causes.length === 0 ? lead : [`${lead[0]} ${listed(causes)}.`]),
       ...repairs.map((repair) => `Repair: ${describeRepair(repair)}`),
