@@ -12,11 +12,15 @@ export type { Input, Path } from "./tasks/arguments.js";
 export { findModels } from "./tasks/input.js";
 export type { Source, TaskOptions } from "./tasks/task.js";
 
+export type { CampaignOptions } from "./tasks/jobs/job.js";
+export type { JobDone, WorkerOptions, WorkerResult } from "./tasks/worker.js";
+
 export type { CheckAllOptions } from "./tasks/check-all.js";
 export type { CheckOptions } from "./tasks/checking.js";
 export type { ExplainOptions } from "./tasks/explain.js";
 
 export type { StatesCounted, StatesResult, StatesUnknown } from "./query/states-result.js";
+export type { StatesAllOptions } from "./tasks/states-all.js";
 export type { StatesOptions } from "./tasks/states.js";
 
 export type { ContestAnswer, ExaminationName } from "./mcc/examinations.js";
@@ -50,6 +54,7 @@ export type {
   SliceKind,
   VerifiedRepair,
 } from "./localize/result.js";
+export type { LocalizeAllOptions } from "./tasks/localize-all.js";
 export type { LocalizeOptions } from "./tasks/localize.js";
 
 export type { Compatibility } from "./compose/compatibility.js";

@@ -14,11 +14,14 @@ import type { ComposeOptions } from "./tasks/compose.js";
 import type { ConvertOptions, ConvertResult } from "./tasks/convert.js";
 import type { DiagnoseOptions, DiagnoseOutcome } from "./tasks/diagnose.js";
 import type { ExplainOptions } from "./tasks/explain.js";
+import type { LocalizeAllOptions } from "./tasks/localize-all.js";
 import type { LocalizeOptions } from "./tasks/localize.js";
 import type { ContestOptions, ContestResult } from "./tasks/mcc.js";
 import type { RunOptions } from "./tasks/run.js";
+import type { StatesAllOptions } from "./tasks/states-all.js";
 import type { StatesOptions } from "./tasks/states.js";
 import { isBadInput, type BadInput } from "./tasks/task.js";
+import type { WorkerOptions, WorkerResult } from "./tasks/worker.js";
 
 /** Decides a property or a formula of one model, and explains each distinct fault. */
 export function check(model: Input, options: CheckOptions = {}): Promise<CheckResult | BadInput> {
@@ -26,15 +29,11 @@ export function check(model: Input, options: CheckOptions = {}): Promise<CheckRe
 }
 
 /** Checks files, and the models in folders, in order. */
-export async function* checkAll(
+export function checkAll(
   paths: Path | readonly Path[],
   options: CheckAllOptions = {},
 ): AsyncGenerator<CheckResult | BadInput> {
-  const all = [paths].flat();
-  const results = await guarded(all[0], options, async (checked) =>
-    (await import("./tasks/check-all.js")).checkAll(all.map(pathOf), checked),
-  );
-  yield* isBadInput(results) ? [results] : results;
+  return onPaths(paths, options, async () => (await import("./tasks/check-all.js")).checkAll);
 }
 
 /** Explains a witness that another tool found, as `check` would explain its own. */
@@ -49,6 +48,14 @@ export function states(model: Input, options: StatesOptions = {}): Promise<State
   return guarded(model, options, async (checked) =>
     (await import("./tasks/states.js")).states(sourceOf(model), checked),
   );
+}
+
+/** Counts the markings of files, and of the models in folders, in order. */
+export function statesAll(
+  paths: Path | readonly Path[],
+  options: StatesAllOptions = {},
+): AsyncGenerator<StatesResult | BadInput> {
+  return onPaths(paths, options, async () => (await import("./tasks/states-all.js")).statesAll);
 }
 
 /** Takes one examination of the Model Checking Contest on the model in a folder. */
@@ -88,11 +95,31 @@ export async function* diagnoseCases(
   yield* isBadInput(results) ? [{ ...results, trace: nameOf(log) }] : results;
 }
 
+/** Diagnoses logs, and those in folders. Without logs, each process at or below the path has those of its name. */
+export function diagnoseAll(
+  path: Path,
+  logs: Path | readonly Path[] = [],
+  options: DiagnoseOptions = {},
+): AsyncGenerator<DiagnoseOutcome | BadInput> {
+  return onPaths([path, logs].flat(), options, async () => {
+    const task = await import("./tasks/diagnose-all.js");
+    return ([first, ...rest], checked) => task.diagnoseAll(first, rest, checked);
+  });
+}
+
 /** Verifies a process against the contracts and, if it breaks one, ranks the statements that may be at fault. */
 export function localize(process: Input, options: LocalizeOptions = {}): Promise<LocalizeResult | BadInput> {
   return guarded(process, options, async (checked) =>
     (await import("./tasks/localize.js")).localize(sourceOf(process), checked),
   );
+}
+
+/** Localises the faults of files, and of the processes in folders, in order. */
+export function localizeAll(
+  paths: Path | readonly Path[],
+  options: LocalizeAllOptions = {},
+): AsyncGenerator<LocalizeResult | BadInput> {
+  return onPaths(paths, options, async () => (await import("./tasks/localize-all.js")).localizeAll);
 }
 
 /** Verifies the composition that all the inputs form together. */
@@ -109,4 +136,19 @@ export function compose(
 /** Runs an Orc program, or a BPEL or `.proc` process, in virtual time, and tracks causes and races. */
 export function run(program: Input, options: RunOptions = {}): Promise<RunResult | BadInput> {
   return guarded(program, options, async (checked) => (await import("./tasks/run.js")).run(sourceOf(program), checked));
+}
+
+/** Does the jobs that are put on the Redis server at this URL with the option `queue`, until the signal ends it. */
+export function worker(queue: string, options: WorkerOptions = {}): Promise<WorkerResult | BadInput> {
+  return guarded("worker", options, async (checked) => (await import("./tasks/worker.js")).worker(queue, checked));
+}
+
+async function* onPaths<Options extends object, Result>(
+  paths: Path | readonly Path[],
+  options: Options,
+  load: () => Promise<(paths: readonly string[], options: Options) => AsyncGenerator<Result>>,
+): AsyncGenerator<Result | BadInput> {
+  const all = [paths].flat();
+  const results = await guarded(all[0], options, async (checked) => (await load())(all.map(pathOf), checked));
+  yield* isBadInput(results) ? [results] : results;
 }

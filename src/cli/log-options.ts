@@ -7,6 +7,7 @@ export function withLogOptions(command: Command): Command {
     return new Option(flags, description).choices(LOG_CHOICES[name]);
   };
   return command
+    .optionsGroup("Reading a log:")
     .addOption(choice("--log-format <name>", "read the log in this format", "logFormat"))
     .option("--case-column <name>", "the column or attribute that names the case")
     .option("--activity-column <name>", "the column or attribute that names the activity")

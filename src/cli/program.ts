@@ -1,4 +1,5 @@
 import { Command, CommanderError } from "commander";
+import { VERSION } from "../tasks/version.js";
 import { addCheck } from "./commands/check.js";
 import { addCompose } from "./commands/compose.js";
 import { addConvert } from "./commands/convert.js";
@@ -7,31 +8,29 @@ import { addExplain } from "./commands/explain.js";
 import { addLocalize } from "./commands/localize.js";
 import { addMcc } from "./commands/mcc.js";
 import { addRun } from "./commands/run.js";
+import { addSchema } from "./commands/schema.js";
 import { addStates } from "./commands/states.js";
+import { addWorker } from "./commands/worker.js";
+import { raiseExitCode } from "./exit-code.js";
+import { tolerateClosedPipes } from "./streams.js";
+import { reportUsageError, withoutPasswords } from "./usage-error.js";
 
-/** Set by the build. */
-declare const WHYNET_VERSION: string;
+const ON_NETS = [addCheck, addExplain, addStates, addMcc, addConvert];
+const ON_PROCESSES = [addDiagnose, addLocalize, addCompose, addRun];
 
-const BAD_OPTION = 2;
-const INTERNAL_ERROR = 70;
-
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-  process.exit();
-});
+// No handler is set for Ctrl-C: without one it ends even a busy process at once, and the shell gives 130.
+tolerateClosedPipes();
 
 const program = new Command("whynet")
   .description("A Petri-net model checker that says why a process fails.")
-  .version(WHYNET_VERSION)
+  .version(VERSION)
+  .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
   .exitOverride();
-for (const add of [addCheck, addExplain, addStates, addMcc, addConvert, addDiagnose, addLocalize, addCompose, addRun])
-  add(program);
+for (const add of [...ON_NETS, ...ON_PROCESSES, addWorker, addSchema]) add(program);
 
 program.parseAsync().catch((error: unknown) => {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_OPTION;
-  else {
+  if (!(error instanceof CommanderError)) {
     console.error("whynet has met a fault of its own. Please report it with the input:", error);
-    process.exitCode = INTERNAL_ERROR;
-  }
+    raiseExitCode("fault");
+  } else if (error.exitCode !== 0) reportUsageError(error, program, process.argv.slice(2));
 });

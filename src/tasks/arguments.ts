@@ -22,12 +22,17 @@ const isText = (value: unknown): value is string => typeof value === "string";
 const OPTIONS: readonly (readonly [kind: string, fits: (value: unknown) => boolean, names: readonly string[]])[] = [
   ["a number", (value) => typeof value === "number", ["timeout", "memory", "threads", "bound", "seed", "maxSize"]],
   ["a string", isText, ["format", "net", "property", "formula", "ask", "repairs", "method", "slice", "case", "to"]],
+  ["a string", isText, ["shard", "queue"]],
   ["a path", isText, ["report", "fix", "output"]],
   ["true or false", (value) => typeof value === "boolean", ["full", "reduce", "ignoreData", "races", "all"]],
   ["an array of strings", (value) => Array.isArray(value) && value.every(isText), ["keep", "high"]],
   ["an array of inputs", (value) => Array.isArray(value) && value.every(isSource), ["must", "may", "never"]],
   ["a path or { name, content }", isSource, ["communication", "contracts"]],
-  ["a function", (value) => typeof value === "function", ["onProgress", "onModel", "onAnswer", "onLines"]],
+  [
+    "a function",
+    (value) => typeof value === "function",
+    ["onProgress", "onModel", "onAnswer", "onLines", "onNotice", "onJob"],
+  ],
   ["an AbortSignal", (value) => typeof (value as AbortSignal | null)?.aborted === "boolean", ["signal"]],
   ["made by filesInMemory", (value) => typeof (value as Files | null)?.read === "function", ["files"]],
 ];

@@ -1,17 +1,31 @@
 import type { CheckResult } from "../check/result.js";
 import { check } from "./check.js";
-import type { CheckOptions } from "./checking.js";
+import { cutShort, DEFAULT_TIMEOUT, type CheckOptions } from "./checking.js";
 import { findModels } from "./input.js";
-import { isPagePath } from "./report-target.js";
-import type { BadInput } from "./task.js";
+import { eachModel, ON_A_MODEL, type Listing } from "./jobs/each-model.js";
+import type { CampaignOptions, Command } from "./jobs/job.js";
+import { sourceName, type BadInput } from "./task.js";
 
 /** Above this many models, repairs are sought only briefly unless a report or more effort is asked for. */
 const MANY_MODELS = 20;
 
-export interface CheckAllOptions extends CheckOptions {
-  /** Called before each model. */
-  readonly onModel?: (model: string) => void;
-}
+export interface CheckAllOptions extends CheckOptions, CampaignOptions {}
+
+export const CHECK: Command<CheckOptions, CheckResult | BadInput> = {
+  ...ON_A_MODEL,
+  name: "check",
+  perform: check,
+  undecided: ({ input, options }, stop) => ({
+    model: sourceName(input),
+    ...cutShort(stop, input, options).outcome,
+    stats: { states: 0, seconds: 0 },
+  }),
+};
+
+const LISTING: Listing<CheckResult> = {
+  noun: "model",
+  entryOf: async (result) => (await import("../report/html/index-page.js")).checkEntry(result),
+};
 
 /**
  * Checks files, and the models in folders, in order. A `report` that is no `.html` file is a folder, which gets a page
@@ -22,19 +36,9 @@ export async function* checkAll(
   options: CheckAllOptions = {},
 ): AsyncGenerator<CheckResult | BadInput> {
   const models = findModels(paths);
-  const { report, onModel, fix } = options;
+  const { report, fix, timeout = DEFAULT_TIMEOUT } = options;
   if (fix !== undefined && models.length > 1)
     return yield { model: fix, error: { message: "--fix writes one file, so it takes one model." } };
-  if (report !== undefined && (models.length > 1 || !isPagePath(report))) {
-    const { checkIntoFolder } = await import("./report-folder.js");
-    return yield* checkIntoFolder(models, report, (model, page) => {
-      onModel?.(model);
-      return check(model, { ...options, report: page });
-    });
-  }
-  const repairs = options.repairs ?? (models.length > MANY_MODELS ? "quick" : undefined);
-  for (const model of models) {
-    onModel?.(model);
-    yield await check(model, { ...options, repairs });
-  }
+  const repairs = options.repairs ?? (models.length > MANY_MODELS && report === undefined ? "quick" : undefined);
+  yield* eachModel(CHECK, models, { ...options, repairs, timeout }, LISTING);
 }

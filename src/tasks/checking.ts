@@ -67,7 +67,8 @@ export function checkWith(examine: Examiner, source: Source, options: CheckOptio
   });
 }
 
-function cutShort({ stoppedBy, message }: OutOfBudget, source: Source, options: CheckOptions): Examination {
+/** What is left to say when the budget ends first. */
+export function cutShort({ stoppedBy, message }: OutOfBudget, source: Source, options: CheckOptions): Examination {
   const property = options.property ?? (options.formula === undefined ? "soundness" : "formula");
   const isBpmn = (options.format ?? formatByExtension(sourceName(source))?.name) === "bpmn";
   const properties = { safe: null, optionToComplete: null, properCompletion: null, noDeadActivities: null };

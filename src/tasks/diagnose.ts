@@ -1,38 +1,31 @@
-import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
+import { Budget, OutOfBudget, withinBudget } from "../core/budget.js";
 import { InputError } from "../core/errors.js";
 import type { Case } from "../core/trace.js";
-import { Diagnoser, undecided, type DiagnoserOptions } from "../diagnose/diagnoser.js";
-import { subjectOf } from "../diagnose/from-model.js";
+import { undecided, type DiagnoserOptions } from "../diagnose/diagnoser.js";
 import type { Priors } from "../diagnose/ranking.js";
-import type { CaseDiagnosis } from "../diagnose/result.js";
-import type { ReadOptions } from "../formats/model.js";
-import { loadModel } from "./input.js";
+import { CASES, loadDiagnoser, type BatchOptions, type DiagnoseOutcome } from "./diagnose-batch.js";
+import type { CampaignOptions, Job } from "./jobs/job.js";
+import { runJobs } from "./jobs/run-jobs.js";
+import { Shard } from "./jobs/shard.js";
 import { readLog, type LogOptions } from "./log-input.js";
 import { loadPriors } from "./priors.js";
 import type { ReportOptions } from "./report-target.js";
-import { isBadInput, runTask, sourceName, type BadInput, type Source, type TaskOptions } from "./task.js";
+import { isBadInput, runTask, sourceName, type Source, type TaskOptions } from "./task.js";
 
 export { BlameTally, type LogSummary, type ServiceBlame } from "../diagnose/blame.js";
 export type * from "../diagnose/result.js";
+export type { DiagnoseOutcome, DiagnoseResult } from "./diagnose-batch.js";
 
 export interface DiagnoseOptions
-  extends TaskOptions, ReadOptions, LogOptions, ReportOptions, Omit<DiagnoserOptions, "priors"> {
+  extends TaskOptions, CampaignOptions, LogOptions, ReportOptions, Omit<DiagnoserOptions, "priors"> {
   /** Failure rates per service: the rates, a list such as `A=0.1,B=0.02`, or the path of a JSON or CSV file. */
   readonly priors?: Priors | string;
   /** Diagnose only the case with this id. */
   readonly case?: string;
 }
 
-interface CaseName {
-  readonly model: string;
-  readonly trace: string;
-  /** Missing if the log does not name its cases. */
-  readonly case?: string;
-}
-
-export interface DiagnoseResult extends CaseName, CaseDiagnosis {}
-
-export type DiagnoseOutcome = DiagnoseResult | (BadInput & CaseName);
+/** A batch holds at most this part of the cases before it, so that a few hard cases spread too, and these events. */
+const BATCH = { part: 1 / 32, events: 500 };
 
 /** Diagnoses each case of a log against a process. For a long log, `diagnoseCases` keeps memory low. */
 export async function diagnose(
@@ -58,49 +51,69 @@ export async function* diagnoseCases(
     return yield* reportDiagnosis(detailed, process, trace, { ...options, report });
   }
   const names = { model: sourceName(process), trace: sourceName(trace) };
-  const prepared = await runTask(process, options, (budget) => withinBudget(() => prepare(process, options, budget)));
+  // A fault of the whole process or log stands for the first case, so that one shard reports it.
+  let reportsFaults = true;
+  const prepared = await runTask(process, options, (budget) =>
+    withinBudget(async () => {
+      const shard = Shard.of(options.shard);
+      reportsFaults = shard.has(0);
+      const priors = typeof options.priors === "string" ? loadPriors(options.priors) : options.priors;
+      return { shard, priors, budget, diagnoser: await loadDiagnoser(process, { ...options, priors }, budget) };
+    }),
+  );
   if (prepared instanceof OutOfBudget) return yield { ...names, ...undecided(prepared) };
-  if (isBadInput(prepared)) return yield { ...names, error: prepared.error };
-  const { diagnoser, budget } = prepared;
-  const bad = (name: CaseName, { message, site }: InputError, line?: number): DiagnoseOutcome => ({
-    ...name,
-    error: { message, line, file: names.trace, ...site },
-  });
-  const outcomeOf = async (logged: Case): Promise<DiagnoseOutcome> => {
-    const name = logged.id === undefined ? names : { ...names, case: logged.id };
-    if (logged.error !== undefined) return { ...name, error: logged.error };
+  if (isBadInput(prepared)) return reportsFaults ? yield { ...names, error: prepared.error } : undefined;
+
+  const { shard, budget, ...ready } = prepared;
+  // Time spent waiting for a worker is not the log's.
+  const isTimed = options.queue === undefined && options.timeout !== undefined;
+  const deadline = isTimed ? Date.now() + budget.secondsLeft * 1000 : undefined;
+  const shared = { ...options, ...ready, shard: undefined, log: names.trace, deadline };
+  const reading = isTimed ? budget : new Budget({ ...options, timeout: undefined, memory: budget.memory / 2 ** 20 });
+  let stop: unknown;
+  async function* jobs(): AsyncGenerator<Job<BatchOptions>> {
     try {
-      return { ...name, ...(await diagnoser.diagnose(logged, budget)) };
+      for await (const cases of batchesOf(trace, shard, options, reading))
+        yield { input: process, options: { ...shared, cases } };
     } catch (error) {
-      if (error instanceof InputError) return bad(name, error, logged.line);
-      throw error;
+      if (reportsFaults || !(error instanceof InputError)) stop = error;
     }
-  };
+  }
   try {
-    let count = 0;
-    for await (const logged of readLog(trace, options, budget)) {
-      if (budget.check()) await budget.breathe(count);
-      if (options.case !== undefined && logged.id !== options.case) continue;
-      count++;
-      yield await outcomeOf(logged);
+    for await (const { outcomes, isLast } of runJobs(CASES, jobs(), options)) {
+      for (const outcome of outcomes) yield outcome;
+      if (isLast) return;
     }
-    if (count > 0) return;
-    throw new InputError(
-      options.case === undefined ? "The log has no events." : `The log has no case "${options.case}".`,
-    );
+    if (stop !== undefined) throw stop;
   } catch (error) {
     if (error instanceof OutOfBudget) yield { ...names, ...undecided(error) };
-    else if (error instanceof InputError) yield bad(names, error);
+    else if (error instanceof InputError)
+      yield { ...names, error: { message: error.message, file: names.trace, ...error.site } };
     else throw error;
   }
 }
 
-async function prepare(
-  process: Source,
+/** The shard's cases. A log is always cut at the same places, so that a queue knows the batches that are done. */
+async function* batchesOf(
+  trace: Source,
+  shard: Shard,
   options: DiagnoseOptions,
   budget: Budget,
-): Promise<{ diagnoser: Diagnoser; budget: Budget }> {
-  const subject = subjectOf(await loadModel(process, options, budget));
-  const priors = typeof options.priors === "string" ? loadPriors(options.priors) : options.priors;
-  return { diagnoser: new Diagnoser(subject, { ...options, priors }), budget };
+): AsyncGenerator<Case[]> {
+  let [count, taken, events] = [0, 0, 0];
+  const batch: Case[] = [];
+  for await (const logged of readLog(trace, options, budget)) {
+    if (options.case !== undefined && logged.id !== options.case) continue;
+    if (!shard.has(count++)) continue;
+    batch.push(logged);
+    events += logged.events.length + 1;
+    if (batch.length < ++taken * BATCH.part && events < BATCH.events) continue;
+    events = 0;
+    yield batch.splice(0);
+  }
+  if (batch.length > 0) yield batch;
+  if (count === 0)
+    throw new InputError(
+      options.case === undefined ? "The log has no events." : `The log has no case "${options.case}".`,
+    );
 }

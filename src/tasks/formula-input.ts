@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.js";
+import type { ReadOptions } from "../formats/model.js";
 import { isPredicate, type Formula } from "../logic/formula.js";
 import type { Net } from "../net/net.js";
 import { loadText } from "./input.js";
@@ -12,16 +13,28 @@ export interface FormulaOptions {
 
 const QUESTIONS = ["EF", "AG", "AGEF"];
 
+export function isFormulaFile(formula: string): boolean {
+  return /^[^<>=]*\.(task|formula)$/i.test(formula);
+}
+
+/** Where the option `files` is given, nothing else is read. */
+function textOf(path: string, files: ReadOptions["files"]): string {
+  const content = files?.read(path) ?? { text: loadText(path) };
+  if ("problem" in content) throw new InputError(`Cannot read "${path}": ${content.problem}.`);
+  return content.text;
+}
+
 export async function loadFormula(
-  { formula, ask }: FormulaOptions,
+  { formula, ask, files }: FormulaOptions & ReadOptions,
   net: Net,
 ): Promise<{ text: string; parsed: Formula } | undefined> {
   if (formula === undefined) return undefined;
   const operators = (ask ?? "EF").replaceAll(" ", "").toUpperCase();
   if (!QUESTIONS.includes(operators)) throw new InputError(`Cannot ask "${ask}"; ask EF, AG or "AG EF".`);
   const { parseFormula } = await import("../formats/lola/formula.js");
-  const isFile = /^[^<>=]*\.(task|formula)$/i.test(formula);
-  const parsed = isFile ? parseFormula(loadText(formula), net, formula) : parseFormula(formula, net, "--formula");
+  const parsed = isFormulaFile(formula)
+    ? parseFormula(textOf(formula, files), net, formula)
+    : parseFormula(formula, net, "--formula");
   if (!isPredicate(parsed)) {
     if (ask !== undefined)
       throw new InputError("--ask is for a formula without temporal operators, and this one has its own.");

@@ -36,14 +36,14 @@ export async function loadSubject(source: Source, options: SubjectOptions, budge
   const model = format.name === "bpel" ? await readModel(name, text, withDisk(options), budget) : undefined;
   if (!model || !isBpel(model))
     throw new InputError(`localize reads .proc and BPEL processes; ${format.title} models have no contracts.`);
-  const beside = `${name.replace(/\.[^./\\]*$/, "")}.contracts`;
-  if (options.contracts === undefined && (typeof source !== "string" || !existsSync(beside)))
+  const given = options.contracts ?? contractsBeside(source);
+  if (given === undefined)
     throw new InputError(
-      `A BPEL process needs its contracts in "${basename(beside)}" beside it, or in the file that --contracts names.`,
+      `A BPEL process needs its contracts in "${basename(contractsPath(name))}" beside it, or in the file that --contracts names.`,
     );
-  const contracts = sourceName(options.contracts ?? beside);
+  const contracts = sourceName(given);
   const program = await inFile(contracts, async () => {
-    const read = parseProc(loadText(options.contracts ?? beside), budget);
+    const read = parseProc(loadText(given), budget);
     const { body, name } = contracted(read);
     if (body.length > 0)
       throw new InputError(`The body of "${name}" must be empty here: the BPEL process takes its place.`, {
@@ -54,6 +54,15 @@ export async function loadSubject(source: Source, options: SubjectOptions, budge
   });
   const { withBpelBody } = await import("../localize/from-bpel.js");
   return { process: checkTypes(program, withBpelBody(model.bpel, program, contracted(program))), text, contracts };
+}
+
+/** The file of contracts beside a BPEL process on the disk, if there is one. */
+export function contractsBeside(source: Source): string | undefined {
+  return typeof source === "string" && existsSync(contractsPath(source)) ? contractsPath(source) : undefined;
+}
+
+function contractsPath(process: string): string {
+  return `${process.replace(/\.[^./\\]*$/, "")}.contracts`;
 }
 
 /** Does the work, and puts bad input down to the file, if there is one. */

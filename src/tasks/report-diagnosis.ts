@@ -1,25 +1,16 @@
 import { OutOfBudget, withinBudget } from "../core/budget.js";
-import { BlameTally, type LogSummary } from "../diagnose/blame.js";
-import { casePage, caseRow, logEntry, logPage, type CaseRow } from "../report/html/diagnosis/pages.js";
+import { BlameTally } from "../diagnose/blame.js";
+import { casePage, caseRow, logPage, type CaseRow } from "../report/html/diagnosis/pages.js";
 import { NO_PICTURE, processPicture } from "../report/html/diagnosis/process.js";
 import type { DiagnoseOptions, DiagnoseOutcome, DiagnoseResult } from "./diagnose.js";
 import { loadModel, loadText } from "./input.js";
 import { writeOutput } from "./output.js";
-import { ReportFolder } from "./report-folder.js";
 import { forPictures, validateReport } from "./report-target.js";
 import { isBadInput, runTask, sourceName, type BadInput, type Source } from "./task.js";
 
 /** The cases of a log that did not pass which its page lists, and which it explains in full. */
 const MOST_LISTED = 1_000;
 const MOST_EXPLAINED = 10;
-
-/** A report folder with a page for each log. */
-export class DiagnosisFolder extends ReportFolder {
-  /** A log without one readable case has no page. */
-  addLog(trace: string, summary: LogSummary, page: string | undefined): void {
-    this.add(logEntry(trace, summary), summary.unreadable < summary.cases ? page : undefined);
-  }
-}
 
 /**
  * Passes on the outcomes, which have their details, and writes their page at the end. If that fails, a last outcome

@@ -1,10 +1,8 @@
 import { basename, join } from "node:path";
-import type { CheckResult } from "../check/result.js";
 import { InputError } from "../core/errors.js";
-import { checkEntry, indexPage, type IndexEntry } from "../report/html/index-page.js";
-import { writeOutput } from "./output.js";
+import type { IndexEntry } from "../report/html/index-page.js";
 import { isPagePath } from "./report-target.js";
-import { isBadInput, type BadInput } from "./task.js";
+import type { BadInput } from "./task.js";
 
 const INDEX = "index.html";
 /** Who gives such a name expects a file in that format, and not a folder. */
@@ -12,31 +10,35 @@ const OTHER_DOCUMENT = /\.(pdf|svg|png|json|txt|md|docx?|xml|csv)$/i;
 /** Characters of an input's name in its page's. Most file systems allow 255 bytes. */
 const LONGEST_STEM = 60;
 
+/** The folder that `report` names, unless it names the page of a lone input. Throws an `InputError` if it is neither. */
+export function reportFolderFor(report: string | undefined, inputs: number): ReportFolder | undefined {
+  if (report === undefined || (inputs <= 1 && isPagePath(report))) return undefined;
+  const refuse = (message: string): InputError => new InputError(message, { file: report });
+  if (isPagePath(report))
+    throw refuse(`There are several inputs, so the report must be a folder, not the page "${report}".`);
+  if (report === "" || OTHER_DOCUMENT.test(report))
+    throw refuse(`The report "${report}" must be a folder, or a file whose name ends in .html.`);
+  return new ReportFolder(report);
+}
+
 /** A folder with a page for each input and an index of them. */
 export class ReportFolder {
   private readonly entries: IndexEntry[] = [];
   /** In lower case, since some file systems ignore it. */
   private readonly taken = new Set([INDEX]);
+  /** The last number that was put after each stem. */
+  private readonly serials = new Map<string, number>();
 
   constructor(private readonly path: string) {}
-
-  /** Why the path cannot be a report folder, if it cannot. */
-  get refusal(): BadInput | undefined {
-    const { path } = this;
-    const refuse = (message: string): BadInput => ({ model: path, error: { message } });
-    if (isPagePath(path))
-      return refuse(`There are several inputs, so the report must be a folder, not the page "${path}".`);
-    if (path === "" || OTHER_DOCUMENT.test(path))
-      return refuse(`The report "${path}" must be a folder, or a file whose name ends in .html.`);
-    return undefined;
-  }
 
   /** A path for the input's page that no other input gets. */
   pageFor(input: string): string {
     const plain = basename(input).replace(/[^\p{L}\p{N}._-]/gu, "_");
     const stem = [...plain].slice(0, LONGEST_STEM).join("");
     let name = `${stem}.html`;
-    for (let serial = 2; this.taken.has(name.toLowerCase()); serial++) name = `${stem}-${serial}.html`;
+    let serial = this.serials.get(stem) ?? 1;
+    while (this.taken.has(name.toLowerCase())) name = `${stem}-${++serial}.html`;
+    this.serials.set(stem, serial);
     this.taken.add(name.toLowerCase());
     return join(this.path, name);
   }
@@ -45,32 +47,16 @@ export class ReportFolder {
     this.entries.push({ ...entry, link: page && encodeURIComponent(basename(page)) });
   }
 
-  /** Writes the index, or says why it cannot. `noun` is what each entry is. */
-  async finish(noun: string): Promise<BadInput | undefined> {
-    try {
-      await writeOutput(join(this.path, INDEX), indexPage(this.entries, noun));
-      return undefined;
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      return { model: this.path, error: { message: error.message } };
-    }
+  addBadInput({ model, error }: BadInput): void {
+    this.add({ name: model, verdict: "bad input", summary: error.message }, undefined);
   }
-}
 
-/** Passes on the result of each model, and writes the index at the end. */
-export async function* checkIntoFolder(
-  models: readonly string[],
-  path: string,
-  check: (model: string, page: string) => Promise<CheckResult | BadInput>,
-): AsyncGenerator<CheckResult | BadInput> {
-  const folder = new ReportFolder(path);
-  if (folder.refusal) return yield folder.refusal;
-  for (const model of models) {
-    const result = await check(model, folder.pageFor(model));
-    if (isBadInput(result)) folder.add({ name: model, verdict: "bad input", summary: result.error.message }, undefined);
-    else folder.add(checkEntry(result), result.report);
-    yield result;
+  /** Writes the index, or throws an `InputError` whose `file` is the folder. `noun` is what each entry is. */
+  async finish(noun: string): Promise<void> {
+    const { indexPage } = await import("../report/html/index-page.js");
+    const { writeOutput } = await import("./output.js");
+    await writeOutput(join(this.path, INDEX), indexPage(this.entries, noun)).catch((error: unknown) => {
+      throw error instanceof InputError ? new InputError(error.message, { file: this.path }) : error;
+    });
   }
-  const failure = await folder.finish("model");
-  if (failure) yield failure;
 }

@@ -5,7 +5,7 @@ import { machineMemory } from "../core/runtime.js";
 import type { ReadOptions } from "../formats/model.js";
 
 /** MiB: half of what the machine, or its container, has. */
-const DEFAULT_MEMORY = machineMemory() / 2 / 2 ** 20;
+export const DEFAULT_MEMORY = machineMemory() / 2 / 2 ** 20;
 
 /** A file's path, or its content with a name for messages and for telling the format. */
 export type Source = string | { readonly name: string; readonly content: string | Uint8Array };
@@ -29,6 +29,13 @@ export function sourceName(source: Source): string {
   return typeof source === "string" ? source : source.name;
 }
 
+/** Throws an `InputError` unless each limit is above 0. */
+export function checkLimits(options: TaskOptions): void {
+  for (const name of ["timeout", "memory", "threads"] as const) {
+    if (!((options[name] ?? 1) > 0)) throw new InputError(`The option "${name}" must be a number above 0.`);
+  }
+}
+
 /** Runs the work on one input with a fresh budget. */
 export async function runTask<Result>(
   source: Source,
@@ -36,9 +43,7 @@ export async function runTask<Result>(
   work: (budget: Budget) => Promise<Result>,
 ): Promise<Result | BadInput> {
   try {
-    for (const name of ["timeout", "memory", "threads"] as const) {
-      if (!((options[name] ?? 1) > 0)) throw new InputError(`The option "${name}" must be a number above 0.`);
-    }
+    checkLimits(options);
     const budget = new Budget({ ...options, memory: options.memory ?? DEFAULT_MEMORY });
     return await memoryWatch.during(budget.memory, () => work(budget));
   } catch (error) {

@@ -1,14 +1,11 @@
 import type { Command } from "commander";
 import type { ComposeOptions } from "../../tasks/compose.js";
-import { positiveInteger, withCommonOptions, type CommonOptions } from "../options.js";
-import { Printer } from "../printer.js";
-
-function collect(file: string, earlier: string[] = []): string[] {
-  return [...earlier, file];
-}
+import { collect, positiveInteger, withCommonOptions, type CommonOptions } from "../options.js";
+import { printing } from "../printer.js";
 
 export function addCompose(program: Command): void {
-  withCommonOptions(program.command("compose"))
+  const command = program
+    .command("compose")
     .description("verify processes that exchange messages")
     .argument("<file...>", "the files of one composition, or its folder")
     .option(
@@ -20,14 +17,15 @@ export function addCompose(program: Command): void {
     .option("--may <chart>", "one that must occur in some run", collect)
     .option("--never <chart>", "one that must occur in no run", collect)
     .option("--full", "show every witness, with all its steps")
-    .option("--no-reduce", "turn partial-order reduction off")
-    .option("--report <file.html>", "write a page with sequence charts")
-    .action(async (paths: string[], options: CommonOptions & ComposeOptions) => {
-      const { compose } = await import("../../tasks/compose.js");
-      const { composeText } = await import("../../report/text/compose.js");
-      const printer = new Printer(options);
-      printer.print(await compose(paths, printer.optionsFor(paths[0])), (result, paint) =>
-        composeText(result, paint, options.full),
-      );
-    });
+    .option("--no-reduce", "search without any reduction");
+  withCommonOptions(command, { report: "page", hasVerdicts: true }).action(
+    (paths: string[], options: CommonOptions & ComposeOptions) =>
+      printing(options, async (printer) => {
+        const { compose } = await import("../../tasks/compose.js");
+        const { composeText } = await import("../../report/text/compose.js");
+        const result = await compose(paths, { ...options, ...printer.hooks(paths[0]) });
+        await printer.print(result, (composed, paint) => composeText(composed, paint, options.full));
+        printer.sayReport();
+      }),
+  );
 }

@@ -2,22 +2,28 @@ import type { Command } from "commander";
 import { printable } from "../../report/text/style.js";
 import type { ConvertOptions } from "../../tasks/convert.js";
 import { withCommonOptions, type CommonOptions } from "../options.js";
-import { Printer } from "../printer.js";
+import { printing } from "../printer.js";
+import { outliveReader } from "../streams.js";
 
 export function addConvert(program: Command): void {
-  withCommonOptions(program.command("convert"))
+  const command = program
+    .command("convert")
     .description("write the net that a model translates to in another format")
-    .argument("<model>", "the file to convert")
+    .argument("<model>", "a file, or a folder of them")
     .option("--to <format>", "pnml, lola, dot or svg (default: the extension of --output)")
-    .option("--output <file>", "write to this file (default: standard output)")
-    .option("--unfold", "turn a coloured net into a place/transition net")
-    .action(async (model: string, options: ConvertOptions & CommonOptions) => {
-      const { convert } = await import("../../tasks/convert.js");
-      const printer = new Printer(options);
-      printer.print(await convert(model, printer.optionsFor(model)), (result) => {
-        for (const note of result.notes) process.stderr.write(`${printable(`${model}: ${note}`)}\n`);
-        if ("verdict" in result) return [];
-        return [result.content?.trimEnd() ?? printable(`Wrote ${result.output}.`)];
-      });
-    });
+    .option("--output <path>", "write to this file or, for a folder, to this folder (default: standard output)")
+    .option("--unfold", "turn a coloured net into a place/transition net");
+  withCommonOptions(command).action((path: string, options: ConvertOptions & CommonOptions) =>
+    printing(options, async (printer) => {
+      const { convertAll } = await import("../../tasks/convert-all.js");
+      if (options.output !== undefined) outliveReader();
+      for await (const result of convertAll(path, { ...options, ...printer.hooks(path) })) {
+        await printer.print(result, (converted) => {
+          for (const note of converted.notes) printer.warn(printable(`${converted.model}: ${note}`));
+          if ("verdict" in converted) return [];
+          return [converted.content?.trimEnd() ?? printable(`Wrote ${converted.output}.`)];
+        });
+      }
+    }),
+  );
 }

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from "commander";
 import { withLogOptions } from "../log-options.js";
-import { positiveInteger, withCommonOptions } from "../options.js";
+import { collect, positiveInteger, wholeNumber, withCommonOptions } from "../options.js";
 import type { DiagnoseCommandOptions } from "./diagnose-action.js";
 
 type Names = Record<string, string>;
@@ -20,21 +20,15 @@ export function addDiagnose(program: Command): void {
     .argument("[trace...]", "logs in JSON Lines, CSV, XES or OTLP JSON, or folders of them")
     .option("--priors <rates>", "failure rates that rank the diagnoses: A=0.1,B=0.02, or a JSON or CSV file")
     .option("--max-size <n>", "leave out diagnoses with more faulty executions", positiveInteger)
-    .option("--unroll <n>", "follow loops for this many rounds beyond those observed (default: 3)", Number)
+    .option("--unroll <n>", "follow loops for this many rounds beyond those observed (default: 3)", wholeNumber)
     .option("--activity <name=logged>", "the log's name for an activity; may be repeated", naming)
     .option("--attribute <variable=logged>", "the attribute that holds a variable; may be repeated", naming)
-    .option("--ignore <activity>", "skip an activity of the log; may be repeated", (name, names: string[] = []) => [
-      ...names,
-      name,
-    ])
+    .option("--ignore <activity>", "skip an activity of the log; may be repeated", collect)
     .option("--case <id>", "diagnose this case only")
-    .option("--report <path>", "write a page to this .html file, or for several logs an index and pages to this folder")
     .option("--summary", "print only the counts and the services most to blame")
     .option("--details", "add each case's executions to the JSON");
-  withCommonOptions(withLogOptions(command)).action(
-    async (process: string, traces: string[], options: DiagnoseCommandOptions) => {
-      const { runDiagnose } = await import("./diagnose-action.js");
-      await runDiagnose(process, traces, options);
-    },
+  withCommonOptions(withLogOptions(command), { report: "pages", hasVerdicts: true, hasJobs: true }).action(
+    async (process: string, traces: string[], options: DiagnoseCommandOptions) =>
+      (await import("./diagnose-action.js")).diagnoseEach(process, traces, options),
   );
 }

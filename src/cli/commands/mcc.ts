@@ -2,32 +2,37 @@ import type { Command, InvalidArgumentError } from "commander";
 import type { ContestAnswer, ExaminationName } from "../../mcc/examinations.js";
 import { printable } from "../../report/text/style.js";
 import { positiveNumber, withCommonOptions, type CommonOptions } from "../options.js";
-import { Printer } from "../printer.js";
+import { printing } from "../printer.js";
 
 /** Of the contest's time, this part is used, so that the run ends before it is killed. */
 const CONFINEMENT_USED = 0.98;
 
 export function addMcc(program: Command): void {
-  withCommonOptions(program.command("mcc"))
+  const command = program
+    .command("mcc")
     .description("take an examination of the Model Checking Contest")
     .argument("[folder]", "the folder with model.pnml and the formula files", ".")
-    .argument("[examination]", "such as StateSpace or CTLFireability (default: $BK_EXAMINATION)")
-    .action(async (folder: string, named: string | undefined, options: CommonOptions, command: Command) => {
-      const examination = (named ?? process.env.BK_EXAMINATION) as ExaminationName | undefined;
-      if (examination === undefined)
-        command.error("error: name an examination after the folder, or set BK_EXAMINATION");
-      const timeout = options.timeout ?? confinement(command);
-      const { mcc } = await import("../../tasks/mcc.js");
-      const { contestLine } = await import("../../mcc/examinations.js");
-      const printer = new Printer(options);
-      const onAnswer = (answer: ContestAnswer): void =>
-        printer.say(() => [printable(contestLine(examination, answer))]);
-      printer.print(await mcc(folder, examination, { ...options, timeout, onAnswer }), ({ open, message }) => {
-        const left = open.length > 0 ? `No answer for ${open.join(", ")}.` : "No answer.";
-        if (message !== undefined) process.stderr.write(`${printable(`${left} ${message}`)}\n`);
-        return [];
-      });
+    .argument("[examination]", "such as StateSpace or CTLFireability (default: $BK_EXAMINATION)");
+  withCommonOptions(command).action((folder: string, named: string | undefined, options: CommonOptions) => {
+    const examination = (named ?? process.env.BK_EXAMINATION) as ExaminationName | undefined;
+    if (examination === undefined)
+      return command.error("error: name an examination after the folder, or set BK_EXAMINATION");
+    return examine(folder, examination, { ...options, timeout: options.timeout ?? confinement(command) });
+  });
+}
+
+function examine(folder: string, examination: ExaminationName, options: CommonOptions): Promise<void> {
+  return printing(options, async (printer) => {
+    const { mcc } = await import("../../tasks/mcc.js");
+    const { contestLine } = await import("../../mcc/examinations.js");
+    const onAnswer = (answer: ContestAnswer): void => printer.say(() => [printable(contestLine(examination, answer))]);
+    const result = await mcc(folder, examination, { ...options, ...printer.hooks(folder), onAnswer });
+    await printer.print(result, ({ open, message }) => {
+      const left = open.length > 0 ? `No answer for ${open.join(", ")}.` : "No answer.";
+      if (message !== undefined) printer.warn(printable(`${left} ${message}`));
+      return [];
     });
+  });
 }
 
 function confinement(command: Command): number | undefined {

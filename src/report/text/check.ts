@@ -1,7 +1,7 @@
 import type { CheckResult } from "../../check/result.js";
-import { counted } from "../../core/wording.js";
 import { causesOf, findingsText, KIND_TITLES } from "./findings.js";
-import { printable, table, type Paint } from "./style.js";
+import { printable, type Paint } from "./style.js";
+import type { Details } from "./summary.js";
 
 /** Per property, what to say when it holds and when it is violated. */
 const VERDICT_WORDS = new Map([
@@ -46,42 +46,9 @@ export function checkText(result: CheckResult, paint: Paint): string[] {
   return [...top, ...findingsText(findings, paint), ...(noted.length > 0 ? ["", ...noted] : []), ""];
 }
 
-/** One input's row in the summary of a folder. */
-export interface SummaryRow {
-  readonly model: string;
-  readonly outcome: CheckResult["verdict"] | "bad input";
-  readonly findings?: number;
-  readonly first?: string;
-  readonly causes?: number;
-}
-
-export function summaryRow({ model, verdict, findings }: CheckResult): SummaryRow {
-  if (findings.length === 0) return { model, outcome: verdict };
+/** A model's cells in the summary of a folder. */
+export function checkDetails({ findings }: CheckResult): Details {
   const [first] = findings;
-  return {
-    model,
-    outcome: verdict,
-    findings: findings.length,
-    first: KIND_TITLES[first.kind],
-    causes: causesOf(first).length,
-  };
-}
-
-/** The inputs that need attention, then the totals. */
-export function summaryText(rows: readonly SummaryRow[], seconds: number, paint: Paint): string[] {
-  const failing = rows.filter(({ outcome }) => outcome !== "holds");
-  const cells = failing.map((row) => [row.model, row.outcome, row.findings ?? "", row.first ?? "", row.causes ?? ""]);
-  const counts = (["holds", "violated", "unknown", "bad input"] as const).map((outcome) => [
-    outcome,
-    rows.filter((row) => row.outcome === outcome).length,
-  ]);
-  return [
-    "",
-    paint("strong", `Summary of ${counted(rows.length, "model")}, in ${seconds.toFixed(1)} s`),
-    ...(failing.length > 0
-      ? ["", ...table([["model", "verdict", "findings", "first finding", "causes"], ...cells], paint)]
-      : []),
-    "",
-    ...table([["verdict", "models"], ...counts], paint),
-  ];
+  if (first === undefined) return {};
+  return { findings: findings.length, "first finding": KIND_TITLES[first.kind], causes: causesOf(first).length };
 }

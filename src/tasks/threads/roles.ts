@@ -6,6 +6,7 @@ interface Role {
 
 /** What a further thread can be started for. */
 export const ROLES: Record<string, () => Promise<Role>> = {
+  job: () => import("../jobs/serve.js"),
   mcc: () => import("../mcc-worker.js"),
   census: () => import("../census-worker.js"),
 };

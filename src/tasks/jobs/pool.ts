@@ -1,0 +1,211 @@
+/*
+ * This thread works too, and sees to the others only when its job breathes. So each of them is given a backlog, and a
+ * job stays open to every thread until one claims it: nobody idles while a job waits behind a long one.
+ */
+import { setImmediate as turn } from "node:timers/promises";
+import { Claim } from "./claim.js";
+import { orderOf, resultOf, watchingMemory } from "./job.js";
+import type { Allowance, Command, Job, JobOptions, Jobs, Reply } from "./job.js";
+import { JobThread } from "./job-thread.js";
+import { sharesOf } from "./shares.js";
+
+/** A thread is started for each stretch of work this long that is left. Less would not repay its cold code. */
+const WORK_A_THREAD_MS = 400;
+const REVIEWED_EVERY_MS = 50;
+/** A backlog should last this long, within these bounds of its length. */
+const BACKLOG_MS = 100;
+const BACKLOG = { least: 2, most: 64 };
+
+interface Ticket<Options extends JobOptions, Result> {
+  readonly job: Job<Options>;
+  readonly result: Promise<Result>;
+  readonly settle: (result: Result | Promise<Result>) => void;
+  /** Made when the job is first offered to a further thread, and dropped when a thread has done it. */
+  claim?: Claim;
+  /** The threads that have it in their backlog. */
+  offers: number;
+}
+
+/** Does jobs on this thread and, once they prove worth it, on others. Results come in the order of the jobs. */
+export class Pool<Options extends JobOptions, Result> {
+  /** The jobs whose results are not yet handed out. */
+  private readonly window: Ticket<Options, Result>[] = [];
+  /** Those of them that no thread has been given. */
+  private readonly waiting: Ticket<Options, Result>[] = [];
+  /** Those that lacked memory beside others, and are to be done again with all of it. */
+  private readonly lacking: Ticket<Options, Result>[] = [];
+  private threads: JobThread[] = [];
+  private readonly shares: ReturnType<typeof sharesOf>;
+  private readonly stop = new AbortController();
+  /** When the first result was waited for. */
+  private started = NaN;
+  private finished = 0;
+  private hasAllJobs = false;
+  private isAlone = false;
+  private canStart = true;
+  private wake: (() => void) | undefined;
+
+  constructor(
+    private readonly command: Command<Options, Result>,
+    private readonly whole: Allowance,
+  ) {
+    this.shares = sharesOf(whole.memory, whole.threads);
+  }
+
+  async *results(source: Jobs<Options>, onTurn: (job: Job<Options>) => void): AsyncGenerator<Result> {
+    const { signal } = this.whole;
+    const cancel = (): void => {
+      this.stop.abort();
+      void this.endThreads();
+    };
+    if (signal?.aborted) cancel();
+    signal?.addEventListener("abort", cancel);
+    const review = setInterval(() => this.startThreads(), REVIEWED_EVERY_MS).unref();
+    let isOver = false;
+    const working = this.work(() => isOver);
+    try {
+      for await (const ticket of this.tickets(source)) {
+        this.started ||= performance.now();
+        this.offer();
+        onTurn(ticket.job);
+        yield await ticket.result;
+      }
+    } finally {
+      isOver = true;
+      clearInterval(review);
+      signal?.removeEventListener("abort", cancel);
+      this.stop.abort();
+      await this.endThreads();
+      await working;
+    }
+  }
+
+  /** Gives out the first ticket of the window whenever that is full, and drops it when asked for the next. */
+  private async *tickets(source: Jobs<Options>): AsyncGenerator<Ticket<Options, Result>> {
+    for await (const job of source) {
+      if (this.window.length >= this.command.lead * this.shares.count) {
+        yield this.window[0];
+        this.window.shift();
+      }
+      let settle!: Ticket<Options, Result>["settle"];
+      const result = new Promise<Result>((resolve) => (settle = resolve));
+      // A fault is thrown when its turn comes.
+      result.catch(() => undefined);
+      const ticket = { job, result, settle, offers: 0 };
+      this.window.push(ticket);
+      this.waiting.push(ticket);
+    }
+    this.hasAllJobs = true;
+    for (; this.window.length > 0; this.window.shift()) yield this.window[0];
+  }
+
+  /** This thread's part of the work. */
+  private async work(isOver: () => boolean): Promise<void> {
+    for (; !isOver(); await turn()) {
+      const othersRest = this.threads.every(({ load }) => load === 0);
+      const again = othersRest ? this.lacking.shift() : undefined;
+      const ticket = again ?? this.take();
+      if (ticket === undefined) {
+        await new Promise<void>((resolve) => (this.wake = resolve));
+        continue;
+      }
+      ticket.claim = undefined;
+      const isLast = this.hasAllJobs && this.waiting.length === 0 && othersRest;
+      this.isAlone = again !== undefined || isLast;
+      // Idle threads still hold the garbage of their last jobs.
+      if (this.isAlone) await this.endThreads();
+      await this.doHere(ticket);
+      this.isAlone = false;
+      this.offer();
+    }
+  }
+
+  private take(): Ticket<Options, Result> | undefined {
+    const ticket = (this.lacking.length === 0 && this.waiting.shift()) || undefined;
+    return ticket ?? this.window.find(({ claim }) => claim?.take());
+  }
+
+  private async doHere(ticket: Ticket<Options, Result>): Promise<void> {
+    const { input, options } = ticket.job;
+    try {
+      const own = { ...options, ...this.allowanceFor(ticket), signal: this.stop.signal };
+      const { result, lackedMemory } = await watchingMemory(() => this.command.perform(input, own));
+      if (lackedMemory && !this.isAlone) this.lacking.push(ticket);
+      else ticket.settle(result);
+    } catch (fault) {
+      ticket.settle(Promise.reject(fault));
+    }
+    this.finished++;
+  }
+
+  private allowanceFor(ticket: Ticket<Options, Result>): Allowance {
+    const { threads, memory, onProgress } = this.whole;
+    return {
+      ...(this.isAlone ? { threads, memory } : { threads: 1, memory: this.shares.share }),
+      onProgress: (progress) => ticket === this.window[0] && onProgress?.(progress),
+    };
+  }
+
+  private get mayOffer(): boolean {
+    return !this.isAlone && this.lacking.length === 0 && !this.stop.signal.aborted;
+  }
+
+  /** The time that a job has taken on average, seen from one thread. */
+  private get msAJob(): number {
+    return ((performance.now() - this.started) * (this.threads.length + 1)) / (this.finished + 1);
+  }
+
+  /** Starts the threads that the work left pays for, also in place of those that have died. */
+  private startThreads(): void {
+    if (this.threads.some(({ isEnded, isReady }) => isEnded && !isReady)) this.canStart = false;
+    this.threads = this.threads.filter(({ isEnded }) => !isEnded);
+    if (!this.mayOffer || !this.canStart) return;
+    // Of jobs that are still to come, as much is expected as has been.
+    const unseenMs = this.hasAllJobs ? 0 : (performance.now() - this.started) * (this.threads.length + 1);
+    const repaid = Math.floor((this.waiting.length * this.msAJob + unseenMs) / WORK_A_THREAD_MS);
+    const wanted = Math.min(this.shares.count - 1, this.waiting.length, repaid);
+    while (this.threads.length < wanted) this.threads.push(new JobThread(() => this.offer()));
+  }
+
+  private async endThreads(): Promise<void> {
+    await Promise.all(this.threads.splice(0).map((thread) => thread.end()));
+    this.wake?.();
+  }
+
+  /** Fills the backlogs in turn, and wakes this thread's own work. */
+  private offer(): void {
+    this.wake?.();
+    if (!this.mayOffer) return;
+    const backlog = Math.min(Math.max(BACKLOG_MS / this.msAJob, BACKLOG.least), BACKLOG.most);
+    const ready = this.threads.filter(({ isReady, isEnded }) => isReady && !isEnded);
+    for (let depth = 0; depth < backlog && this.waiting.length > 0; depth++)
+      for (const thread of ready)
+        if (thread.load === depth && this.waiting.length > 0) this.send(this.waiting.shift()!, thread);
+    for (const thread of ready) {
+      const open = thread.load === 0 && this.window.findLast(({ claim }) => claim?.isOpen);
+      if (open) this.send(open, thread);
+    }
+  }
+
+  private send(ticket: Ticket<Options, Result>, thread: JobThread): void {
+    ticket.claim ??= new Claim();
+    ticket.offers++;
+    thread
+      .perform(orderOf(this.command, ticket.job), this.allowanceFor(ticket), ticket.claim)
+      .catch((fault: unknown) => ({ fault }))
+      .then((reply) => this.receive(ticket, reply));
+  }
+
+  private receive(ticket: Ticket<Options, Result>, reply: Reply | undefined): void {
+    ticket.offers--;
+    // Without a claim, the job is this thread's or is done.
+    if (ticket.claim !== undefined && (reply !== undefined || ticket.offers === 0)) {
+      ticket.claim = undefined;
+      if (reply === undefined) this.waiting.unshift(ticket);
+      else if ("lackedMemory" in reply && reply.lackedMemory) this.lacking.push(ticket);
+      else ticket.settle(resultOf(this.command, ticket.job, reply));
+      if (reply !== undefined) this.finished++;
+    }
+    this.offer();
+  }
+}
