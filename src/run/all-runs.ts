@@ -9,7 +9,7 @@ import { runFairly, terminalLoops } from "../search/terminal-loops.js";
 import { historyOf } from "./net-history.js";
 import type { StepOutcome } from "./result.js";
 import { RUNS_KEPT, type Explored, type Schedules } from "./runnable.js";
-import { termMeter, type Simulation } from "./simulation.js";
+import type { Simulation } from "./simulation.js";
 import { Walk } from "./walk.js";
 
 /** The distinct outcomes of all schedules. Stubborn sets leave out orders that cannot matter. */
@@ -18,8 +18,7 @@ export async function allRuns(
   { reduces, inspect }: Schedules,
   budget: Budget,
 ): Promise<Explored> {
-  const { system, terms } = simulation;
-  const termBytes = termMeter(terms);
+  const { system } = simulation;
   const outcomes = new Map<string, readonly StepOutcome[]>();
   const witnesses: number[] = [];
   const histories: History[] = [];
@@ -44,7 +43,7 @@ export async function allRuns(
       keep: "graph",
       visit: (state, enabledCount) => {
         states++;
-        budget.afford(termBytes());
+        budget.check();
         if (simulation.isSettled()) return (record(state), "skip");
         if (enabledCount === 0) record(state);
         if (enabledCount === 0) cut ??= simulation.cutShort();
@@ -59,11 +58,8 @@ export async function allRuns(
     }
     for (const state of witnesses) {
       const walk = new Walk(simulation);
-      for (const label of search.pathTo(state)) {
-        walk.enabled();
-        walk.fire(label);
-      }
-      const history = historyOf(walk);
+      for (const label of search.pathTo(state)) walk.take(label);
+      const history = historyOf(walk, budget);
       const isKept = ({ isMinor, alternatives, accesses }: TrackedEvent): boolean =>
         !isMinor || alternatives.length + accesses.length > 0;
       histories.push(outlineOf(history, (event) => isKept(history.events[event])));

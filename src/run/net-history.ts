@@ -1,82 +1,32 @@
 import { cached, unique } from "../core/arrays.js";
+import type { Budget } from "../core/budget.js";
 import type { Access, History, Shared, TrackedEvent } from "../core/history.js";
 import { displayName } from "../core/origin.js";
-import { colouredRunOf, type ColouredRun } from "../net/coloured/coloured-run.js";
-import { runOf } from "../net/net-run.js";
+import type { RunEvent } from "../core/run.js";
+import { BLOCKED } from "../net/coloured/coloured-net.js";
+import { colouredRunOf, type ColouredEvent, type ColouredRun } from "../net/coloured/coloured-run.js";
 import type { Narration, Simulation } from "./simulation.js";
 import type { Walk } from "./walk.js";
 
-/** The first `length` steps of a walk as events. Those that people never see are minor. */
-export function historyOf(walk: Walk, length = walk.path.length): History {
-  const { simulation } = walk;
-  const { system } = simulation;
-  const { inscriptions, variables, skeleton } = system.net;
-  const path = walk.path.slice(0, length);
-  const whole = replayed(walk, path);
-  const control = runOf(
-    system.control.structure,
-    whole.events.map(({ action }) => action),
-  );
-  const words = whole.events.map(simulation.narrator());
-  const isShared = variables.map(({ name, unordered }) => !unordered && !name.startsWith("("));
-  const resources = new Map<string, Shared>();
-  const turns = new Map<number, number>();
-  /** The events that nothing has come after yet, and those for which the scenario's next step waits. */
-  const latest = new Set<number>();
-  let awaited: number[] = [];
+/** Most lists of an event are empty, and a long run would hold a million of them. */
+const NONE: readonly never[] = [];
 
-  const events = whole.events.map(
-    ({ action, origin, causes, weakCauses, alternatives, writers }, event): TrackedEvent => {
-      const { label, time, says, after, instance, isFinal, isReply, isDecision }: Narration = words[event];
-      // Instances that use one part of the net in turn do not cause each other.
-      const own = (earlier: readonly number[]): number[] =>
-        unique(earlier).filter((each) => each >= 0 && words[each].instance === instance);
-      const { reads, writes } = inscriptions[action];
-      const access = (variable: number, isWrite: boolean): Access => ({
-        resource: cached(resources, `${variable} ${instance}`, () => ({ name: variables[variable].name })),
-        writes: isWrite,
-      });
-      const needed = own([...control.events[event].causes, ...writers.filter((_, index) => !isShared[reads[index]])]);
-      const allCauses = [...own(causes), ...(after === undefined ? [] : [after])];
-      const isScenario = action === system.environment && label !== undefined;
-      const weak = isScenario ? awaited : isFinal ? [...latest] : own(control.events[event].weakCauses);
-      if (isScenario) awaited = [];
-      if (isScenario || isReply) awaited.push(event);
-      for (const cause of allCauses) latest.delete(cause);
-      latest.add(event);
-      const place = choiceOf(system, action);
-      turns.set(place, (turns.get(place) ?? 0) + 1);
-      const rivals = alternatives.map((rival) => skeleton.transitions[rival]).filter(({ silent }) => !silent);
-      return {
-        action,
-        origin,
-        causes: allCauses,
-        weakCauses: weak.filter((earlier) => !allCauses.includes(earlier)),
-        alternatives: isDecision && alternatives.length === 0 ? [action] : alternatives,
-        label: label ?? displayName(origin),
-        time,
-        step: path[event],
-        slot: turns.get(place)! * (skeleton.places.length + 1) + place,
-        accesses: [
-          ...reads
-            .filter((variable) => isShared[variable] && !writes.includes(variable))
-            .map((variable) => access(variable, false)),
-          ...writes
-            .filter((variable) => isShared[variable] && label !== undefined)
-            .map((variable) => access(variable, true)),
-        ],
-        sources: own(causes).filter((cause) => !needed.includes(cause)),
-        follows: own(weakCauses).filter((earlier) => !weak.includes(earlier)),
-        says,
-        isMinor: label === undefined,
-        instead: unique(rivals.map((rival) => displayName(rival.origin))).filter(
-          (name) => name !== displayName(origin),
-        ),
-        instance,
-      };
-    },
+/** The steps of a walk as events. Those that people never see are minor. */
+export function historyOf({ simulation, path, written }: Walk, budget: Budget): History {
+  const { system } = simulation;
+  const run = colouredRunOf(system, path, (transition, values, event) => {
+    budget.check();
+    return transition === path[event] ? [written[event]] : system.semantics.bindings(transition, values);
+  });
+  return tracked(simulation, run, () => budget.check());
+}
+
+/** The first steps of a walk whose budget has ended, so that nothing is evaluated again. */
+export function beginningOf({ simulation, path, written }: Walk, length: number): History {
+  const run = colouredRunOf(simulation.system, path.slice(0, length), (transition, _, event) =>
+    transition === path[event] ? [written[event]] : BLOCKED,
   );
-  return { events };
+  return tracked(simulation, run);
 }
 
 /** The ways of a choice take the same token, so its place numbers the choice, from 1. The environment has 0. */
@@ -84,18 +34,103 @@ export function choiceOf({ control }: Simulation["system"], transition: number):
   return (control.structure.rules[transition].inputs[0]?.place ?? -1) + 1;
 }
 
-/** Replays the path, with what the environment did as it was recorded. */
-function replayed({ simulation: { system }, acts }: Walk, path: readonly number[]): ColouredRun {
-  const { semantics } = system;
-  let act = 0;
-  system.semantics = {
-    initial: semantics.initial,
-    bindings: (transition, values) =>
-      transition === system.environment ? [acts[act++]] : semantics.bindings(transition, values),
-  };
-  try {
-    return colouredRunOf(system, path);
-  } finally {
-    system.semantics = semantics;
+function tracked(simulation: Simulation, run: ColouredRun, onEvent?: () => void): History {
+  const tracker = new Tracker(simulation);
+  const events = run.events.map((event, index) => {
+    onEvent?.();
+    return tracker.add(event, run.control.events[index], index);
+  });
+  return { events };
+}
+
+function those<Item>(items: readonly Item[], passes: (item: Item, index: number) => boolean): readonly Item[] {
+  if (items.length > 0 && items.every(passes)) return items;
+  return items.some(passes) ? items.filter(passes).slice() : NONE;
+}
+
+function without(events: readonly number[], others: readonly number[]): readonly number[] {
+  if (events.length === 0) return NONE;
+  const excluded = new Set(others);
+  return those(events, (event) => !excluded.has(event));
+}
+
+/** Takes the events of one run in their order. */
+class Tracker {
+  private readonly system: Simulation["system"];
+  private readonly narrate: ReturnType<Simulation["narrator"]>;
+  /** Per variable, whether branches can race for it. */
+  private readonly isShared: readonly boolean[];
+  private readonly resources = new Map<string, Shared>();
+  /** Per event its instance, and per choice how often it has been made. */
+  private readonly instances: (number | undefined)[] = [];
+  private readonly turns: Int32Array;
+  /** The events that nothing has come after yet, and those for which the scenario's next step waits. */
+  private readonly latest = new Set<number>();
+  private awaited: number[] = [];
+
+  constructor(simulation: Simulation) {
+    const { variables, skeleton } = (this.system = simulation.system).net;
+    this.narrate = simulation.narrator();
+    this.isShared = variables.map(({ name, unordered }) => !unordered && !name.startsWith("("));
+    this.turns = new Int32Array(skeleton.places.length + 1);
+  }
+
+  /** @param control The same event by its control tokens alone. */
+  add(event: ColouredEvent, control: RunEvent, index: number): TrackedEvent {
+    const { system, instances, turns, latest } = this;
+    const { action, origin, alternatives, writers } = event;
+    const words = this.narrate(event, index);
+    const { label, time, says, after, instance, isFinal, isReply, isDecision } = words;
+    instances.push(instance);
+    // Instances that use one part of the net in turn do not cause each other.
+    const own = (earlier: readonly number[]): readonly number[] =>
+      those(earlier, (each) => instances[each] === instance);
+    const { reads } = system.net.inscriptions[action];
+    const needed = [...control.causes, ...writers.filter((_, read) => !this.isShared[reads[read]])];
+    const causes = after === undefined ? own(event.causes) : [...own(event.causes), after];
+    const isScenario = action === system.environment && label !== undefined;
+    const weak = isScenario ? this.awaited : isFinal ? [...latest] : own(control.weakCauses);
+    if (isScenario) this.awaited = [];
+    if (isScenario || isReply) this.awaited.push(index);
+    for (const cause of causes) latest.delete(cause);
+    latest.add(index);
+    const choice = choiceOf(system, action);
+    return {
+      action,
+      origin,
+      causes,
+      weakCauses: without(weak, causes),
+      alternatives: alternatives.length > 0 ? alternatives : isDecision ? [action] : NONE,
+      label: label ?? displayName(origin),
+      time,
+      step: action,
+      slot: ++turns[choice] * turns.length + choice,
+      accesses: this.accessesOf(action, words),
+      sources: event.causes.length === control.causes.length ? NONE : without(own(event.causes), needed),
+      follows: without(own(event.weakCauses), weak),
+      says,
+      isMinor: label === undefined,
+      instead: this.passedOver(event),
+      instance,
+    };
+  }
+
+  private accessesOf(transition: number, { instance, label }: Narration): readonly Access[] {
+    const { inscriptions, variables } = this.system.net;
+    const { reads, writes } = inscriptions[transition];
+    const access = (variable: number): Access => ({
+      resource: cached(this.resources, `${variable} ${instance}`, () => ({ name: variables[variable].name })),
+      writes: writes.includes(variable),
+    });
+    const used = [...without(reads, writes), ...(label === undefined ? NONE : writes)];
+    const shared = those(used, (variable) => this.isShared[variable]);
+    return shared.length === 0 ? NONE : shared.map(access);
+  }
+
+  private passedOver({ alternatives, origin }: ColouredEvent): readonly string[] {
+    if (alternatives.length === 0) return NONE;
+    const rivals = alternatives.map((rival) => this.system.net.skeleton.transitions[rival]);
+    const names = unique(rivals.flatMap((rival) => (rival.silent ? [] : displayName(rival.origin))));
+    return those(names, (name) => name !== displayName(origin));
   }
 }

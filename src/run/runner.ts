@@ -1,17 +1,15 @@
 import { indicesWhere } from "../core/arrays.js";
-import { Budget, withinBudget } from "../core/budget.js";
-import { InputError } from "../core/errors.js";
+import { Budget, withinBudget, type OutOfBudget } from "../core/budget.js";
 import type { History } from "../core/history.js";
 import { counted, grouped, listed } from "../core/wording.js";
 import { conflictsAmong } from "../explain/causality/conflicts.js";
-import { otherOrder } from "../explain/causality/other-order.js";
 import { outlineOf } from "../explain/causality/outline.js";
 import { preemptionsIn } from "../explain/causality/preemption.js";
-import { findRaces, raceKey, type Race } from "../explain/causality/races.js";
+import type { Race } from "../explain/causality/races.js";
 import { causalPast, eventsNamed, rootCauses } from "../explain/causality/why.js";
-import { outcomeKey, type RaceElsewhere, type ReportedEvent, type ReportedRace, type RunResult } from "./result.js";
+import { RaceReport } from "./race-report.js";
+import type { ReportedEvent, RunResult, Why } from "./result.js";
 import type { Played, Runnable } from "./runnable.js";
-import { Outgrown } from "./simulation.js";
 
 export interface RunnerOptions {
   /** Picks a schedule at random, and the numbers that an Orc program draws. */
@@ -40,73 +38,41 @@ export interface Examined {
   readonly states: number;
 }
 
+/** The events that a result lists, and the id there of each event of the run. */
+interface Listing {
+  readonly history: History;
+  idOf(event: number): number;
+}
+
 /** Runs a program once, finds its races and replays them, and does what else the options ask for. */
 export async function examine(runnable: Runnable, options: RunnerOptions, budget: Budget): Promise<Examined> {
+  const { findsRaces = true } = options;
   const played = await runnable.play(
     options.seed,
     options.all ? budget.slice(budget.secondsLeft * SHARE_OF_ONE_RUN) : budget,
   );
   const notes = [...played.notes];
-  const { isShown } = played;
-  const found: Race[] = [];
-  const own = played.stopped?.stoppedBy === "time" ? new Budget({ timeout: SECONDS_AFTER_THE_END }) : budget;
-  let stopped =
-    options.findsRaces === false ? undefined : await withinBudget(() => findRaces(played.history, found, own));
-
-  // The races that bear on an event may be other instances than the first of their kind.
-  const behind: Race[] = [];
-  const symptom = options.why === undefined ? undefined : symptomOf(played, String(options.why), notes);
-  const past = symptom === undefined ? undefined : causalPast(played.history, symptom);
-  if (past)
-    stopped ??= await withinBudget(() => findRaces(played.history, behind, own, (a, b) => past[a] + past[b] > 0));
-  const keyOf = (race: Race, { events }: History = played.history): string =>
-    raceKey(race.resource.replace(/\(\d+\)$/, ""), events[race.events[0]].origin.id, events[race.events[1]].origin.id);
-  const chosen = [...new Map([...found, ...behind].map((race) => [keyOf(race), race])).values()];
-  const races: ReportedRace[] = chosen.map((race) => ({
-    ...race,
-    ...described(race, played.history),
-    changesOutcome: null,
-  }));
-  if (!played.isPartial)
-    stopped ??= await withinBudget(async () => {
-      for (const [index, race] of chosen.entries())
-        races[index] = { ...races[index], ...(await replayed(played, race, budget)) };
-      return undefined;
-    });
-
-  const racing = new Set(races.flatMap((race) => race.events));
-  const outline = isShown && outlineOf(played.history, (event) => isShown(event) || racing.has(event));
-  const history = outline ?? played.history;
-  const ids = new Map(outline?.kept.map((event, id) => [event, id]));
-  const idOf = (event: number): number => ids.get(event) ?? event;
-  const renumbered = <Each extends Race>(race: Each): Each => ({
-    ...race,
-    events: [idOf(race.events[0]), idOf(race.events[1])],
+  const report = new RaceReport(played);
+  const looking = played.stopped?.stoppedBy === "time" ? new Budget({ timeout: SECONDS_AFTER_THE_END }) : budget;
+  let symptom: number | undefined;
+  let stopped: OutOfBudget | undefined = await withinBudget(async () => {
+    if (options.why !== undefined) symptom = symptomOf(played, String(options.why), notes, looking);
+    if (findsRaces) await report.find(looking);
+    if (symptom !== undefined) await report.findBehind(symptom, looking);
+    if (!played.isPartial) await report.replay(budget);
+    return undefined;
   });
-  const why = symptom !== undefined && {
-    event: idOf(symptom),
-    label: played.history.events[symptom].label,
-    steps: rootCauses(history, idOf(symptom), behind.map(renumbered)),
-    races: indicesWhere(chosen, (race) => behind.includes(race)),
-    past: indicesWhere(causalPast(history, idOf(symptom)), (isPast, event) => isPast === 1 && event !== idOf(symptom)),
-  };
+  const listing = listingOf(played, report.races);
+  const why = symptom !== undefined && whyOf(symptom, report, listing);
 
-  const known = new Set(chosen.map((race) => keyOf(race)));
-  const racesElsewhere: RaceElsewhere[] = [];
-  const inspect = async (other: History): Promise<void> => {
-    const others: Race[] = [];
-    if (options.findsRaces !== false) await findRaces(other, others, budget);
-    for (const race of others.filter((each) => !known.has(keyOf(each, other)))) {
-      known.add(keyOf(race, other));
-      racesElsewhere.push(described(race, other));
-    }
-  };
+  const inspect = async (other: History): Promise<void> => (findsRaces ? report.findIn(other, budget) : undefined);
   const all = options.all ? await runnable.explore({ reduces: options.reduce !== false, inspect }, budget) : undefined;
   stopped = (all ?? played).stopped ?? stopped;
   if (played.isPartial)
     notes.push(`The events are only the beginning of the run, which had ${counted(played.steps, "step")}.`);
   if (all && all.outcomes.length > all.histories.length && !stopped)
     notes.push(`The conflicts are those between the first ${grouped(all.histories.length)} outcomes.`);
+  const { races, elsewhere: racesElsewhere } = report;
   const isViolated = options.races === true && races.length + racesElsewhere.length > 0;
   const isOpen = options.races === true && played.isPartial;
   const verdict = isViolated ? "violated" : stopped || isOpen ? "unknown" : options.races ? "holds" : undefined;
@@ -114,42 +80,56 @@ export async function examine(runnable: Runnable, options: RunnerOptions, budget
     result: {
       lines: played.lines,
       outcome: played.outcome,
-      races: races.map(renumbered),
+      races: races.map((race) => renumbered(race, listing)),
       ...(why && { why }),
       ...(all && { outcomes: all.outcomes, conflicts: conflictsAmong(all.histories), racesElsewhere }),
       ...(verdict && { verdict }),
       ...((stopped || isOpen) && { stoppedBy: stopped?.stoppedBy ?? "bound" }),
-      notes: [...new Set([...(stopped ? [stopped.message] : []), ...notes, ...(all?.notes ?? [])])],
+      notes: [...new Set([...(stopped ? [stopped.message] : []), ...notes, ...report.notes, ...(all?.notes ?? [])])],
     },
-    history,
+    history: listing.history,
     states: all?.states ?? played.steps,
   };
 }
 
-function described({ resource, events: pair }: Race, { events }: History): RaceElsewhere {
-  return { resource, accesses: pair.map((event) => ({ label: events[event].label, line: events[event].origin.line })) };
+/** An event that is not shown is listed all the same if it races. */
+function listingOf({ history, isShown }: Played, races: readonly Race[]): Listing {
+  if (!isShown) return { history, idOf: (event) => event };
+  const racing = new Set(races.flatMap((race) => race.events));
+  const outline = outlineOf(history, (event) => isShown(event) || racing.has(event));
+  const ids = new Int32Array(history.events.length);
+  outline.kept.forEach((event, id) => (ids[event] = id));
+  return { history: outline, idOf: (event) => ids[event] };
+}
+
+function renumbered<Each extends Race>(race: Each, { idOf }: Listing): Each {
+  return { ...race, events: [idOf(race.events[0]), idOf(race.events[1])] };
+}
+
+function whyOf(symptom: number, { behind, races }: RaceReport, listing: Listing): Why {
+  const { history, idOf } = listing;
+  const event = idOf(symptom);
+  const pairs = new Set(behind.map((race) => race.events));
+  return {
+    event,
+    label: history.events[event].label,
+    steps: rootCauses(
+      history,
+      event,
+      behind.map((race) => renumbered(race, listing)),
+    ),
+    races: indicesWhere(races, (race) => pairs.has(race.events)),
+    past: indicesWhere(causalPast(history, event), (isPast, other) => isPast === 1 && other !== event),
+  };
 }
 
 /** Ids count the events that are shown. */
-function symptomOf({ history, isShown }: Played, name: string, notes: string[]): number {
+function symptomOf({ history, isShown }: Played, name: string, notes: string[], budget: Budget): number {
   const shown = isShown && outlineOf(history, isShown);
-  const [first, ...others] = eventsNamed(shown ?? history, name);
+  const [first, ...others] = eventsNamed(shown ?? history, name, budget);
   if (others.length > 0)
     notes.push(`"${name}" also fits ${others.length > 1 ? "the events" : "event"} ${listed(others.map(String))}.`);
   return shown ? shown.kept[first] : first;
-}
-
-async function replayed(played: Played, race: Race, budget: Budget): Promise<Partial<ReportedRace>> {
-  const other = await otherOrder(played.history, race, played.replay, budget).catch((error: unknown) => {
-    // The other order may need what this run did not: a stub, or a larger net.
-    if (error instanceof InputError || error instanceof Outgrown) return undefined;
-    throw error;
-  });
-  if (!other) return {};
-  const { ending, takesDelay } = other;
-  const changesOutcome =
-    outcomeKey(ending.outcome) !== outcomeKey(played.outcome) || outcomeKey(ending.lines) !== outcomeKey(played.lines);
-  return { changesOutcome, otherOrder: { ...ending, takesDelay } };
 }
 
 export function* reportedEvents(history: History): Generator<ReportedEvent> {

@@ -1,4 +1,3 @@
-import type { Terms } from "../logic/term.js";
 import type { ColouredNet, Semantics } from "../net/coloured/coloured-net.js";
 import type { ColouredEvent } from "../net/coloured/coloured-run.js";
 import { ColouredSystem } from "../net/coloured/coloured-system.js";
@@ -30,11 +29,6 @@ export class DrivenSystem<Action> extends ColouredSystem<Action | undefined> {
     this.control.forbidden = undefined;
     return count > 0 ? count : super.enabled(into);
   }
-
-  /** As `enabled`, but the environment does not wait for the others, as if they were slow. */
-  enabledHastily(into: Int32Array): number {
-    return super.enabled(into);
-  }
 }
 
 /** An event in words. One without a label is left out of the run, and its causes pass to what it caused. */
@@ -57,7 +51,6 @@ export interface Narration {
 /** A process with a scenario, ready to run. */
 export interface Simulation {
   readonly system: DrivenSystem<unknown>;
-  readonly terms: Terms;
   /** What the control tokens alone make steps depend on, if less than the arcs suggest. */
   controlDependencies?(): NetDependencies;
   /** Of the system's current state. */
@@ -81,17 +74,3 @@ export class Outgrown extends Error {}
 
 /** Times that the clock may advance with no step of the scenario between. */
 export const MOST_ADVANCES = 10_000;
-
-const BYTES_A_TERM = 400;
-
-/** Gives a function that estimates the memory of a growing table of terms, long texts included. */
-export function termMeter(terms: Terms): () => number {
-  let [counted, bytes] = [0, 0];
-  return () => {
-    for (; counted < terms.size; counted++) {
-      const value = terms.valueOf(counted);
-      bytes += BYTES_A_TERM + (typeof value === "string" ? 2 * value.length : 0);
-    }
-    return bytes;
-  };
-}

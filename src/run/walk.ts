@@ -1,49 +1,77 @@
-import { Successors } from "../core/transition-system.js";
+import { cached } from "../core/arrays.js";
+import { AgendaGame, type Turn } from "../net/agenda-game.js";
 import type { Binding } from "../net/coloured/coloured-net.js";
 import type { Simulation } from "./simulation.js";
 
-/** Takes a simulation from its start through one step after the other. A simulation bears one walk at a time. */
+/**
+ * Takes a simulation from its start through one step after the other. It changes the system's marking and values in
+ * place, so a simulation bears one walk at a time.
+ */
 export class Walk {
-  readonly path: number[] = [];
-  /** What the environment wrote, each time. It depends on the whole state, so a replay of the path needs it. */
-  readonly acts: Binding[] = [];
-  private readonly next = new Successors();
-  private readonly transitions: Int32Array;
+  /** Per step, the values that it wrote. */
+  readonly written: Binding[] = [];
+  private readonly game: AgendaGame;
+  /** Per variable, the transitions that have their tokens but were found blocked by their data. */
+  private readonly blocked = new Map<number, number[]>();
+  /** Those of the transition that `next` has named. */
+  private bindings: readonly Binding[] = [];
 
-  constructor(readonly simulation: Simulation) {
-    this.transitions = new Int32Array(simulation.system.groups);
-    simulation.system.start(this.next);
-    this.enter(0);
+  constructor(
+    readonly simulation: Simulation,
+    turnOf: Turn = () => 0,
+  ) {
+    const { control, values, semantics, environment } = simulation.system;
+    control.load(control.initial);
+    values.set(semantics.initial);
+    this.game = new AgendaGame(control.structure, control.marking, (transition, now) =>
+      transition === environment ? Infinity : turnOf(transition, now),
+    );
   }
 
-  /** The environment is enabled only if nothing else is. The result lasts until the next call. */
-  enabled(): Int32Array {
-    return this.transitions.subarray(0, this.simulation.system.enabled(this.transitions));
+  get path(): readonly number[] {
+    return this.game.path;
   }
 
-  /** Fires the environment whether or not other steps are enabled. False if it has nothing to do. */
+  /** The step whose turn it is. That is the environment only if nothing else can happen. */
+  next(): number | undefined {
+    const { semantics, values, net, environment } = this.simulation.system;
+    for (let transition; (transition = this.game.next()) !== undefined; this.game.setAside(transition)) {
+      this.bindings = semantics.bindings(transition, values);
+      if (this.bindings.length > 0) return transition;
+      if (transition === environment) return undefined;
+      for (const variable of net.inscriptions[transition].reads)
+        cached(this.blocked, variable, () => []).push(transition);
+    }
+    return undefined;
+  }
+
+  /** Takes the step that `next` has just named. */
+  fire(transition: number, binding = this.bindings[0]): void {
+    const { values, net } = this.simulation.system;
+    net.inscriptions[transition].writes.forEach((variable, index) => {
+      if (values[variable] === binding[index]) return;
+      values[variable] = binding[index];
+      this.blocked.get(variable)?.forEach((reader) => this.game.offer(reader));
+      this.blocked.delete(variable);
+    });
+    this.written.push(binding);
+    this.game.fire(transition);
+  }
+
+  /** Takes a step by the label of a search, out of turn. False if its data blocks it. */
+  take(label: number): boolean {
+    const { system } = this.simulation;
+    const transition = system.transitionOf(label);
+    const binding = system.semantics.bindings(transition, system.values)[system.bindingOf(label)];
+    if (binding) this.fire(transition, binding);
+    return binding !== undefined;
+  }
+
+  /** Lets the environment act although other steps could, as if those were slow. False if it has nothing to do. */
   hurry(): boolean {
-    const { system } = this.simulation;
-    const canAct = this.transitions.subarray(0, system.enabledHastily(this.transitions)).includes(system.environment);
-    if (canAct) this.fire(system.environment);
-    return canAct;
-  }
-
-  /** `enabled` must have been called in the current state. */
-  fire(label: number): void {
-    const { system } = this.simulation;
-    const [transition, binding] = [system.transitionOf(label), system.bindingOf(label)];
-    this.next.count = 0;
-    system.fire(Int32Array.of(transition), 1, this.next);
-
-    this.enter(binding);
-    const isAct = transition === system.environment;
-    this.path.push(isAct ? transition : label);
-    if (isAct) this.acts.push(system.net.inscriptions[transition].writes.map((each) => system.values[each]));
-  }
-
-  private enter(successor: number): void {
-    const { words, starts } = this.next;
-    this.simulation.system.enter(words, starts[successor], starts[successor + 1]);
+    // A condition may look at the clock.
+    for (const transitions of this.blocked.values()) for (const transition of transitions) this.game.offer(transition);
+    this.blocked.clear();
+    return this.take(this.simulation.system.environment);
   }
 }

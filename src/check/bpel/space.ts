@@ -10,6 +10,7 @@ import { earliestFirst } from "../../search/earliest-first.js";
 /** A BPEL process with its data left open, prepared for searches. */
 export class BpelSpace extends NetSpace {
   private choices: (readonly number[])[] | undefined;
+  private entries: Set<number> | undefined;
   private fewer: NetDependencies | undefined;
 
   constructor(
@@ -18,6 +19,11 @@ export class BpelSpace extends NetSpace {
     reduces?: boolean,
   ) {
     super(control.skeleton, budget, reduces);
+  }
+
+  /** The places from which activities start. */
+  get entryPlaces(): ReadonlySet<number> {
+    return (this.entries ??= new Set([...this.control.entries.values()].flat()));
   }
 
   step(transition: number): BpelStep | undefined {

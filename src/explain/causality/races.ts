@@ -5,6 +5,9 @@ import { Precedence } from "./precedence.js";
 
 /** A shorter list is copied to grow, since pushing would leave room for 16 more in each. */
 const FEW = 8;
+/** An access is held against the latest writes, and the latest reads before them, of so many places. */
+const MOST_PLACES = 50;
+export const MOST_RACES = 1_000;
 
 /** Two concurrent accesses, of which one at least is a write, in the order in which they happened. */
 export interface Race {
@@ -45,22 +48,35 @@ export async function findRaces(
 
   for (let event = 0, work = 0; event < events.length; event++) {
     for (const access of events[event].accesses) {
-      // The writes stand first, as their complements.
+      // The writes stand first, the latest first, as their complements.
       const visits = recent.get(access.resource) ?? [];
       for (const visit of visits) {
         if (visit >= 0 && !access.writes) break;
         examine(visit < 0 ? ~visit : visit, event, access);
+        if (races.length >= MOST_RACES) return;
         if (++work % 64 === 0 && budget.check()) await budget.breathe(event);
       }
-      if (access.writes) {
-        const placeOf = (visit: number): string =>
-          visit < 0 ? events[~visit].origin.id : `read ${events[visit].origin.id}`;
-        const last = new Map([...visits, ~event].map((visit) => [placeOf(visit), visit]));
-        recent.set(access.resource, [...last.values()].sort((a, b) => a - b).slice());
-      } else if (visits.length < FEW) recent.set(access.resource, visits.concat(event));
+      if (access.writes) recent.set(access.resource, lastOfEachPlace(events, visits, event));
+      else if (visits.length < FEW) recent.set(access.resource, visits.concat(event));
       else visits.push(event);
     }
   }
+}
+
+/** The visits that still count after a write. One that is dropped came before that write, or races with it. */
+function lastOfEachPlace(events: History["events"], visits: readonly number[], write: number): number[] {
+  const writes = new Map([[events[write].origin.id, ~write]]);
+  const reads = new Map<string, number>();
+  for (const visit of visits) {
+    if (visit >= 0 || writes.size === MOST_PLACES) break;
+    const { id } = events[~visit].origin;
+    if (!writes.has(id)) writes.set(id, visit);
+  }
+  for (let at = visits.length - 1; at >= 0 && visits[at] >= 0 && reads.size < MOST_PLACES; at--) {
+    const { id } = events[visits[at]].origin;
+    if (!reads.has(id)) reads.set(id, visits[at]);
+  }
+  return [...writes.values()].concat([...reads.values()].reverse());
 }
 
 /** The same for a race in either order. */

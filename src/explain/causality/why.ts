@@ -1,4 +1,5 @@
-import { indicesWhere } from "../../core/arrays.js";
+import { lists } from "../../core/arrays.js";
+import type { Budget } from "../../core/budget.js";
 import { didYouMean, InputError } from "../../core/errors.js";
 import type { History, TrackedEvent } from "../../core/history.js";
 import { counted } from "../../core/wording.js";
@@ -13,13 +14,17 @@ const MOST_OF_A_KIND = 6;
 const MOST_SUGGESTED = 5_000;
 
 /** The events that a number, a label, a line of output or a part of a label names. There is one at least. */
-export function eventsNamed({ events }: History, name: string): number[] {
+export function eventsNamed({ events }: History, name: string, budget: Budget): number[] {
   if (/^\d+$/.test(name) && Number(name) < events.length) return [Number(name)];
-  const isExact = ({ says, label }: TrackedEvent): boolean => says === name || says === `"${name}"` || label === name;
-  let found = indicesWhere(events, isExact);
-  const lowered = name.toLowerCase();
-  const isPart = ({ says, label }: TrackedEvent): boolean => `${label}\n${says ?? ""}`.toLowerCase().includes(lowered);
-  if (found.length === 0 && !/^\d*$/.test(name)) found = indicesWhere(events, isPart);
+  const [exact, partial] = lists(2);
+  const lowered = /^\d*$/.test(name) ? undefined : name.toLowerCase();
+  events.forEach(({ says, label }, event) => {
+    budget.check();
+    if (says === name || says === `"${name}"` || label === name) exact.push(event);
+    else if (lowered && exact.length === 0 && `${label}\n${says ?? ""}`.toLowerCase().includes(lowered))
+      partial.push(event);
+  });
+  const found = exact.length > 0 ? exact : partial;
   if (found.length > 0)
     return found.some((event) => !events[event].isMinor) ? found.filter((event) => !events[event].isMinor) : found;
   const words = events.slice(0, MOST_SUGGESTED).flatMap(({ label }) => label.match(/[\p{L}\p{N}_]+/gu) ?? []);

@@ -12,7 +12,7 @@ export function constantRounds({ first, last }: ForEach): number | undefined {
 }
 
 /** The fault that constant bounds raise whatever the data is. */
-function certainFault(loop: ForEach): StandardFault | undefined {
+export function certainFault(loop: ForEach): StandardFault | undefined {
   const [first, last, branches] = [loop.first, loop.last, loop.branches].map((xpath) => xpath && constantIn(xpath));
   if ([first, last, branches].some((value) => value !== undefined && !isCount(Number(value))))
     return "invalidExpressionValue";

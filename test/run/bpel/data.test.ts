@@ -50,7 +50,7 @@ test("XPath 2.0 is evaluated as such, in virtual time", async () => {
 test("a value that keeps growing ends the run", async () => {
   const doubling = replying(log("a"), `<while><condition>true()</condition>${log("$out.s")}</while>`);
   const result = await run(doubling, { scenario: { steps: [{ send: "start", input: 1 }] }, memory: 20 });
-  expect(result).toMatchObject({ verdict: "unknown", stoppedBy: "memory" });
+  expect(result).toMatchObject({ verdict: "unknown", stoppedBy: "bound" });
 });
 
 test("an assign that fails changes nothing", async () => {
