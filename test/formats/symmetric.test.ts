@@ -79,7 +79,7 @@ test.each([
   [x.transition("p", e), /a condition is needed/],
   [x.transition("p", x.op("equality", e)), /takes 2 operands, but has 1/],
   [x.transition("p", x.op("equality", e, x.integer(1, 1, 3))), /two sorts/],
-  [x.transition("p", x.op("contains", a, b)), /operator <contains>/],
+  [x.transition("p", x.op("listlength", a)), /operator <listlength>/],
 ])("refuses %s", async (node, message) => {
   expect(await refusal(() => read([node]))).toMatchObject({
     message: expect.stringMatching(message),

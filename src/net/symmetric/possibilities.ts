@@ -1,9 +1,13 @@
 import { cached, lists } from "../../core/arrays.js";
 import { type Budget, OutOfBudget } from "../../core/budget.js";
+import { InputError } from "../../core/errors.js";
+import { displayName } from "../../core/origin.js";
+import type { NetNode } from "../net.js";
 import { Binder } from "./binder.js";
 import { ColourSet } from "./colour-set.js";
-import type { SymmetricNet } from "./symmetric-net.js";
-import { type Bag, type Binding, breadthOf, visitTokens } from "./terms.js";
+import { Naming } from "./naming.js";
+import type { SymmetricNet, SymmetricTransition } from "./symmetric-net.js";
+import { type Bag, type Binding, breadthOf, valueOf, visitTokens } from "./terms.js";
 
 /** What the unfolded net takes in memory, measured with its names. */
 const BYTES_PER_NODE = 400;
@@ -87,7 +91,8 @@ export class Possibilities {
   }
 
   private consider(transition: number, binding: Binding): void {
-    const { arcs } = this.net.transitions[transition];
+    const owner = this.net.transitions[transition];
+    const { arcs } = owner;
     this.spend(BYTES_PER_NODE);
     let taken = 0;
     for (const { kind, place, bag } of arcs) {
@@ -100,18 +105,31 @@ export class Possibilities {
         if (!rowOf.has(colour)) missing = colour;
       });
       if (missing < 0) continue;
+      if (Number.isNaN(missing)) return;
       cached(this.parked[place], missing, () => []).push({ transition, slots: Array.from(binding) });
       return;
+    }
+    if (Number.isNaN(valueOf(owner.guard, binding))) {
+      throw this.noValue(owner, binding, "has a guard that divides by zero or leaves the range of its numbers");
     }
     this.spend(taken * BYTES_PER_ARC);
     const found = this.bindings[transition];
     found.count++;
     for (const colour of binding) found.slots.push(colour);
-    for (const { kind, place, bag } of arcs) if (kind === "output") this.put(place, bag, binding);
+    for (const { kind, place, bag } of arcs) if (kind === "output") this.put(place, bag, binding, owner);
   }
 
-  private put(place: number, bag: Bag, binding: Binding): void {
+  private put(place: number, bag: Bag, binding: Binding, owner?: SymmetricTransition): void {
     visitTokens(bag, binding, 1, (colour) => {
+      if (Number.isNaN(colour)) {
+        const target = this.net.places[place];
+        const fault = `${owner ? `would put on "${target.id}"` : "starts with"} a number outside its range`;
+        throw this.noValue(
+          owner ?? { ...target, variables: [] },
+          binding,
+          `${fault}, a negative count or a division by zero`,
+        );
+      }
       this.spend(BYTES_PER_ARC);
       if (!this.sets[place].add(colour)) return;
       this.spend(BYTES_PER_NODE);
@@ -120,6 +138,12 @@ export class Possibilities {
       if (waiters) this.woken.push(waiters);
       this.parked[place].delete(colour);
     });
+  }
+
+  private noValue(node: NetNode & Pick<SymmetricTransition, "variables">, binding: Binding, fault: string): InputError {
+    const { origin } = new Naming(this.net).node(node, node.variables, binding);
+    const { id, line, column } = origin;
+    return new InputError(`"${displayName(origin)}" ${fault}.`, { line, column, element: id });
   }
 
   private afford(bytes: number): void {

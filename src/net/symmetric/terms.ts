@@ -22,11 +22,23 @@ export interface Comparison {
   readonly right: Scalar;
 }
 
+/** Division rounds down, so a remainder has the sign of the divisor. */
+export interface Calculation {
+  readonly op: "+" | "-" | "*" | "div" | "mod";
+  readonly first: Scalar;
+  readonly second: Scalar;
+}
+
 /** A colour of a basic sort. Truth values are 0 and 1, and negations are pushed into the comparisons. */
 export type Scalar =
   | Constant
   | Slot
   | Comparison
+  | Calculation
+  /** The operand, which has no value unless it is one of `size` colours. */
+  | { readonly op: "within"; readonly operand: Scalar; readonly size: number }
+  /** The tokens of a bag, or only those of the colour in `only`. */
+  | { readonly op: "count"; readonly bag: Bag; readonly only?: Bag }
   | { readonly op: "and" | "or"; readonly operands: readonly Scalar[] }
   /** The part of a partition that holds the operand. */
   | { readonly op: "lookup"; readonly operand: Scalar; readonly table: readonly number[] };
@@ -36,6 +48,7 @@ export type Bag =
   | { readonly op: "one"; readonly parts: readonly Scalar[]; readonly sort: Sort }
   | { readonly op: "all"; readonly sort: Sort; readonly size: number }
   | { readonly op: "times"; readonly count: number; readonly operand: Bag }
+  | { readonly op: "scaled"; readonly factor: Scalar; readonly operand: Bag }
   | { readonly op: "add"; readonly operands: readonly Bag[] }
   /** No count falls below zero. */
   | { readonly op: "subtract"; readonly left: Bag; readonly right: Bag }
@@ -46,6 +59,22 @@ export const EMPTY: Bag = { op: "add", operands: [] };
 
 export function constant(value: number): Constant {
   return { op: "constant", value };
+}
+
+export function calculated(op: Calculation["op"], first: Scalar, second: Scalar): Scalar {
+  const value = first.op === "constant" && second.op === "constant" ? resultOf(op, first.value, second.value) : NaN;
+  return Number.isNaN(value) ? { op, first, second } : constant(value);
+}
+
+function resultOf(op: Calculation["op"], first: number, second: number): number {
+  let result: number;
+  if (op === "div" || op === "mod") {
+    const rest = first % second;
+    const roundsDown = rest !== 0 && rest < 0 !== second < 0;
+    result = op === "mod" ? rest + (roundsDown ? second : 0) : (first - rest) / second - Number(roundsDown);
+  } else result = op === "+" ? first + second : op === "-" ? first - second : first * second;
+  // Adding zero turns -0 into 0.
+  return Number.isSafeInteger(result) ? result + 0 : NaN;
 }
 
 export function negated(term: Scalar): Scalar {
@@ -64,7 +93,7 @@ export function negated(term: Scalar): Scalar {
   }
 }
 
-/** The term's value, or NaN if that hangs on a slot that is open. */
+/** The term's value, or NaN if that hangs on a slot that is open or on a calculation that has no result. */
 export function valueOf(term: Scalar, binding: Binding): number {
   switch (term.op) {
     case "constant":
@@ -73,6 +102,18 @@ export function valueOf(term: Scalar, binding: Binding): number {
       return term.shift === 0 ? binding[term.slot] : (binding[term.slot] + term.shift) % term.size;
     case "lookup":
       return term.table[valueOf(term.operand, binding)] ?? NaN;
+    case "+":
+    case "-":
+    case "*":
+    case "div":
+    case "mod":
+      return resultOf(term.op, valueOf(term.first, binding), valueOf(term.second, binding));
+    case "within": {
+      const value = valueOf(term.operand, binding);
+      return value >= 0 && value < term.size ? value : NaN;
+    }
+    case "count":
+      return countOf(term.bag, term.only, binding);
     case "and":
     case "or": {
       const decisive = term.op === "or" ? 1 : 0;
@@ -93,6 +134,17 @@ export function valueOf(term: Scalar, binding: Binding): number {
   }
 }
 
+function countOf(bag: Bag, only: Bag | undefined, binding: Binding): number {
+  let wanted: number | undefined;
+  if (only) visitTokens(only, binding, 1, (colour) => (wanted = colour));
+  let sum = Number.isNaN(wanted) ? NaN : 0;
+  visitTokens(bag, binding, 1, (colour, count) => {
+    if (Number.isNaN(colour)) sum = NaN;
+    else if (!only || colour === wanted) sum += count;
+  });
+  return Number.isSafeInteger(sum) ? sum : NaN;
+}
+
 /** What the slot must hold for the term to be `value`. */
 export function solved({ shift, size }: Slot, value: number): number {
   return value >= shift ? value - shift : value - shift + size;
@@ -100,7 +152,10 @@ export function solved({ shift, size }: Slot, value: number): number {
 
 export type TokenVisitor = (colour: number, count: number) => void;
 
-/** Visits the tokens of a bag under a full binding. A colour may come several times, but never with a count of 0. */
+/**
+ * Visits the tokens of a bag. A colour may come several times, but never with a count of 0.
+ * The colour NaN comes if a colour or a count has no value, or a count is negative.
+ */
 export function visitTokens(bag: Bag, binding: Binding, times: number, visit: TokenVisitor): void {
   switch (bag.op) {
     case "one": {
@@ -117,6 +172,12 @@ export function visitTokens(bag: Bag, binding: Binding, times: number, visit: To
     case "times":
       if (bag.count > 0) visitTokens(bag.operand, binding, times * bag.count, visit);
       return;
+    case "scaled": {
+      const count = valueOf(bag.factor, binding);
+      if (count > 0) visitTokens(bag.operand, binding, times * count, visit);
+      else if (count !== 0) visit(NaN, times);
+      return;
+    }
     case "add":
       for (const operand of bag.operands) visitTokens(operand, binding, times, visit);
       return;
@@ -124,6 +185,7 @@ export function visitTokens(bag: Bag, binding: Binding, times: number, visit: To
       const counts = new Map<number, number>();
       visitTokens(bag.left, binding, 1, (colour, count) => counts.set(colour, (counts.get(colour) ?? 0) + count));
       visitTokens(bag.right, binding, 1, (colour, count) => counts.set(colour, (counts.get(colour) ?? 0) - count));
+      if (counts.has(NaN)) return visit(NaN, times);
       for (const [colour, count] of counts) if (count > 0) visit(colour, count * times);
       return;
     }
@@ -142,6 +204,7 @@ export function breadthOf(bag: Bag): number {
     case "all":
       return bag.size;
     case "times":
+    case "scaled":
       return breadthOf(bag.operand);
     case "add":
       return bag.operands.reduce((sum, operand) => sum + breadthOf(operand), 1);
@@ -163,6 +226,7 @@ export function sureTokens(bag: Bag): (readonly Scalar[])[] {
       return bag.count > 0 ? sureTokens(bag.operand) : [];
     case "add":
       return bag.operands.flatMap(sureTokens);
+    case "scaled":
     case "subtract":
       return [];
     case "pairs": {

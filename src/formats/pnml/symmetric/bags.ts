@@ -1,12 +1,18 @@
 import { indicesWhere } from "../../../core/arrays.js";
-import { counted } from "../../../core/wording.js";
+import type { InputError } from "../../../core/errors.js";
+import { counted, grouped } from "../../../core/wording.js";
 import { type BasicSort, labelOf, sizeOf, type Sort } from "../../../net/symmetric/sorts.js";
-import { type Bag, constant, EMPTY, type Scalar } from "../../../net/symmetric/terms.js";
+import { type Bag, breadthOf, constant, EMPTY, type Scalar } from "../../../net/symmetric/terms.js";
 import { parseCount } from "../../count.js";
-import { errorAt, requiredAttribute, type XmlElement } from "../../xml/element.js";
+import { errorAt, type XmlElement } from "../../xml/element.js";
+import { unsupported } from "../labels.js";
 import { isPartition } from "./declarations.js";
-import { converted, type ScalarReader, type Typed } from "./scalars.js";
+import type { ScalarReader } from "./scalars.js";
 import { operandsOf } from "./syntax.js";
+import { converted, type Typed } from "./typed.js";
+
+/** The bags that a guard counts are gone through for every binding that is tried. */
+const MAX_COUNTED_COLOURS = 10_000;
 
 /** A bag whose colours have the first `width` parts of the sort that was asked for. */
 interface Prefix {
@@ -19,6 +25,47 @@ export function readBag(element: XmlElement, sort: Sort, scalars: ScalarReader):
   const { bag, width } = readPrefix(element, sort, scalars);
   if (width === sort.length) return bag;
   throw errorAt(element, `These tokens have ${counted(width, "part")}, but those of the place have ${sort.length}.`);
+}
+
+/** Reads `<cardinality>` or `<cardinalityof>`. */
+export function readCount(element: XmlElement, scalars: ScalarReader): Scalar {
+  const [bag, only] = readCounted(element, element.name === "cardinality" ? 1 : 2, scalars);
+  if (only && only.op !== "one") throw errorAt(element, "<cardinalityof> takes a multiset and then one colour.");
+  return { op: "count", bag, only };
+}
+
+/** Whether the first bag has all the tokens of the second. */
+export function readContains(element: XmlElement, scalars: ScalarReader): Scalar {
+  const [whole, part] = readCounted(element, 2, scalars);
+  return { op: "=", left: { op: "count", bag: { op: "subtract", left: part, right: whole } }, right: constant(0) };
+}
+
+function readCounted(element: XmlElement, operands: number, scalars: ScalarReader): Bag[] {
+  // The work of reading and of counting would multiply with each level.
+  if (scalars.isCounting) throw unsupported(element, `a <${element.name}> within a multiset that is counted`);
+  scalars.isCounting = true;
+  const terms = operandsOf(element, operands);
+  const sort = sortOf(terms[0], scalars);
+  const bags = terms.map((term) => readBag(term, sort, scalars));
+  scalars.isCounting = false;
+  if (sizeOf(sort) > Number.MAX_SAFE_INTEGER || bags.some((bag) => breadthOf(bag) > MAX_COUNTED_COLOURS)) {
+    throw errorAt(element, `<${element.name}> takes multisets of up to ${grouped(MAX_COUNTED_COLOURS)} colours.`);
+  }
+  return bags;
+}
+
+/** The sort of a bag that stands on no arc or place, as its first colour tells it. */
+function sortOf(element: XmlElement, scalars: ScalarReader): Sort {
+  const { name } = element;
+  if (name === "all" || name === "empty") return scalars.declarations.sort(operandsOf(element, 1)[0]);
+  if (name === "add" || name === "subtract") return sortOf(operandsOf(element, 1, Infinity)[0], scalars);
+  if (name === "numberof" || name === "scalarproduct") return sortOf(operandsOf(element, 1, Infinity).at(-1)!, scalars);
+  if (name === "tuple" && element.children.length > 0) {
+    return operandsOf(element, 1, Infinity).flatMap((part) => sortOf(part, scalars));
+  }
+  const sort = scalars.colour(element).map((part) => part.sort);
+  if (sizeOf(sort) < Infinity) return sort;
+  throw errorAt(element, "A multiset that is counted must begin with a colour of a declared sort, not a calculation.");
 }
 
 function readPrefix(element: XmlElement, sort: Sort, scalars: ScalarReader): Prefix {
@@ -40,18 +87,24 @@ function readPrefix(element: XmlElement, sort: Sort, scalars: ScalarReader): Pre
       const [first, ...rest] = operandsOf(element, element.name === "numberof" ? 1 : 2, Infinity);
       // Some tools leave out a count of one.
       if (rest.length === 0) return sum([first]);
-      const count = countOf(first, scalars);
+      const factor = scalars.integer(first);
       const { bag, width } = sum(rest);
+      if (factor.op !== "constant") return { bag: { op: "scaled", factor, operand: bag }, width };
+      const count = parseCount(String(factor.value));
+      if (typeof count === "string") throw errorAt(first, `The number of tokens ${count}`);
       return { bag: count === 1 ? bag : { op: "times", count, operand: bag }, width };
     }
     case "all":
     case "empty": {
       const own = scalars.declarations.sort(operandsOf(element, 1)[0]);
-      own.forEach((basic, at) => fitted(element, { term: ANY_COLOUR, sort: basic }, sort[at]));
+      own.forEach((basic, at) => {
+        if (fitted(element, { term: ANY_COLOUR, sort: basic }, sort[at]) !== ANY_COLOUR)
+          throw misfit(element, basic, sort[at]);
+      });
       return { bag: element.name === "all" ? { op: "all", sort: own, size: sizeOf(own) } : EMPTY, width: own.length };
     }
     case "tuple":
-      return readTuple(element, sort, scalars);
+      return (element.children.length > 0 ? readTuple : readColour)(element, sort, scalars);
     default:
       return readColour(element, sort, scalars);
   }
@@ -62,17 +115,6 @@ const ANY_COLOUR: Scalar = { op: "slot", slot: 0, shift: 0, size: 1 };
 function commonWidth(element: XmlElement, [{ width }, ...others]: readonly Prefix[]): number {
   if (others.every((other) => other.width === width)) return width;
   throw errorAt(element, `The tokens in this <${element.name}> differ in their number of parts.`);
-}
-
-function countOf(element: XmlElement, scalars: ScalarReader): number {
-  if (element.name !== "numberconstant") {
-    // An unknown operator is named as such.
-    scalars.colour(element);
-    throw errorAt(element, `A number of tokens must be a <numberconstant>, not a <${element.name}>.`);
-  }
-  const count = parseCount(requiredAttribute(element, "value").trim());
-  if (typeof count === "string") throw errorAt(element, `The number of tokens ${count}`);
-  return count;
 }
 
 /** A tuple of bags is the bag of all tuples of their tokens. */
@@ -107,9 +149,17 @@ function readColour(element: XmlElement, sort: Sort, scalars: ScalarReader): Pre
 function fitted(element: XmlElement, part: Typed, wanted: BasicSort | undefined): Scalar {
   if (!wanted) throw errorAt(element, "These tokens have more parts than those of the place.");
   const term = converted(part, wanted);
-  if (!term) throw errorAt(element, `This is of the sort "${part.sort.name}", but the place needs "${wanted.name}".`);
-  if (term.op === "constant" && (term.value < 0 || term.value >= wanted.size)) {
+  if (!term) throw misfit(element, part.sort, wanted);
+  if (term.op !== "constant") {
+    const isSure = term === part.term && part.sort.size === wanted.size;
+    return isSure ? term : { op: "within", operand: term, size: wanted.size };
+  }
+  if (term.value < 0 || term.value >= wanted.size) {
     throw errorAt(element, `${labelOf(wanted, term.value)} lies outside the range ${wanted.name}.`);
   }
   return term;
+}
+
+function misfit(element: XmlElement, own: BasicSort, wanted: BasicSort): InputError {
+  return errorAt(element, `This is of the sort "${own.name}", but the place needs "${wanted.name}".`);
 }

@@ -44,6 +44,7 @@ export class Declarations {
   private readonly variables = new Map<XmlElement, Variable>();
   private readonly ranges = new Map<string, BasicSort>();
   private readonly reading = new Set<XmlElement>();
+  readonly hasNamedOperators: boolean;
 
   /** Each holder is the root, a net or a page. */
   constructor(holders: readonly XmlElement[]) {
@@ -56,6 +57,7 @@ export class Declarations {
         this.declare(this.colourElements, element);
       } else for (const part of element.children) pending.push(part);
     }
+    this.hasNamedOperators = pending.some(({ name }) => name === "namedoperator");
   }
 
   private declare(table: Map<string, XmlElement>, element: XmlElement): void {
@@ -80,11 +82,17 @@ export class Declarations {
     }));
   }
 
-  /** What a `<useroperator>` names. */
+  /** The `<namedoperator>` that a `<useroperator>` names, if it is one. */
+  namedOperator(user: XmlElement): XmlElement | undefined {
+    const declaration = this.colourElements.get(requiredAttribute(user, "declaration"));
+    return declaration?.name === "namedoperator" ? declaration : undefined;
+  }
+
+  /** The colour that a `<useroperator>` names. */
   colour(user: XmlElement): NamedColour {
     const declaration = this.find(this.colourElements, "colour", user, "declaration");
     if (declaration.name.endsWith("operator")) {
-      throw unsupported(user, `an operator of its own, the <${declaration.name}> "${nameOf(declaration)}"`);
+      throw unsupported(user, `the <${declaration.name}> "${nameOf(declaration)}" where a colour is needed`);
     }
     const [sort] = this.sort(declaration.parent!);
     const colour = this.positions.get(declaration);
@@ -134,8 +142,10 @@ export class Declarations {
         const name = `${start}..${end}`;
         return [cached(this.ranges, name, () => ({ name, start, size: end - start + 1 }))];
       }
-      case "productsort":
-        return operandsOf(element, 1, Infinity).flatMap((part) => this.sort(part));
+      case "productsort": {
+        const parts = operandsOf(element, 0, Infinity).flatMap((part) => this.sort(part));
+        return parts.length > 0 ? parts : [DOT];
+      }
       case "partition":
         return [this.readPartition(element)];
       default:

@@ -15,6 +15,7 @@ import type { DraftNet } from "../draft.js";
 import { unsupported } from "../labels.js";
 import { readBag } from "./bags.js";
 import { Declarations } from "./declarations.js";
+import { writtenOut } from "./named-operators.js";
 import { ScalarReader } from "./scalars.js";
 import { structureOf } from "./syntax.js";
 
@@ -38,7 +39,10 @@ export async function readUnfolded(
 
   const places = parts
     .flatMap(({ nodes }) => nodes.filter(({ kind, index }) => kind === "place" && index >= 0))
-    .map(({ index, coloured }) => readPlace(assembly.places[index], coloured, declarations));
+    .map(({ index, coloured }) => {
+      budget.check();
+      return readPlace(assembly.places[index], coloured, declarations);
+    });
   const arcsOf = lists(drafts.length);
   arcs.forEach(({ transition }, index) => arcsOf[transition].push(index));
   const transitions = assembly.transitions.map((transition, index) => {
@@ -46,12 +50,20 @@ export async function readUnfolded(
     const { coloured, exclusive, page } = drafts[index];
     if (exclusive) throw unsupported(coloured ?? page, "both colours and XOR transitions");
     const scalars = new ScalarReader(declarations);
-    const own = arcsOf[index].map((arc) => readArc(arcs[arc], drawnArcs[arc], places[arcs[arc].place].sort, scalars));
-    const condition = structureOf(coloured, "condition");
+    const own = arcsOf[index].map((arc) => {
+      budget.check();
+      return readArc(arcs[arc], drawnArcs[arc], places[arcs[arc].place].sort, scalars);
+    });
+    const condition = termOf(coloured, "condition", declarations);
     const guard = condition ? scalars.condition(condition) : constant(1);
     return { ...transition, guard, arcs: own, variables: [...scalars.slots.keys()] };
   });
   return unfold({ places, transitions }, budget, memoryUse().heapLimit * HEAP_SHARE);
+}
+
+function termOf(owner: XmlElement | undefined, label: string, declarations: Declarations): XmlElement | undefined {
+  const term = structureOf(owner, label);
+  return term && writtenOut(term, declarations);
 }
 
 /** What a plain number of tokens means on a place of one colour. */
@@ -64,7 +76,7 @@ function readPlace(place: Place, element: XmlElement | undefined, declarations: 
   if (place.capacity) throw errorAtNode(origin, `"${id}" has a capacity, which whynet does not support with colours.`);
   const type = structureOf(element, "type");
   const sort = type ? declarations.sort(type) : [DOT];
-  const marking = structureOf(element, "hlinitialMarking");
+  const marking = termOf(element, "hlinitialMarking", declarations);
   if (!marking) {
     if (place.tokens === 0 || sizeOf(sort) === 1) return { id, origin, sort, tokens: plain(place.tokens, sort) };
     throw errorAtNode(origin, `"${id}" has tokens, but no <hlinitialMarking> that gives their colours.`);
@@ -82,8 +94,21 @@ function readArc({ kind, place, weight }: Arc, drawn: DrawnArc, sort: Sort, scal
     // Some tools count each colour by itself there, and others all together.
     throw arcError(drawn, `is of the kind "${kind}", which whynet does not support at a place of several colours.`);
   }
-  const inscription = kind === "reset" ? undefined : structureOf(drawn.draft.coloured, "hlinscription");
-  if (inscription) return { kind, place, bag: readBag(inscription, sort, scalars) };
+  const inscription =
+    kind === "reset" ? undefined : termOf(drawn.draft.coloured, "hlinscription", scalars.declarations);
+  if (inscription) {
+    const bag = readBag(inscription, sort, scalars);
+    // An inhibitor arc of weight 0 would always block, but the unfolding drops arcs without tokens.
+    if (kind === "inhibitor" && isCalculated(bag))
+      throw arcError(drawn, "is an inhibitor arc with a calculated weight, which whynet does not support.");
+    return { kind, place, bag };
+  }
   if (isPlain) return { kind, place, bag: plain(weight, sort) };
   throw arcError(drawn, "has no <hlinscription> that says which colours it carries.");
+}
+
+function isCalculated(bag: Bag): boolean {
+  if (bag.op === "add") return bag.operands.some(isCalculated);
+  if ("left" in bag) return isCalculated(bag.left) || isCalculated(bag.right);
+  return bag.op === "scaled" || (bag.op === "times" && isCalculated(bag.operand));
 }

@@ -1,18 +1,21 @@
-import { type BasicSort, BOOL } from "../../../net/symmetric/sorts.js";
+import { BOOL, DOT } from "../../../net/symmetric/sorts.js";
 import type { Variable } from "../../../net/symmetric/symmetric-net.js";
-import { type Comparison, constant, negated, type Scalar } from "../../../net/symmetric/terms.js";
+import {
+  calculated,
+  type Calculation,
+  type Comparison,
+  constant,
+  negated,
+  type Scalar,
+} from "../../../net/symmetric/terms.js";
 import { errorAt, type XmlElement } from "../../xml/element.js";
+import { readContains, readCount } from "./bags.js";
 import { type Declarations, isPartition } from "./declarations.js";
 import { operandsOf, unknownElement } from "./syntax.js";
+import { converted, INTEGER, type Typed } from "./typed.js";
 
 /** Planning how to bind a transition takes time that grows with the square of its slots. */
 export const MAX_SLOTS = 1000;
-
-/** One part of a colour. */
-export interface Typed {
-  readonly term: Scalar;
-  readonly sort: BasicSort;
-}
 
 /** Each order as `<` or `<=`, and whether its operands swap. `ltp` and `gtp` compare the sets of a partition. */
 const ORDERS = new Map(
@@ -27,27 +30,28 @@ const ORDERS = new Map(
 );
 const CONSTANTS = ["useroperator", "dotconstant", "booleanconstant", "finiteintrangeconstant", "numberconstant"];
 const BAG_OPERATORS = ["numberof", "scalarproduct", "add", "subtract", "all", "empty"];
+const CALCULATIONS = new Map<string, Calculation["op"]>([
+  ["addition", "+"],
+  ["subtraction", "-"],
+  ["mult", "*"],
+  ["div", "div"],
+  ["mod", "mod"],
+]);
 const OPERATORS = [
+  ...CALCULATIONS.keys(),
   ...ORDERS.keys(),
   ...CONSTANTS,
+  ..."cardinality cardinalityof contains".split(" "),
   ...BAG_OPERATORS,
   ..."variable tuple successor predecessor partitionelementof equality inequality not and or imply".split(" "),
 ];
-
-/** The part as a term of the sort `wanted`, if it can be one. */
-export function converted({ term, sort }: Typed, wanted: BasicSort): Scalar | undefined {
-  if (sort === wanted) return term;
-  if (sort.start !== undefined && wanted.start !== undefined) {
-    return term.op === "constant" ? constant(term.value + sort.start - wanted.start) : undefined;
-  }
-  // Some tools declare the dot as an enumeration of one colour.
-  return sort.size === 1 && wanted.size === 1 ? term : undefined;
-}
 
 /** Reads the terms that stand for one colour. The XML reader's limit on depth bounds its recursion. */
 export class ScalarReader {
   /** The first slot of each variable that was met. */
   readonly slots = new Map<Variable, number>();
+  /** Set while the operands of `<cardinality>` or `<contains>` are read. */
+  isCounting = false;
   private width = 0;
 
   constructor(readonly declarations: Declarations) {}
@@ -58,8 +62,18 @@ export class ScalarReader {
     return term;
   }
 
+  integer(element: XmlElement): Scalar {
+    const typed = this.single(element);
+    const term = converted(typed, INTEGER);
+    if (!term) throw errorAt(element, `This is of the sort "${typed.sort.name}", but a number is needed.`);
+    return term;
+  }
+
   colour(element: XmlElement): Typed[] {
-    if (element.name === "tuple") return operandsOf(element, 1, Infinity).flatMap((part) => this.colour(part));
+    if (element.name === "tuple") {
+      const parts = operandsOf(element, 0, Infinity).flatMap((part) => this.colour(part));
+      return parts.length > 0 ? parts : [{ term: constant(0), sort: DOT }];
+    }
     return element.name === "variable" ? this.variable(element) : [this.basic(element)];
   }
 
@@ -90,6 +104,8 @@ export class ScalarReader {
       return { term: constant(colour), sort };
     }
     if (name === "successor" || name === "predecessor") return this.neighbour(element);
+    if (name === "cardinality" || name === "cardinalityof") return { term: readCount(element, this), sort: INTEGER };
+    if (CALCULATIONS.has(name)) return { term: this.calculation(element, CALCULATIONS.get(name)!), sort: INTEGER };
     if (name !== "partitionelementof") return { term: this.statement(element), sort: BOOL };
     const partition = this.declarations.partition(element);
     const { term, sort } = this.single(operandsOf(element, 1)[0]);
@@ -97,12 +113,24 @@ export class ScalarReader {
     return { term: { op: "lookup", operand: term, table: partition.table }, sort: partition };
   }
 
+  private calculation(element: XmlElement, op: Calculation["op"]): Scalar {
+    let terms = operandsOf(element, 2, op === "+" || op === "*" ? Infinity : 2).map((part) => this.integer(part));
+    // In pairs, so that a long sum makes no deep term.
+    while (terms.length > 1) {
+      terms = terms.flatMap((term, at, all) => (at % 2 ? [] : all[at + 1] ? calculated(op, term, all[at + 1]) : term));
+    }
+    return terms[0];
+  }
+
   private neighbour(element: XmlElement): Typed {
     const { term, sort } = this.single(operandsOf(element, 1)[0]);
+    if (sort.name === INTEGER.name && sort.start !== undefined) {
+      throw errorAt(element, `<${element.name}> goes round a sort, and a plain number has none.`);
+    }
     const by = element.name === "successor" ? 1 : sort.size - 1;
     if (term.op === "constant") return { term: constant((term.value + by) % sort.size), sort };
     if (term.op === "slot") return { term: { ...term, shift: (term.shift + by) % sort.size }, sort };
-    throw errorAt(element, `<${element.name}> takes a variable or a constant.`);
+    return { term: calculated("mod", calculated("+", term, constant(by)), constant(sort.size)), sort };
   }
 
   private statement(element: XmlElement): Scalar {
@@ -119,6 +147,8 @@ export class ScalarReader {
         return this.equality(element);
       case "inequality":
         return negated(this.equality(element));
+      case "contains":
+        return readContains(element, this);
       case "not":
         return negated(conditions(1)[0]);
       case "and":
@@ -152,9 +182,9 @@ function lifted(part: Typed, { sort }: Typed): Typed {
 }
 
 function compared(element: XmlElement, op: Comparison["op"], left: Typed, right: Typed): Comparison {
-  const asLeft = converted(right, left.sort);
-  if (asLeft) return { op, left: left.term, right: asLeft };
-  const asRight = converted(left, right.sort);
-  if (asRight) return { op, left: asRight, right: right.term };
+  // A bare variable stays bare, so that the comparison can be solved for it.
+  const sort = right.term.op === "slot" && left.term.op !== "slot" ? right.sort : left.sort;
+  const [one, other] = [converted(left, sort), converted(right, sort)];
+  if (one && other) return { op, left: one, right: other };
   throw errorAt(element, `This compares colours of two sorts, "${left.sort.name}" and "${right.sort.name}".`);
 }

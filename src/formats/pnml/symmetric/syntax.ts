@@ -1,5 +1,5 @@
 import { didYouMean, type InputError } from "../../../core/errors.js";
-import { counted } from "../../../core/wording.js";
+import { counted, grouped } from "../../../core/wording.js";
 import { child, errorAt, requiredAttribute, type XmlElement } from "../../xml/element.js";
 import { labelText, unsupported } from "../labels.js";
 
@@ -8,6 +8,8 @@ export function structureOf(owner: XmlElement | undefined, name: string): XmlEle
   const label = child(owner, name);
   const structure = child(label, "structure");
   if (structure?.children.length) return operandsOf(structure, 1)[0];
+  // The type of net "pt-hlpng" has its one sort without a <structure>.
+  if (name === "type" && child(label, "dot")) return child(label, "dot");
   const text = labelText(label);
   if (text === undefined || (name === "condition" && text.toLowerCase() === "true")) return undefined;
   throw unsupported(label!, `a coloured <${name}> that is only text, without a <structure>`);
@@ -23,8 +25,10 @@ export function operandsOf(element: XmlElement, least: number, most = least): Xm
 
 export function integerIn(element: XmlElement, attribute: string): number {
   const text = requiredAttribute(element, attribute).trim();
-  if (/^[+-]?\d{1,15}$/.test(text)) return Number(text);
-  const fault = `is "${text.slice(0, 40)}", which is not a whole number of up to 15 digits`;
+  // The ends of ranges stay small enough for their differences to be exact.
+  const most = element.name === "numberconstant" ? Number.MAX_SAFE_INTEGER : 10 ** 15 - 1;
+  if (/^[+-]?\d+$/.test(text) && Math.abs(Number(text)) <= most) return Number(text);
+  const fault = `is "${text.slice(0, 40)}", which is not a whole number up to ${grouped(most)}`;
   throw errorAt(element, `The ${attribute} of this <${element.name}> ${fault}.`);
 }
 
