@@ -1,8 +1,10 @@
+import { Budget } from "../../core/budget.js";
 import { InputError } from "../../core/errors.js";
 import type { Case, TraceEvent, Value } from "../../core/trace.js";
 import { counted, grouped } from "../../core/wording.js";
 import { detached } from "../detached.js";
-import { EventStore } from "./event-store.js";
+import { IdTable } from "../id-table.js";
+import { EVENTS_PER_CHECK, EventStore } from "./event-store.js";
 import { executions } from "./lifecycle.js";
 import { MOST_CASES, MOST_EVENTS_IN_CASE, MOST_STRAY_LINES } from "./limits.js";
 import { shown, type TextSink } from "./lines.js";
@@ -43,7 +45,9 @@ export class Collector {
   private readonly times: TimeReader;
   private readonly store = new EventStore();
   private readonly opened: OpenCase[] = [];
-  private readonly byId = new Map<string, OpenCase>();
+  private readonly ids = new IdTable();
+  /** By the number of their id. */
+  private readonly byId: OpenCase[] = [];
   private strays = 0;
   private lastStray?: OpenCase;
 
@@ -64,20 +68,19 @@ export class Collector {
     if (this.opened.length === MOST_CASES) {
       throw new InputError(`The log has more than the limit of ${grouped(MOST_CASES)} cases.`, { line });
     }
-    const open = { id: id && detached(id), line, events: -1, attributes: -1, size: 0, error: undefined };
+    const open = { id, line, events: -1, attributes: -1, size: 0, error: undefined };
     this.opened.push(open);
     return open;
   }
 
   /** The case with this id, opened if it is new. */
   named(id: string, line: number): OpenCase {
-    let open = this.byId.get(id);
-    if (!open) this.byId.set((open = this.open(id, line)).id!, open);
-    return open;
+    const number = this.ids.add(id);
+    return (this.byId[number] ??= this.open(this.ids.ids[number], line));
   }
 
   has(id: string): boolean {
-    return this.byId.has(id);
+    return this.ids.find(id) >= 0;
   }
 
   /** The event that a row of named values describes. The columns without a role, and the status, are attributes. */
@@ -89,6 +92,8 @@ export class Collector {
       );
     }
     const time = row[columns.time] ?? "";
+    const ownNames: string[] = [];
+    const values: Value[] = [];
     const event: LoggedEvent = {
       line,
       activity,
@@ -99,16 +104,16 @@ export class Collector {
       in: undefined,
       out: undefined,
       failed: this.roles.failed(columns, names, row),
-      names: [],
-      values: [],
+      names: ownNames,
+      values,
     };
     for (let at = 0; at < names.length; at++) {
       if (at === columns.case || at === columns.activity || at === columns.time || at === columns.lifecycle) continue;
       const value = row[at];
       if (value === undefined || names[at] === "") continue;
       if (at === columns.id && this.dialect.repeatedId === "error") continue;
-      event.names.push(names[at]);
-      event.values.push(value);
+      ownNames.push(names[at]);
+      values.push(value);
     }
     return event;
   }
@@ -155,13 +160,13 @@ export class Collector {
   }
 
   /** The cases, in the order of their first lines. */
-  *cases(): Generator<Case> {
-    if (this.opened.length === 0) throw new InputError("The log has no events.");
+  *cases(budget = new Budget()): Generator<Case> {
+    if (this.opened.length === 0) throw new InputError("The log has no events.", { line: 1 });
     for (const open of this.opened.sort((a, b) => a.line - b.line)) {
       const attributes = new Map<string, Value>();
       let events: TraceEvent[] = [];
       try {
-        if (!open.error) events = this.assemble(open, attributes);
+        if (!open.error) events = this.assemble(open, attributes, budget);
       } catch (error) {
         this.spoil(open, error, open.line);
       }
@@ -169,14 +174,15 @@ export class Collector {
     }
   }
 
-  private assemble(open: OpenCase, caseAttributes: Map<string, Value>): TraceEvent[] {
-    for (const { names, values } of this.store.events(open.attributes)) {
+  private assemble(open: OpenCase, caseAttributes: Map<string, Value>, budget: Budget): TraceEvent[] {
+    for (const { names, values } of this.store.events(open.attributes, budget)) {
       names.forEach((name, at) => caseAttributes.set(name, values[at]));
     }
-    const ordered = inOrder(this.store.events(open.events), this.times.orders);
+    const ordered = inOrder(this.store.events(open.events, budget), this.times.orders, budget);
     const events = this.identified(this.options.lifecycle === "events" ? ordered : executions(ordered));
     const { typed } = this.dialect;
-    return events.map((event) => {
+    return events.map((event, index) => {
+      if (index % EVENTS_PER_CHECK === EVENTS_PER_CHECK - 1) budget.check();
       const { line, names, values, time } = event;
       const attributes = new Map<string, Value>();
       names.forEach((name, at) => {

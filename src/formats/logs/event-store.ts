@@ -3,19 +3,30 @@
  * takes about a kilobyte; here it is a short JSON array in a buffer, with numbers in place of the strings that recur.
  */
 import { withRoom } from "../../core/arrays.js";
+import type { Budget } from "../../core/budget.js";
 import type { Value } from "../../core/trace.js";
-import { detached } from "../detached.js";
+import { IdTable } from "../id-table.js";
+import { ByNames } from "./by-names.js";
 import type { LoggedEvent } from "./logged-event.js";
 
 const FIRST_CHUNK = 4000;
 const LARGEST_CHUNK = 4 * 2 ** 20;
 const MOST_WORDS = 50_000;
 const LONGEST_WORD = 200;
+/** An attribute that brings more words than this holds ids, which are not worth looking up. */
+const MOST_WORDS_OF_ATTRIBUTE = 500;
 /** The numbers kept for each event: its chunk, start and end, and the event before it in its case. */
 const FIELDS = 4;
+export const EVENTS_PER_CHECK = 256;
 
 /** A string, the number of a string in the dictionary, or another value in brackets. */
 type Packed = string | number | [Value];
+
+interface Shape {
+  readonly packed: number | readonly string[];
+  /** By attribute, how many more words it may bring. */
+  readonly wordsLeft: Int32Array;
+}
 
 /** Holds events in lists. A list is known by the number of its last event, and -1 is the empty list. */
 export class EventStore {
@@ -24,8 +35,13 @@ export class EventStore {
   private chunkBytes = 0;
   private index: Int32Array = new Int32Array(16);
   private count = 0;
-  private readonly words: string[] = [];
-  private readonly wordNumbers = new Map<string, number>();
+  private readonly words = new IdTable();
+  /** The lists of attribute names that events refer to by number. */
+  private readonly lists: (readonly string[])[] = [];
+  private readonly shapes = new ByNames((names, isKept): Shape => ({
+    packed: isKept ? this.lists.push(names) - 1 : names,
+    wordsLeft: new Int32Array(names.length).fill(isKept ? MOST_WORDS_OF_ATTRIBUTE : 0),
+  }));
 
   get bytes(): number {
     return this.chunkBytes + this.index.byteLength;
@@ -50,10 +66,11 @@ export class EventStore {
     return this.count++;
   }
 
-  events(list: number): LoggedEvent[] {
+  events(list: number, budget: Budget): LoggedEvent[] {
     const { index } = this;
     const events: LoggedEvent[] = [];
     for (let at = list * FIELDS; at >= 0; at = index[at + 3] * FIELDS) {
+      if (events.length % EVENTS_PER_CHECK === EVENTS_PER_CHECK - 1) budget.check();
       events.push(this.unpack(JSON.parse(this.chunks[index[at]].toString("utf8", index[at + 1], index[at + 2]))));
     }
     return events.reverse();
@@ -61,6 +78,7 @@ export class EventStore {
 
   private pack(event: LoggedEvent): unknown[] {
     const { time, names, values } = event;
+    const { packed: packedNames, wordsLeft } = this.shapes.get(names);
     const packed = [
       event.line,
       this.packValue(event.activity),
@@ -71,19 +89,21 @@ export class EventStore {
       event.in ?? 0,
       event.out ?? 0,
       +event.failed,
+      packedNames,
     ] as unknown[];
-    for (let at = 0; at < names.length; at++) packed.push(this.packValue(names[at]), this.packValue(values[at]));
+    for (let at = 0; at < values.length; at++) {
+      const value = values[at];
+      const known = this.words.ids.length;
+      packed.push(typeof value === "string" && wordsLeft[at] === 0 ? value : this.packValue(value));
+      wordsLeft[at] -= this.words.ids.length - known;
+    }
     return packed;
   }
 
   private unpack(packed: PackedEvent): LoggedEvent {
-    const [line, activity, id, time, lifecycle, parent, inputs, outputs, failed] = packed;
-    const names: string[] = [];
+    const [line, activity, id, time, lifecycle, parent, inputs, outputs, failed, names] = packed;
     const values: Value[] = [];
-    for (let at = 9; at < packed.length; at += 2) {
-      names.push(this.unpackValue(packed[at] as Packed) as string);
-      values.push(this.unpackValue(packed[at + 1] as Packed));
-    }
+    for (let at = FIRST_VALUE; at < packed.length; at++) values.push(this.unpackValue(packed[at] as Packed));
     return {
       line,
       activity: this.unpackValue(activity) as string,
@@ -94,7 +114,7 @@ export class EventStore {
       in: inputs || undefined,
       out: outputs || undefined,
       failed: failed === 1,
-      names,
+      names: typeof names === "number" ? this.lists[names] : names,
       values,
     };
   }
@@ -102,19 +122,18 @@ export class EventStore {
   private packValue(value: Value): Packed {
     if (typeof value !== "string") return [value];
     if (value.length > LONGEST_WORD) return value;
-    const known = this.wordNumbers.get(value);
-    if (known !== undefined || this.words.length === MOST_WORDS) return known ?? value;
-    const word = detached(value);
-    this.wordNumbers.set(word, this.words.length);
-    return this.words.push(word) - 1;
+    const number = this.words.ids.length < MOST_WORDS ? this.words.add(value) : this.words.find(value);
+    return number < 0 ? value : number;
   }
 
   private unpackValue(packed: Packed): Value {
-    return typeof packed === "number" ? this.words[packed] : typeof packed === "string" ? packed : packed[0];
+    return typeof packed === "number" ? this.words.ids[packed] : typeof packed === "string" ? packed : packed[0];
   }
 }
 
-/** 0 stands for what is absent. Names and values of the attributes alternate at the end. */
+const FIRST_VALUE = 10;
+
+/** 0 stands for what is absent. */
 type PackedEvent = [
   line: number,
   activity: Packed,
@@ -125,5 +144,6 @@ type PackedEvent = [
   inputs: Value[] | 0,
   outputs: Value[] | 0,
   failed: number,
-  ...attributes: Packed[],
+  names: Shape["packed"],
+  ...values: Packed[],
 ];

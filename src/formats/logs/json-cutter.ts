@@ -1,5 +1,5 @@
 import { InputError } from "../../core/errors.js";
-import { DEEPEST_NESTING, LONGEST_RECORD, tooDeep, tooLong } from "./limits.js";
+import { checkLength, checkValues, DEEPEST_NESTING, tooDeep } from "./limits.js";
 import type { Section } from "./sections.js";
 
 const [LINE_END, QUOTE, COMMA, COLON, BACKSLASH] = [10, 34, 44, 58, 92];
@@ -82,9 +82,7 @@ export class JsonCutter implements Section {
         return this.fail(`"${text[at]}" is not expected here`, text.slice(at));
       }
     }
-    if (this.wanted && (this.wanted.text += text.slice(from)).length > LONGEST_RECORD) {
-      throw tooLong("The object", LONGEST_RECORD, this.wanted.line);
-    }
+    if (this.wanted) checkLength("The object", (this.wanted.text += text.slice(from)), this.wanted.line);
   }
 
   end(): void {
@@ -128,7 +126,9 @@ export class JsonCutter implements Section {
       if (bracket === CLOSE_OBJECT) this.visitor.leave(key);
     } else if (wanted.depth === this.brackets.length) {
       this.wanted = undefined;
-      this.visitor.take(wanted.key, wanted.text + text.slice(from, to), wanted.line);
+      const whole = wanted.text + text.slice(from, to);
+      checkValues("The object", whole, wanted.line);
+      this.visitor.take(wanted.key, whole, wanted.line);
     }
   }
 

@@ -88,6 +88,7 @@ function positional(event: LoggedEvent, key: string, given: Value | undefined): 
   const values = canonical(given);
   if (Array.isArray(values)) return values;
   if (!isObject(values)) throw new InputError(`"${key}" must be a list of values, such as [${shown(values)}].`);
-  for (const [name, value] of Object.entries(values)) event.values[event.names.push(name) - 1] = value;
+  event.names = [...event.names, ...Object.keys(values)];
+  event.values = [...event.values, ...(Object.values(values) as Value[])];
   return undefined;
 }

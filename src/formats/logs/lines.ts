@@ -1,5 +1,6 @@
 import { InputError } from "../../core/errors.js";
-import { LONGEST_RECORD, tooLong } from "./limits.js";
+import type { Value } from "../../core/trace.js";
+import { checkLength, checkValues } from "./limits.js";
 
 /** Takes a log's text piece by piece, with every line end as "\n". */
 export interface TextSink {
@@ -15,13 +16,17 @@ export function byLines(visit: (lines: string[], first: number, last: boolean) =
     write(text) {
       const lines = text.split("\n");
       lines[0] = rest + lines[0];
-      if (lines[0].length > LONGEST_RECORD) throw tooLong("The line", LONGEST_RECORD, line);
+      checkLength("The line", lines[0], line);
+      if (lines.length > 1) checkValues("The line", lines[0], line);
       rest = lines.pop()!;
       const first = line;
       line += lines.length;
       if (lines.length > 0) visit(lines, first, false);
     },
-    end: () => visit([rest], line, true),
+    end() {
+      checkValues("The line", rest, line);
+      visit([rest], line, true);
+    },
   };
 }
 
@@ -31,6 +36,10 @@ export function checkDecoded(text: string): void {
   throw new InputError(
     "The text is not valid UTF-8. Save the log as UTF-8, or name its encoding, as in --encoding windows-1252.",
   );
+}
+
+export function textOf(value: Value): string {
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 
 /** A value as a message shows it. */

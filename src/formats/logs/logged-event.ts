@@ -14,6 +14,6 @@ export interface LoggedEvent {
   out?: readonly Value[];
   failed: boolean;
   /** The attributes' names, and their values in the same order. */
-  names: string[];
-  values: Value[];
+  names: readonly string[];
+  values: readonly Value[];
 }

@@ -1,3 +1,4 @@
+import type { Budget } from "../../core/budget.js";
 import { InputError } from "../../core/errors.js";
 import { shown } from "./lines.js";
 import type { LoggedEvent } from "./logged-event.js";
@@ -8,10 +9,13 @@ import { readAs, type Time } from "./times.js";
  * The events of a case by time, with the file's order breaking ties. Dates that the log leaves ambiguous are accepted
  * if each of the possible `dateOrders` gives the same sequence; such events get no time.
  */
-export function inOrder(events: LoggedEvent[], dateOrders: readonly DateOrder[]): LoggedEvent[] {
+export function inOrder(events: LoggedEvent[], dateOrders: readonly DateOrder[], budget: Budget): LoggedEvent[] {
   const open = events.filter((event) => typeof event.time === "string");
   const readings = (open.length > 0 ? dateOrders : dateOrders.slice(0, 1)).map((order) => {
-    return events.map((event) => timeOf(event, order));
+    return events.map((event) => {
+      if (typeof event.time === "string") budget.check();
+      return timeOf(event, order);
+    });
   });
   const [sequence, ...others] = readings.map((times) => sorted(events, times));
   if (others.some((other) => other.some((event, index) => event !== sequence[index]))) {

@@ -12,9 +12,10 @@ import { unixNanos } from "./times.js";
 /** A line that begins a document. The section begins with the line end before it. */
 const DOCUMENT_START = /\n\{ ?"resource(?:_s|S)pans"/;
 const TRACE_ID = /"trace(?:Id|_id)"\s*:\s*"([^"\\]{1,64})"/g;
-const GROUP = /^(resourceSpans|resource_spans|batches)$/;
+/** What a resource holds for. One file may have logs and metrics among its spans. */
+const GROUP = /^(resource_?(spans|logs|metrics|profiles)|batches)$/i;
 /** Spans that wait for the resource of their group, which JSON allows to come after them. */
-const MOST_WAITING = 1000;
+const MOST_WAITING = 100_000;
 const SERVICE = "service.name";
 const STATUS_OK: readonly unknown[] = [1, "1", "STATUS_CODE_OK"];
 const STATUS_ERROR: readonly unknown[] = [2, "2", "STATUS_CODE_ERROR"];
@@ -139,10 +140,12 @@ class SpanReader implements JsonVisitor {
     event.parent = hexId(span.parentSpanId ?? span.parent_span_id);
     const start = span.startTimeUnixNano ?? span.start_time_unix_nano;
     if (start !== undefined && start !== null) {
-      if (!/^\d{1,20}$/.test(label(start) ?? "")) {
+      const nanos = digitsOf(label(start) ?? "");
+      if (!/^\d{1,20}$/.test(nanos)) {
         throw new InputError(`"startTimeUnixNano" must be a whole number of nanoseconds, not ${shown(start)}.`);
       }
-      event.time ??= unixNanos(label(start)!);
+      // Protobuf makes no difference between 0 and a field that is absent.
+      if (nanos !== "0") event.time ??= unixNanos(nanos);
     }
     const code = isObject(span.status) ? span.status.code : undefined;
     if (this.options.statusColumn === undefined) {
@@ -158,11 +161,22 @@ function hexId(id: Value | undefined): string | undefined {
   return /^[\da-f]+$/i.test(id) ? id.toLowerCase() : id;
 }
 
+/** Protobuf's JSON lets a whole number have an exponent. */
+function digitsOf(text: string): string {
+  const [, whole, fraction = "", exponent] = /^(-?\d+)(?:\.(\d+))?e\+?(\d\d?)$/i.exec(text) ?? [];
+  return fraction.length <= Number(exponent) ? whole + fraction.padEnd(Number(exponent), "0") : text;
+}
+
 function entries(keyValues: Value | undefined): [string, Value][] {
-  return list(keyValues).map((pair) => {
-    if (!isObject(pair) || typeof pair.key !== "string") throw new InputError('An attribute has no "key".');
-    return [pair.key, canonical(anyValue(pair.value))];
-  });
+  const found: [string, Value][] = [];
+  for (const pair of list(keyValues)) {
+    // An empty key is left out of the JSON, like every default.
+    const key = isObject(pair) ? (pair.key ?? "") : undefined;
+    if (typeof key !== "string")
+      throw new InputError(`An attribute must have a "key" and a "value", unlike ${shown(pair)}.`);
+    if (key !== "") found.push([key, canonical(anyValue((pair as JsonObject).value))]);
+  }
+  return found;
 }
 
 function list(value: Value | undefined): readonly Value[] {
@@ -177,7 +191,7 @@ function anyValue(any: Value | undefined): Value {
   const plain = any.stringValue ?? any.boolValue ?? any.string_value ?? any.bool_value;
   if (plain !== undefined) return plain;
   const int = any.intValue ?? any.int_value;
-  if (int !== undefined) return typeof int === "string" ? integer(int) : int;
+  if (int !== undefined) return typeof int === "string" ? integer(digitsOf(int)) : int;
   const double = any.doubleValue ?? any.double_value;
   if (double !== undefined) return typeof double === "string" && Number.isFinite(+double) ? +double : double;
   const array = any.arrayValue ?? any.array_value;

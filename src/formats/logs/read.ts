@@ -15,7 +15,7 @@ const READERS: Record<LogFormat, (options: LogOptions) => Promise<LogReader>> = 
 
 /** Characters that are looked at to tell the format. */
 const HEAD = 4096;
-const OTLP_START = /^[\s[]*\{\s*"(resource_?(spans|logs|metrics)"|batches"\s*:\s*\[\s*\{)|^\{"resourceSpans"/im;
+const OTLP_START = /^[\s[]*\{\s*"(resource_?(spans|logs|metrics)"|batches"\s*:\s*\[\s*\{)|"resource_?spans"\s*:\s*\[/im;
 
 function formatOf(name: string, head: string): LogFormat {
   if (head.slice(0, 100).includes("\0")) {
@@ -53,7 +53,7 @@ export async function* readCases(
   reader ??= await start(held);
   reader.write(withPlainLineEnds(held));
   reader.end();
-  for (const found of reader.log.cases()) {
+  for (const found of reader.log.cases(budget)) {
     if (budget.check()) await budget.breathe();
     yield found;
   }

@@ -1,7 +1,8 @@
 import { InputError, didYouMean } from "../../core/errors.js";
 import type { Value } from "../../core/trace.js";
 import { listed, quoted } from "../../core/wording.js";
-import { shown } from "./lines.js";
+import { ByNames } from "./by-names.js";
+import { shown, textOf } from "./lines.js";
 import type { LogOptions } from "./options.js";
 
 /** The usual names of the columns that mean something to us, best first, as `plainName` spells them. */
@@ -11,7 +12,7 @@ const USUAL_NAMES = {
   time:
     "timetimestamp timestamp eventtimestamp eventtime datetime time starttimestamp starttime startdate startedat " +
     "completetimestamp completetime endtimestamp endtime enddate completedat ts date",
-  lifecycle: "lifecycletransition lifecycle",
+  lifecycle: "lifecycletransition lifecycle lifecyclestate",
   id: "eventid identityid id",
 };
 
@@ -55,23 +56,14 @@ export function plainName(name: string): string {
 export class Roles {
   private readonly found = new Set<Chosen>();
   private readonly errorStatus?: ReadonlySet<string>;
-  private last?: { readonly names: readonly string[]; readonly columns: Columns };
-  private readonly known = new Map<string, Columns>();
+  private readonly known = new ByNames((names) => this.find(names));
 
   constructor(private readonly options: LogOptions) {
     this.errorStatus = options.errorStatus && new Set(options.errorStatus.map((status) => status.toLowerCase()));
   }
 
   columns(names: readonly string[]): Columns {
-    const { last } = this;
-    if (last?.names.length === names.length && names.every((name, index) => name === last.names[index])) {
-      return last.columns;
-    }
-    const key = names.join("\0");
-    const columns = this.known.get(key) ?? this.find(names);
-    if (this.known.size < 1000) this.known.set(key, columns);
-    this.last = { names, columns };
-    return columns;
+    return this.known.get(names);
   }
 
   private find(names: readonly string[]): Columns {
@@ -100,8 +92,11 @@ export class Roles {
   failed(columns: Columns, names: readonly string[], values: readonly (Value | undefined)[]): boolean {
     return columns.statuses.some((index) => {
       const value = values[index] ?? "";
-      const text = (typeof value === "object" ? JSON.stringify(value) : String(value)).toLowerCase();
-      const status = text.trim().replace(/^(\d+)[.,]0+$/, "$1");
+      if (value === "" && !this.errorStatus) return false;
+      const status = textOf(value)
+        .toLowerCase()
+        .trim()
+        .replace(/^(\d+)[.,]0+$/, "$1");
       if (this.errorStatus) return this.errorStatus.has(status);
       const word = status.replace(/[.!]$/, "");
       const name = plainName(names[index]);
@@ -123,7 +118,7 @@ export class Roles {
   checkOptionsFound(noun: string, line?: number): void {
     for (const role of Object.keys(OPTIONS) as Chosen[]) {
       if (this.options[OPTIONS[role]] === undefined || this.found.has(role)) continue;
-      throw new InputError(this.missing(role, this.last?.names ?? [], noun), { line });
+      throw new InputError(this.missing(role, this.known.lastNames, noun), { line });
     }
   }
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.js";
 import type { Value } from "../../core/trace.js";
-import { shown } from "./lines.js";
+import { shown, textOf } from "./lines.js";
 import { LOG_CHOICES, type DateOrder } from "./options.js";
 
 /** A logged time. Times compare by `major`, then by `minor`. */
@@ -31,6 +31,7 @@ const ZONE_HOURS = new Map(
 );
 const LONGEST_TIME = 80;
 const DAY_MS = 86_400_000;
+const DAYS_IN_400_YEARS = 146_097;
 
 const ISO = /^(\d{4})-(\d\d)-(\d\d)[T ](\d\d):(\d\d):(\d\d)(?:\.(\d+))?(?:Z|([+-])(\d\d):(\d\d))?$/;
 const CLOCK =
@@ -50,7 +51,7 @@ export class TimeReader {
 
   /** The time, or its text if that depends on the order of dates: `readAs` takes it once the log is read. */
   read(value: Value): Time | string {
-    const text = String(value).trim();
+    const text = textOf(value).trim();
     const iso = isoTime(text);
     if (iso) return iso;
     const orders = this.given ? [this.given] : LOG_CHOICES.dateOrder;
@@ -131,8 +132,9 @@ function daysOf(date: string, orders: readonly DateOrder[]): number[] {
 function dayMs(year: string, month: number, day: number): number {
   if (year.length % 2 === 1 || month < 1 || month > 12 || day < 1) return NaN;
   const fullYear = year.length === 4 ? +year : +year + (+year < 69 ? 2000 : 1900);
-  const start = Date.UTC(fullYear, month - 1, day);
-  return day <= 28 || start < Date.UTC(fullYear, month, 1) ? start : NaN;
+  // `Date.UTC` takes the years below 100 for 19xx. The calendar repeats after 400 years.
+  const start = Date.UTC(fullYear + 400, month - 1, day);
+  return day <= 28 || start < Date.UTC(fullYear + 400, month, 1) ? start - DAYS_IN_400_YEARS * DAY_MS : NaN;
 }
 
 function timeOfDay(clock: RegExpExecArray): number {

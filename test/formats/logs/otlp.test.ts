@@ -68,3 +68,26 @@ test("the resource can name the activity", async () => {
   const cases = await read(JSON.stringify(document(SPANS[2])), { activityColumn: "service.name" });
   expect(outline(cases)).toEqual(["ab: shop"]);
 });
+
+test("defaults, exponents and unknown fields are read as protobuf's JSON has them", async () => {
+  const own = [{ value: { stringValue: "no key" } }, { key: "n", value: { intValue: "1.5e3" } }, { key: "none" }];
+  const spans = [
+    span("a", "B", 1, { startTimeUnixNano: "1.7e18", attributes: own, links: [{ traceId: "b" }], future: [1] }),
+    span("a", "C", 2, { startTimeUnixNano: "0", status: null }),
+  ];
+  const [{ events }] = await read(JSON.stringify({ future: 1, ...document(...spans) }));
+  expect(events.map(({ activity, time }) => [activity, time])).toEqual([
+    ["B", 1.7e12],
+    ["C", undefined],
+  ]);
+  expect(Object.fromEntries(events[0].attributes)).toEqual({ n: 1500, none: null, "service.name": "shop" });
+});
+
+test("a span gets its own resource, after metrics and after many other spans", async () => {
+  const metrics = {
+    resourceMetrics: [{ resource: { attributes: [{ key: "service.name", value: { stringValue: "db" } }] } }],
+  };
+  const spans = Array.from({ length: 1500 }, (_, index) => span(`a${index}`, "A", 1));
+  const cases = await read(`${JSON.stringify(metrics)}\n${JSON.stringify(document(...spans))}`);
+  expect(new Set(cases.map(({ events }) => events[0].attributes.get("service.name")))).toEqual(new Set(["shop"]));
+});

@@ -56,3 +56,35 @@ test("an attribute of the events can name the case", async () => {
 test("another kind of XML is refused", async () => {
   await expect(read("<pnml/>")).rejects.toThrow("The root element is <pnml>");
 });
+
+const text = (key: string, value: string) => `<string key="${key}" value="${value}"/>`;
+
+test("a classifier gives the activity where no attribute does, or when it is named", async () => {
+  const classifiers = `<classifier name="Case" scope="trace" keys="x"/><classifier name="Work" keys="'job kind' who"/>`;
+  const parts = text("job kind", "Pay") + text("who", "Ann");
+  expect(outline(await read(`<log>${classifiers}${trace("1", `<event>${parts}</event>`)}</log>`))).toEqual([
+    "1: Pay+Ann",
+  ]);
+  const named = `<log>${classifiers}${trace("1", event("A", parts))}</log>`;
+  expect(outline(await read(named))).toEqual(["1: A"]);
+  expect(outline(await read(named, { activityColumn: "Work" }))).toEqual(["1: Pay+Ann"]);
+});
+
+test.each([
+  ["lifecycle:transition", "schedule start unknown suspend resume complete", "A"],
+  ["lifecycle:transition", "unknown unknown", "A A"],
+  [
+    "lifecycle:state",
+    "Open.NotRunning.Assigned Open.Running.InProgress Open.Running.Suspended Open.Running.InProgress Closed.Completed.Success",
+    "A",
+  ],
+  ["lifecycle:state", "Open.Running Closed.Cancelled.Aborted Open.Running Closed.Completed.Failed", "A! A!"],
+])("%s: %s", async (key, steps, executions) => {
+  const events = steps.split(" ").map((step) => event("A", text(key, step)));
+  expect(outline(await read(`<log>${trace("1", events.join(""))}</log>`))).toEqual([`1: ${executions}`]);
+});
+
+test("the first centuries come before the twentieth", async () => {
+  const at = (year: string) => event(year, `<date key="time:timestamp" value="${year}-01-01T00:00:00Z"/>`);
+  expect(outline(await read(`<log>${trace("1", at("1900") + at("0001"))}</log>`))).toEqual(["1: 0001 1900"]);
+});
