@@ -69,23 +69,34 @@ export function checkWith(examine: Examiner, source: Source, options: CheckOptio
 
 /** What is left to say when the budget ends first. */
 export function cutShort({ stoppedBy, message }: OutOfBudget, source: Source, options: CheckOptions): Examination {
-  const property = options.property ?? (options.formula === undefined ? "soundness" : "formula");
-  const isBpmn = (options.format ?? formatByExtension(sourceName(source))?.name) === "bpmn";
+  const { formula } = options;
+  const question =
+    formula === undefined ? { property: options.property ?? "soundness" } : { property: "formula", formula };
+  const isBpmn = (options.format?.toLowerCase() ?? formatByExtension(sourceName(source))?.name) === "bpmn";
   const properties = { safe: null, optionToComplete: null, properCompletion: null, noDeadActivities: null };
   return {
-    outcome: { property, verdict: "unknown", stoppedBy, ...(isBpmn && { properties }), findings: [], notes: [message] },
+    outcome: {
+      ...question,
+      verdict: "unknown",
+      stoppedBy,
+      ...(isBpmn && { properties }),
+      findings: [],
+      notes: [message],
+    },
     states: 0,
     origins: [],
   };
 }
 
-function validate({ property, formula, repairs, high, weakFair, strongFair, fix }: CheckOptions): void {
+function validate({ property, formula, ask, repairs, high, weakFair, strongFair, fix }: CheckOptions): void {
   if (fix !== undefined && !/\.(bpmn2?|xml)$/i.test(fix))
     throw new InputError(`The repaired model "${fix}" must be a file whose name ends in .bpmn or .xml.`);
   if (fix !== undefined && (formula !== undefined || (property ?? "soundness") !== "soundness"))
     throw new InputError("--fix repairs soundness, so it goes with no other property and no formula.");
   if (high !== undefined && property !== "noninterference")
     throw new InputError("--high is for --property noninterference.");
+  if (ask !== undefined && formula === undefined)
+    throw new InputError("--ask is for a formula; give one with --formula.");
   if ((weakFair || strongFair) && formula === undefined)
     throw new InputError("Fairness is for an LTL formula; give one with --formula.");
   if (repairs !== undefined && !REPAIR_EFFORTS.includes(repairs))

@@ -7,7 +7,7 @@ import { constantRounds } from "../process/bpel/for-each.js";
 import { allActivities } from "../process/bpel/tree.js";
 import type { CheckOptions } from "./checking.js";
 import { MORE_FAULTS, sizeOf, type Examination } from "./examination.js";
-import { keptTransitions } from "./examine-net.js";
+import { keptTransitions } from "./kept.js";
 
 /** Checks one instance of a BPEL process against partners that may do all that their WSDL allows. */
 export async function examineBpel(model: BpelModel, options: CheckOptions, budget: Budget): Promise<Examination> {
@@ -18,7 +18,7 @@ export async function examineBpel(model: BpelModel, options: CheckOptions, budge
     );
   }
   const { net } = model;
-  const keep = keptTransitions({ ...net, places: [], arcs: [] }, options.keep ?? []);
+  const keep = keptTransitions({ ...net, places: [], arcs: [] }, options.keep);
   const deadlocksOnly = property === "deadlock";
   const asked = { keep, full, reduce, deadlocksOnly };
   const free = await decideBpel(model, asked, budget);

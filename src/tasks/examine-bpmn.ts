@@ -6,7 +6,6 @@ import { verifyWithConditions } from "../check/bpmn/with-conditions.js";
 import { EFFORTS } from "../check/repairs.js";
 import { unique } from "../core/arrays.js";
 import type { Budget } from "../core/budget.js";
-import { didYouMean, InputError } from "../core/errors.js";
 import type { Origin } from "../core/origin.js";
 import { listed } from "../core/wording.js";
 import type { Definitions } from "../formats/bpmn/elements.js";
@@ -16,6 +15,7 @@ import { readings } from "../formats/bpmn/readings.js";
 import { mentionMessage } from "../formats/bpmn/wording.js";
 import type { CheckOptions, Examiner } from "./checking.js";
 import { MORE_FAULTS, sizeOf, type Examination } from "./examination.js";
+import { keptBy } from "./kept.js";
 
 const AIMS: readonly string[] = ["soundness", "safe", "deadlock", "quasi-live"] satisfies Aim[];
 
@@ -28,8 +28,8 @@ export async function examineBpmn(
 ): Promise<Examination> {
   const aim = (options.property ?? "soundness") as Aim;
   if (options.formula !== undefined || !AIMS.includes(aim)) return examineNet(model, options, budget);
-  const kept = keptIds(model.bpmn, options.keep ?? []);
-  const isKept = (element?: { origin: Origin }): boolean => element !== undefined && kept.has(element.origin.id);
+  const isNamed = keptBy(options.keep ?? [], originsOf(model.bpmn), "element");
+  const isKept = (element?: { origin: Origin }): boolean => element !== undefined && isNamed(element.origin);
   const asked = { aim, budget, reduce: options.reduce, isKept };
   const { verification, amend } = options.ignoreData
     ? { verification: await verify(model.bpmn, asked), amend: undefined }
@@ -101,18 +101,4 @@ function remarks({ verdict, stopped, inTransit, inquiries }: Verification): stri
 function* originsOf({ nodes, messageFlows }: Definitions): Generator<Origin> {
   for (const node of nodes) for (const { origin } of [node, ...node.outgoing]) yield origin;
   for (const { origin } of messageFlows) yield origin;
-}
-
-function keptIds(definitions: Definitions, names: readonly string[]): Set<string> {
-  const origins = names.length === 0 ? [] : [...originsOf(definitions)];
-  const meant = names.flatMap((wanted) => {
-    const found = origins.filter(({ id, name }) => id === wanted || name === wanted);
-    if (found.length > 0) return found;
-    const hint = didYouMean(
-      wanted,
-      origins.flatMap(({ id, name }) => [id, name ?? id]),
-    );
-    throw new InputError(`There is no element "${wanted}" to keep.${hint}`, { element: wanted });
-  });
-  return new Set(meant.map(({ id }) => id));
 }

@@ -9,7 +9,7 @@ import { markSources } from "../net/workflow.js";
 import { NetSpace } from "../query/net-space.js";
 import type { Examiner } from "./checking.js";
 import { MORE_FAULTS, originsOf, sizeOf } from "./examination.js";
-import { keptTransitions } from "./examine-net.js";
+import { keptTransitions } from "./kept.js";
 import { loadFormula } from "./formula-input.js";
 
 /** Checks a net whose transitions have guards. */

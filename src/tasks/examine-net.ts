@@ -4,14 +4,13 @@ import { explainAll } from "../check/findings.js";
 import { defaultProperty, type Property } from "../check/properties.js";
 import { withRepairs } from "../check/repairs.js";
 import { OutOfBudget, withinBudget } from "../core/budget.js";
-import { didYouMean, InputError } from "../core/errors.js";
 import type { Formula } from "../logic/formula.js";
-import type { Net } from "../net/net.js";
 import { markSources } from "../net/workflow.js";
 import { NetSpace } from "../query/net-space.js";
 import type { CheckOptions, Examiner } from "./checking.js";
 import { MORE_FAULTS, originsOf, sizeOf } from "./examination.js";
 import { loadFormula } from "./formula-input.js";
+import { keptTransitions } from "./kept.js";
 
 /** Decides `question` of the net. `isChosen` is false if it is only the net's default property. */
 export type Decider = (
@@ -30,7 +29,7 @@ export function netExaminer(decide: Decider): Examiner {
     const property = typeof question === "string" ? question : undefined;
     const net = property === "soundness" || options.fromSource ? markSources(model.net) : model.net;
     const space = net === model.net ? saved : new NetSpace(net, budget, options.reduce);
-    const keep = keptTransitions(net, options.keep ?? []);
+    const keep = keptTransitions(net, options.keep);
     const isChosen = formula !== undefined || options.property !== undefined;
 
     const decided = await withinBudget(() => decide(space, question, isChosen, options));
@@ -57,23 +56,4 @@ export function netExaminer(decide: Decider): Examiner {
     };
     return { outcome, states, origins: originsOf(net), subject: { kind: "net", net, explained } };
   };
-}
-
-/** The transitions that the names stand for. A place stands for those that mark it. */
-export function keptTransitions(net: Net, names: readonly string[]): Set<number> {
-  const kept = new Set<number>();
-  for (const name of names) {
-    const isMeant = ({ origin }: Net["transitions"][number]): boolean => origin.id === name || origin.name === name;
-    const nodes = [...net.transitions, ...net.places];
-    if (!nodes.some(isMeant)) {
-      const known = nodes.flatMap(({ origin }) => [origin.id, origin.name ?? origin.id]);
-      throw new InputError(`There is no transition or place "${name}" to keep.${didYouMean(name, known)}`, {
-        element: name,
-      });
-    }
-    net.transitions.forEach((transition, index) => isMeant(transition) && kept.add(index));
-    for (const { kind, place, transition } of net.arcs)
-      if (kind === "output" && isMeant(net.places[place])) kept.add(transition);
-  }
-  return kept;
 }

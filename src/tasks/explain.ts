@@ -1,11 +1,12 @@
 import { judgeWitness } from "../check/foreign-witness.js";
 import type { CheckResult } from "../check/result.js";
+import { InputError } from "../core/errors.js";
 import { checkWith, type CheckOptions, type Examiner } from "./checking.js";
 import { netExaminer, type Decider } from "./examine-net.js";
 import { loadText } from "./input.js";
 import { sourceName, type BadInput, type Source } from "./task.js";
 
-export interface ExplainOptions extends CheckOptions {
+export interface ExplainOptions extends Omit<CheckOptions, "fix"> {
   /** The file lists the last step first, as LoLA does for a CTL formula. */
   readonly backwards?: boolean;
 }
@@ -19,7 +20,7 @@ export async function explain(
   const { backwards, readWitness } = await import("../formats/witness/read.js");
   const file = sourceName(witness);
   const decide: Decider = (space, question, isChosen) => {
-    const read = readWitness(loadText(witness), space.net, file);
+    const read = readWitness(textOf(witness), space.net, file);
     return judgeWitness(
       space,
       { file, ...(options.backwards ? backwards(read) : read) },
@@ -33,4 +34,13 @@ export async function explain(
     return showsNoFault ? { ...examination, outcome: { ...outcome, property: "witness" } } : examination;
   };
   return checkWith(examine, source, { ...options, fromSource: true });
+}
+
+/** An error names the witness, so that it is not taken for the model's. */
+function textOf(witness: Source): string {
+  try {
+    return loadText(witness);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(error.message, { file: sourceName(witness) }) : error;
+  }
 }

@@ -4,7 +4,7 @@ import { InputError } from "../core/errors.js";
 export interface ReportOptions {
   /** Write a self-contained page to this `.html` file. Where there are several inputs, it names a folder. */
   readonly report?: string;
-  /** Set for a page of a report folder, which leaves the large scripts to the folder. */
+  /** @internal Set for a page of a report folder, which leaves the large scripts to the folder. */
   readonly inFolder?: boolean;
 }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { check, compose, diagnose, explain, localize, run, states, toJunit, toSarif } from "../../src/index.js";
 import { PipelineFiles } from "../../src/tasks/pipeline-files.js";
-import { scratchFolder } from "../support/cli.js";
+import { scratchFolder, whynet } from "../support/cli.js";
 import { junitCases } from "../support/junit.js";
 import { sarifRun } from "../support/schemas.js";
 
@@ -183,4 +183,22 @@ test("the files never replace a model or each other, and one that fails does not
   files.add(await check(model));
   expect(await files.finish()).toMatchObject([{ error: { message: expect.stringMatching(/^Cannot write/) } }]);
   expect(junitCases(readFileSync(earlier, "utf8"))).toMatchObject([{ kind: "failure" }]);
+});
+
+test.each([
+  "check nets/order.pnml missing.pnml",
+  "explain nets/order.pnml nets/order.path",
+  "diagnose nets/order-fulfilment.proc nets/order-fulfilment.csv --summary",
+  "localize nets/vegan-restaurants.proc",
+  "compose nets/permit.proc",
+  "run nets/best-offer.orc --races",
+])("whynet %s writes one format to a file, and only the other to standard output", (line) => {
+  const file = join(scratchFolder(), "new/results.xml");
+  const { stdout, status } = whynet(...line.split(" "), "--sarif", "-", "--junit", file);
+  const failing = junitCases(readFileSync(file, "utf8")).filter(({ kind }) => kind !== "passed");
+  expect(status).toBe(line.includes("missing") ? 2 : 1);
+  expect(failing.length).toBeGreaterThan(0);
+  expect(new Set(sarifRun(stdout).results.map(({ ruleId }: any) => ruleId))).toEqual(
+    new Set(failing.map(({ type }) => type)),
+  );
 });
