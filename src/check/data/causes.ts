@@ -3,6 +3,7 @@ import type { Guard } from "../../formats/guards/read.js";
 import * as smt from "../../solver/smt-term.js";
 import type { DataFault } from "./survey.js";
 import type { DataNet } from "./data-net.js";
+import { LoneChoices } from "./lone-choices.js";
 import { SymbolicGraph } from "./symbolic-graph.js";
 
 /** A step of the witness that is held to what it did: to winning its conflict, or to a value that it wrote. */
@@ -22,7 +23,7 @@ const QUESTIONS_A_FINDING = 600;
 export async function forcingCommitments(
   net: DataNet,
   clusters: readonly (readonly number[])[],
-  { run, shownIn }: DataFault,
+  { run, shownIn, isBroad }: DataFault,
   candidates: readonly Commitment[],
 ): Promise<readonly Commitment[] | undefined> {
   if (shownIn === undefined) return undefined;
@@ -46,7 +47,8 @@ export async function forcingCommitments(
       const key = `${taken} ${guard.formula.text}`;
       guards[taken] = pinned.get(key) ?? pinned.set(key, guard).get(key)!;
     }
-    const graph = new SymbolicGraph({ ...net, guards }, forbidden);
+    const held = { ...net, guards };
+    const graph = new SymbolicGraph(held, forbidden, isBroad ? new LoneChoices(held, clusters, forbidden) : undefined);
     let escapes = false;
     await graph.explore(async ({ node, region }) => {
       spend();

@@ -76,10 +76,12 @@ export function decideWithData(
       else explained.push({ finding, fault: found.fault });
     }
     explained.sort((left, right) => compareSimplicity(left.finding, right.finding));
-    const nodes = [...survey.graph.nodes.values()];
+    const reached = survey.dead?.length ? survey.graph.states : [];
+    const withTokens = new Set(reached.flatMap(({ node }) => node.candidates));
     for (const step of property === "soundness" || property === "quasi-live" ? (survey.dead ?? []) : []) {
-      const hasTokens = nodes.some(({ candidates, states }) => states.length > 0 && candidates.includes(step));
-      const reason = hasTokens ? `: whenever its tokens are there, no values satisfy ${guardText(net, step)}` : "";
+      const reason = withTokens.has(step)
+        ? `: whenever its tokens are there, no values satisfy ${guardText(net, step)}`
+        : "";
       const message = `${quotedTransitions(structure, [step])} can never happen${reason}`;
       explained.push({
         finding: { kind: "dead-transition", message, elements: [structure.net.transitions[step].origin.id] },

@@ -1,10 +1,9 @@
 import { lists } from "../../core/arrays.js";
 import type { Guard } from "../../formats/guards/read.js";
-import type { Marking } from "../../net/net.js";
 import type { Structure } from "../../net/structure.js";
 
 /** Tells which variables a marking may still read before it writes them. The values of the others do not matter. */
-export type Liveness = (marking: Marking) => ReadonlySet<number>;
+export type Liveness = (marked: Iterable<number>) => ReadonlySet<number>;
 
 /**
  * A step's token comes from a marked place along a path of the net. So a variable is live only if some such path leads
@@ -26,9 +25,9 @@ export function livenessOf({ rules, producers }: Structure, guards: readonly Gua
       }
     }
   });
-  return (marking) => {
+  return (marked) => {
     const live = new Set(always);
-    marking.forEach((tokens, place) => tokens > 0 && liveAt[place].forEach((variable) => live.add(variable)));
+    for (const place of marked) for (const variable of liveAt[place]) live.add(variable);
     return live;
   };
 }

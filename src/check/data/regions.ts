@@ -1,4 +1,4 @@
-import { cached, indicesWhere } from "../../core/arrays.js";
+import { cached } from "../../core/arrays.js";
 import type { Guard, GuardVariable } from "../../formats/guards/read.js";
 import { tidied, type Formulas } from "../../solver/smt-formulas.js";
 import * as smt from "../../solver/smt-term.js";
@@ -17,20 +17,16 @@ export class Regions {
   private readonly overlaps = new Map<Region, Map<Region, boolean>>();
   private readonly mentions = new Map<Region, readonly number[]>();
   private readonly shadows = new Map<Region, Map<string, Region>>();
-  /** Of all the texts. */
-  private length = 0;
+  private readonly bySymbol: ReadonlyMap<string, number>;
 
   constructor(
     readonly variables: readonly GuardVariable[],
     readonly formulas: Formulas,
   ) {
+    this.bySymbol = new Map(variables.map(({ now }, variable) => [now.symbol, variable]));
     this.initial = this.of(
       smt.and(variables.map(({ now, initial }) => smt.equal(now, smt.literal(initial, now.sort)))),
     );
-  }
-
-  get bytes(): number {
-    return this.length * BYTES_A_CHARACTER;
   }
 
   of(formula: SmtTerm): Region {
@@ -39,7 +35,6 @@ export class Regions {
     const tidy = tidied(formula);
     const region = cached(this.byText, tidy.text, () => tidy);
     this.byText.set(formula.text, region);
-    this.length += formula.text.length;
     return region;
   }
 
@@ -68,10 +63,9 @@ export class Regions {
 
   /** What the region says of these variables alone. */
   async onto(kept: ReadonlySet<number>, region: Region): Promise<Region> {
-    const named = cached(this.mentions, region, () => {
-      const symbols = smt.unknownsOf(region);
-      return indicesWhere(this.variables, ({ now }) => symbols.has(now.symbol));
-    });
+    const named = cached(this.mentions, region, () =>
+      [...smt.unknownsOf(region).keys()].flatMap((symbol) => this.bySymbol.get(symbol) ?? []).sort((a, b) => a - b),
+    );
     const hidden = named.filter((variable) => !kept.has(variable));
     if (hidden.length === 0) return region;
     const known = cached(this.shadows, region, () => new Map<string, Region>());
@@ -105,6 +99,3 @@ export class Regions {
     return smt.substitute(formula, ({ symbol }) => renaming.get(symbol));
   }
 }
-
-/** A formula's tree takes more than its text. */
-const BYTES_A_CHARACTER = 8;

@@ -1,36 +1,19 @@
-import { cached, indicesWhere } from "../../core/arrays.js";
+import { cached } from "../../core/arrays.js";
 import { OutOfBudget } from "../../core/budget.js";
 import type { Predicate } from "../../logic/formula.js";
-import { BLOCKED, type Binding } from "../../net/coloured/coloured-net.js";
-import { ColouredSystem } from "../../net/coloured/coloured-system.js";
-import { initialMarking, type Marking } from "../../net/net.js";
 import { satisfies } from "../../net/predicate.js";
-import { fire, isEnabled } from "../../net/structure.js";
-import { Exploration } from "../../search/exploration.js";
 import * as smt from "../../solver/smt-term.js";
 import { countingLoop, type CountingLoop } from "./counting.js";
 import type { DataNet } from "./data-net.js";
+import type { LoneChoices } from "./lone-choices.js";
+import { Node, TokenGame, type Tokens } from "./node.js";
 import type { Region } from "./regions.js";
-
-/** A reachable marking. */
-export interface Node {
-  readonly marking: Marking;
-  /** The transitions that its tokens allow. */
-  readonly candidates: readonly number[];
-  /** Those whose values still matter. Its regions say nothing of the others. */
-  readonly variables: ReadonlySet<number>;
-  /** The symbolic states with this marking, in the order found, and the union of their regions. */
-  readonly states: SymbolicState[];
-  reached: Region;
-  /** By transition, for those that some valuation lets fire. */
-  readonly successors: Map<number, Node>;
-  readonly predecessors: Set<Node>;
-}
 
 /** A marking with exactly the valuations that one firing sequence can give. */
 export interface SymbolicState {
   readonly node: Node;
   readonly region: Region;
+  readonly depth: number;
   readonly parent?: SymbolicState;
   readonly transition?: number;
   /** It follows the transition any number of times. */
@@ -43,7 +26,6 @@ export type Visit = (state: SymbolicState) => Promise<"expand" | "skip" | "stop"
 const MOST_ROUNDS = 100;
 /** A loop that has gone round this often is tested for counting. */
 const ROUNDS_TO_SUSPECT = 4;
-const BYTES_A_STATE = 700;
 
 function endlessValues(): OutOfBudget {
   const message = `A loop still made new values after ${MOST_ROUNDS} rounds. Only loops that count in fixed steps are followed to any length.`;
@@ -59,38 +41,44 @@ export class SymbolicGraph {
   gap: OutOfBudget | undefined;
   private readonly loops = new Map<string, CountingLoop | undefined>();
 
-  /** @param forbidden Transitions that count as absent. */
+  private readonly game: TokenGame;
+
+  /**
+   * @param forbidden Transitions that count as absent.
+   * @param lone Spares the search some orders of steps.
+   */
   constructor(
     readonly net: DataNet,
     private readonly forbidden?: ReadonlySet<number>,
-  ) {}
+    readonly lone?: LoneChoices,
+  ) {
+    this.game = new TokenGame(net.structure);
+  }
 
-  /** Visits the states breadth first. The solver answers between two steps of the search, which cannot wait for it. */
+  /** Visits the states breadth first. */
   async explore(visit: Visit): Promise<void> {
-    const { structure, regions, budget } = this.net;
+    const { regions, budget } = this.net;
     const { states } = this;
-    const bindings = new Map<number, readonly Binding[]>();
-    const inscriptions = structure.rules.map(() => ({ action: undefined, reads: [0], writes: [0] }));
-    const system = new ColouredSystem(
-      { skeleton: structure.net, variables: [{ name: "state", origin: { id: "state" } }], inscriptions },
-      { initial: [0], bindings: (transition) => bindings.get(transition) ?? BLOCKED },
-    );
-    const first = this.nodeOf(initialMarking(structure.net));
-    this.add({ node: first, region: await regions.onto(first.variables, regions.initial) });
-    const search = new Exploration(system, { budget });
-    while (search.visited < search.size) {
-      search.enter(search.visited);
-      const state = states[system.values[0]];
+    const first = this.nodeOf(this.game.initial);
+    this.add({ node: first, region: await regions.onto(first.variables, regions.initial), depth: 0 });
+    for (const [visited, state] of states.entries()) {
       const next = await visit(state);
       if (next === "stop") return;
-      bindings.clear();
-      for (const transition of next === "expand" ? state.node.candidates : []) {
-        if (await this.follow(state, transition)) bindings.set(transition, [[states.length - 1]]);
+      for (const transition of next === "expand" ? await this.stepsFrom(state.node) : []) {
+        budget.check();
+        await this.follow(state, transition);
       }
-      await search.run(search.visited + 1);
-      budget.afford(regions.bytes + states.length * (BYTES_A_STATE + state.node.marking.byteLength));
-      if (budget.check()) await budget.breathe(search.size, search.size - search.visited);
+      if (budget.check()) await budget.breathe(states.length, states.length - visited);
     }
+  }
+
+  /** The last marking of a cycle to choose its steps takes them all, so none is put off for ever. */
+  private async stepsFrom(node: Node): Promise<readonly number[]> {
+    const leadsOn = (step: number): boolean => {
+      const next = this.nodes.get(keyOf(this.game.after(node.tokens, step)));
+      return next !== node && next?.followed === undefined;
+    };
+    return (node.followed ??= (await this.lone?.of(node, leadsOn)) ?? node.candidates);
   }
 
   /** The valuations in which some transition can fire. */
@@ -112,7 +100,7 @@ export class SymbolicGraph {
         if (node.candidates.includes(step)) parts.push(await regions.before(guards[step]));
     } else if ("operands" in predicate)
       for (const operand of predicate.operands) parts.push(await this.where(operand, node));
-    else return smt.truth(satisfies(structure, node.marking, predicate));
+    else return smt.truth(satisfies(structure, node.marking(), predicate));
     return predicate.op === "and" ? regions.of(smt.and(parts)) : regions.union(parts);
   }
 
@@ -148,26 +136,22 @@ export class SymbolicGraph {
       if (rounds.get(node)! > MOST_ROUNDS) throw endlessValues();
       leading.set(node, grown);
       for (const earlier of node.predecessors) waiting.add(earlier);
-      budget.afford(regions.bytes);
     }
     return leading;
   }
 
-  /** Whether the step gives a new state, which is then the last. */
-  private async follow(parent: SymbolicState, transition: number): Promise<boolean> {
-    const { structure, regions, guards } = this.net;
+  /** Adds the state that the step gives, if that is new. */
+  private async follow(parent: SymbolicState, transition: number): Promise<void> {
+    const { regions, guards } = this.net;
     let region = await regions.after(guards[transition], parent.region);
-    if (region === smt.FALSE) return false;
+    if (region === smt.FALSE) return;
     this.fired.add(transition);
-    const node = cached(parent.node.successors, transition, () => {
-      const marking = parent.node.marking.slice();
-      fire(structure, transition, marking);
-      return this.nodeOf(marking);
-    });
+    const node = cached(parent.node.successors, transition, () =>
+      this.nodeOf(this.game.after(parent.node.tokens, transition)),
+    );
     node.predecessors.add(parent.node);
     region = await regions.onto(node.variables, region);
-    if (node.states.some((state) => state.region === region) || !(await regions.exceeds(region, node.reached)))
-      return false;
+    if (node.states.some((state) => state.region === region) || !(await regions.exceeds(region, node.reached))) return;
     let rounds = 0;
     const cycle = [transition];
     for (let at = parent; node.states.length >= ROUNDS_TO_SUSPECT && at.parent; at = at.parent) {
@@ -176,12 +160,11 @@ export class SymbolicGraph {
     }
     if (rounds >= MOST_ROUNDS) {
       this.gap ??= endlessValues();
-      return false;
+      return;
     }
     const loop = rounds >= ROUNDS_TO_SUSPECT ? await this.loopOf(cycle.reverse(), node) : undefined;
     if (loop) region = await regions.after(loop.guard, region);
-    this.add({ node, region, parent, transition, loop });
-    return true;
+    this.add({ node, region, parent, transition, loop, depth: parent.depth + 1 });
   }
 
   private async loopOf(steps: readonly number[], { variables }: Node): Promise<CountingLoop | undefined> {
@@ -198,20 +181,16 @@ export class SymbolicGraph {
   }
 
   /** It has no states unless the search has reached it. */
-  nodeOf(marking: Marking): Node {
-    return cached(this.nodes, marking.join(), () => ({
-      marking,
-      candidates: indicesWhere(
-        this.net.structure.rules,
-        (rule, transition) => isEnabled(rule, marking) && !this.forbidden?.has(transition),
-      ),
-      variables: this.net.liveIn(marking),
-      states: [],
-      reached: smt.FALSE,
-      successors: new Map(),
-      predecessors: new Set(),
-    }));
+  nodeOf(tokens: Tokens): Node {
+    return cached(this.nodes, keyOf(tokens), () => {
+      const candidates = this.game.enabled(tokens).filter((transition) => !this.forbidden?.has(transition));
+      return new Node(this.net.structure.net.places.length, tokens, candidates, this.net.liveIn(tokens.keys()));
+    });
   }
+}
+
+function keyOf(tokens: Tokens): string {
+  return [...tokens].join(" ");
 }
 
 /** For each step from the marking, a shortest cycle that starts with it, if there is one. */

@@ -75,7 +75,7 @@ export function readGuards(net: Net, data: NetData): Guards {
   const texts = new TextCodes();
   const variables = names.map((name) => variableOf(name, sorts.get(name)!, declared.get(name), texts));
   const indexOf = new Map(names.map((name, index) => [name, index]));
-  const guards = expressions.map((expression, index): Guard => {
+  const guardAt = (expression: Expression, index: number): Guard => {
     const written = [...uses[index].filter(isPrimed).map(unprimed), ...data.transitions[index].writes];
     const writes = unique(written).flatMap((name) => indexOf.get(name) ?? []);
     const reads = uses[index].flatMap((name) => indexOf.get(name) ?? []);
@@ -89,6 +89,12 @@ export function readGuards(net: Net, data: NetData): Guards {
     } catch (error) {
       throw error instanceof InputError ? fault(index, `does not fit the types: ${error.message}`) : error;
     }
+  };
+  // The solver's answers are remembered by guard, so transitions that say the same share one.
+  const alike = new Map<string, Guard>();
+  const guards = expressions.map((expression, index) => {
+    const { guard, reads, writes } = data.transitions[index];
+    return cached(alike, JSON.stringify([guard, reads, writes]), () => guardAt(expression, index));
   });
   return { variables, guards, notes };
 }
@@ -100,8 +106,9 @@ const unprimed = (name: string): string => (isPrimed(name) ? name.slice(0, -1) :
 function resolved(data: NetData, fault: (index: number, what: string) => InputError): Expression[] {
   const listed = data.transitions.flatMap(({ reads, writes }) => [...reads, ...writes]);
   const known = new Set([...data.variables.map(({ name }) => name), ...listed]);
+  const byText = new Map<string, Expression | string>();
   const parsed = data.transitions.map(({ guard = "true" }, index) => {
-    const expression = parseGuard(guard);
+    const expression = cached(byText, guard, () => parseGuard(guard));
     if (typeof expression === "string") throw fault(index, `${expression}.`);
     return expression;
   });

@@ -114,3 +114,31 @@ test.each([
   await fc.assert(property, { seed: 7, numRuns: 40 });
   expect(seen.size).toBeGreaterThan(4);
 });
+
+test("sparing orders of steps changes no verdict", async () => {
+  domain = [0, 1, 2];
+  const bounded = 'type="Integer" minValue="0" maxValue="2"';
+  const idle = Array.from({ length: 24 }, (_, at) => at);
+  const inner = (places: readonly string[]) => places.map((place) => `inner_${place}`);
+  const seen = new Set<string>();
+  const property = fc.asyncProperty(nets(comparing), async (steps) => {
+    // The idle branches come last, so that the reduction must choose among the steps that share variables.
+    const source = dataNet(
+      { x: bounded, y: bounded },
+      {
+        fork: { from: ["i"], to: ["inner_i", ...idle.map((at) => `todo${at}`)] },
+        ...Object.fromEntries(
+          steps.map((step, at) => [`t${at}`, { ...step, from: inner(step.from), to: inner(step.to) }]),
+        ),
+        ...Object.fromEntries(idle.map((at) => [`idle${at}`, { from: [`todo${at}`], to: [`done${at}`] }])),
+        join: { from: ["inner_o", ...idle.map((at) => `done${at}`)], to: ["o"] },
+      },
+    );
+    const { verdict } = (await check(source, { timeout: 10 })) as CheckResult;
+    const truth = enumerated(steps);
+    expect(verdict).toBe(truth.dead.length > 0 || truth.stuck || truth.covers || truth.loops ? "violated" : "holds");
+    seen.add(verdict);
+  });
+  await fc.assert(property, { seed: 3, numRuns: Number(process.env.FUZZ_RUNS ?? 12) });
+  expect(seen.size).toBe(2);
+});
