@@ -25,7 +25,7 @@ export const examineDataNet: Examiner = async (model, options, budget) => {
   }
   const guards = readGuards(model.net, model.data!);
   const net = property === "soundness" || options.fromSource ? markSources(model.net) : model.net;
-  const space = new NetSpace(net, budget);
+  const space = new NetSpace(net, budget, options.reduce);
   const keep = keptTransitions(net, options.keep ?? []);
   const { verdict, explained, states, gap } = await decideWithData(space, guards, question, {
     keep,
