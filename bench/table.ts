@@ -7,6 +7,7 @@ import { WORKLOADS, type Use } from "./table/workloads.js";
 
 const OPTIONS = {
   only: { type: "string", default: "" },
+  cap: { type: "string", default: "120" },
   keep: { type: "string" },
   cpu: { type: "boolean", default: false },
   "no-library": { type: "boolean", default: false },
@@ -14,10 +15,11 @@ const OPTIONS = {
 
 /**
  * Every command, through the command line and the library, at three sizes. `--only` selects rows by a pattern,
+ * `--cap` stops a run after so many CPU seconds,
  * `--keep` leaves the inputs in a folder, and `--cpu` gives the command's CPU time in place of its wall time.
  */
 export default async function (args: string[]): Promise<void> {
-  const { only, keep, cpu, "no-library": noLibrary } = parseArgs({ args, options: OPTIONS }).values;
+  const { only, cap, keep, cpu, "no-library": noLibrary } = parseArgs({ args, options: OPTIONS }).values;
   const rows = [["Command", "Input", "Sizes", "Command, s", "Library, s", "Peak MB"]];
   for (const [index, { command, input, sizes, status, prepare }] of WORKLOADS.entries()) {
     if (!new RegExp(only).test(`${command} ${input}`)) continue;
@@ -26,11 +28,12 @@ export default async function (args: string[]): Promise<void> {
       const folder = join(keep ?? scratch, `${index}-${size}`);
       mkdirSync(folder, { recursive: true });
       const use = await prepare(size, folder);
-      const run = measure([...WHYNET, command, ...argumentsOf(use)]);
+      const run = measure([...WHYNET, command, ...argumentsOf(use)], Number(cap));
       const call = noLibrary
         ? undefined
-        : measure([process.execPath, "bench/table/call.js", command, JSON.stringify(use)]);
-      const time = run.status === status ? seconds(cpu ? run.cpu : run.wall) : `exit ${run.status}`;
+        : measure([process.execPath, "bench/table/call.js", command, JSON.stringify(use)], 2 * Number(cap));
+      const time =
+        run.status === status ? seconds(cpu ? run.cpu : run.wall) : run.capped ? `>${cap}` : `exit ${run.status}`;
       cells.push([grouped(size), time, seconds(parseFloat(call?.stdout ?? "")), (run.bytes / 1e6).toFixed(0)]);
       if (keep === undefined) rmSync(folder, { recursive: true });
     }

@@ -35,9 +35,9 @@ export function pipelineTrace(calls: number): string {
 export function relay(services: number): string {
   const service = (n: number): string => {
     const [before, after] = [`S${n}`, `S${n + 2}`];
-    const passes = `send ask to ${after}; pick { on yes from ${after} { send yes to ${before} } on no from ${after} { send no to ${before} } }`;
-    const answers = n === services - 2 ? `send yes to ${before}` : passes;
-    return `process S${n + 1} { receive ask from ${before}; choose { ${answers} } or { send no to ${before} } }`;
+    const decides = `choose { send yes to ${before} } or { send no to ${before} }`;
+    const asks = `send ask to ${after}; pick { on yes from ${after} { ${decides} } on no from ${after} { send no to ${before} } }`;
+    return `process S${n + 1} { receive ask from ${before}; ${n === services - 2 ? decides : asks} }`;
   };
   const client = "process S0 { send ask to S1; pick { on yes from S1 {} on no from S1 {} } }";
   return [client, ...times(services - 1, service), ""].join("\n");

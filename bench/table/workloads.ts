@@ -34,7 +34,7 @@ function written(folder: string, files: Files): string[] {
   });
 }
 
-/** A workload whose inputs are just these files. An option's value that starts with `/` names a file to write. */
+/** The inputs are just these files. An option's value that starts with `/` names a file to write. */
 function onFiles(
   command: string,
   input: string,
@@ -65,7 +65,7 @@ function bpel(activities: number, folder: string): string[] {
 }
 
 /** Steps of a chain that fill a megabyte of PNML. */
-const STEPS_A_MB = 3300;
+const STEPS_A_MB = 5600;
 const SEED = 2027;
 const net = (lines: string[]): Files => ({ "net.pnml": pnml(lines) });
 const failingChain = (steps: number): string[] => [...chain(steps), ...deadlockAfter("o")];
@@ -145,7 +145,10 @@ export const WORKLOADS: readonly Workload[] = [
     },
   },
   onFiles("localize", "a wrong service, statements", [10, 50, 500], 1, (n) => ({
-    "p.proc": generatedComposition(n, SEED, "preconditions").replace(/= step(\d+)\(/, "= preview$1("),
+    "p.proc": generatedComposition(n, SEED, "preconditions").replace(
+      /= (?:step|attach|unlock)(\d+)\((\w+).*/,
+      "= preview$1($2)",
+    ),
   })),
   onFiles("compose", "relay, services", [3, 30, 300], 0, (n) => ({ "p.proc": relay(n) })),
   onFiles("run", "Orc with a lock, events", [1e3, 1e5, 1e6], 0, (n) => ({ "p.orc": lockedCounter(n) }), {
