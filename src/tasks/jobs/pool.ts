@@ -32,8 +32,8 @@ export class Pool<Options extends JobOptions, Result> {
   private readonly window: Ticket<Options, Result>[] = [];
   /** Those of them that no thread has been given. */
   private readonly waiting: Ticket<Options, Result>[] = [];
-  /** Those that lacked memory beside others, and are to be done again with all of it. */
-  private readonly lacking: Ticket<Options, Result>[] = [];
+  /** Those to be done again here, alone: they lacked memory beside others, or their thread broke down. */
+  private readonly again: Ticket<Options, Result>[] = [];
   private threads: JobThread[] = [];
   private readonly shares: ReturnType<typeof sharesOf>;
   private readonly stop = new AbortController();
@@ -103,15 +103,15 @@ export class Pool<Options extends JobOptions, Result> {
   private async work(isOver: () => boolean): Promise<void> {
     for (; !isOver(); await turn()) {
       const othersRest = this.threads.every(({ load }) => load === 0);
-      const again = othersRest ? this.lacking.shift() : undefined;
-      const ticket = again ?? this.take();
+      const repeated = othersRest ? this.again.shift() : undefined;
+      const ticket = repeated ?? this.take();
       if (ticket === undefined) {
         await new Promise<void>((resolve) => (this.wake = resolve));
         continue;
       }
       ticket.claim = undefined;
       const isLast = this.hasAllJobs && this.waiting.length === 0 && othersRest;
-      this.isAlone = again !== undefined || isLast;
+      this.isAlone = repeated !== undefined || isLast;
       // Idle threads still hold the garbage of their last jobs.
       if (this.isAlone) await this.endThreads();
       await this.doHere(ticket);
@@ -121,7 +121,7 @@ export class Pool<Options extends JobOptions, Result> {
   }
 
   private take(): Ticket<Options, Result> | undefined {
-    const ticket = (this.lacking.length === 0 && this.waiting.shift()) || undefined;
+    const ticket = (this.again.length === 0 && this.waiting.shift()) || undefined;
     return ticket ?? this.window.find(({ claim }) => claim?.take());
   }
 
@@ -130,7 +130,7 @@ export class Pool<Options extends JobOptions, Result> {
     try {
       const own = { ...options, ...this.allowanceFor(ticket), signal: this.stop.signal };
       const { result, lackedMemory } = await watchingMemory(() => this.command.perform(input, own));
-      if (lackedMemory && !this.isAlone) this.lacking.push(ticket);
+      if (lackedMemory && !this.isAlone) this.again.push(ticket);
       else ticket.settle(result);
     } catch (fault) {
       ticket.settle(Promise.reject(fault));
@@ -147,7 +147,7 @@ export class Pool<Options extends JobOptions, Result> {
   }
 
   private get mayOffer(): boolean {
-    return !this.isAlone && this.lacking.length === 0 && !this.stop.signal.aborted;
+    return !this.isAlone && this.again.length === 0 && !this.stop.signal.aborted;
   }
 
   /** The time that a job has taken on average, seen from one thread. */
@@ -202,7 +202,7 @@ export class Pool<Options extends JobOptions, Result> {
     if (ticket.claim !== undefined && (reply !== undefined || ticket.offers === 0)) {
       ticket.claim = undefined;
       if (reply === undefined) this.waiting.unshift(ticket);
-      else if ("lackedMemory" in reply && reply.lackedMemory) this.lacking.push(ticket);
+      else if ("fault" in reply || ("lackedMemory" in reply && reply.lackedMemory)) this.again.push(ticket);
       else ticket.settle(resultOf(this.command, ticket.job, reply));
       if (reply !== undefined) this.finished++;
     }

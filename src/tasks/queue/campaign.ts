@@ -9,7 +9,7 @@ import type { TaskOptions } from "../task.js";
 import { BUILD } from "../version.js";
 import { Carrier } from "./carry.js";
 import { compressed, expanded, idOf, LARGEST_PARCEL, parcelOf } from "./parcel.js";
-import { lastingKeys, MOST_TRIES, PRESENCE_KEY, QUEUE, replyKey, Server } from "./server.js";
+import { lastingKeys, PRESENCE_KEY, QUEUE, replyKey, Server } from "./server.js";
 
 /** The jobs on the queue at a time are enough for this many threads, and hold at most this much. */
 const THREADS_FED = 16;
@@ -171,9 +171,7 @@ export class Campaign<Options extends JobOptions, Result> {
     const state = await queue.getJobState(first.parcel!.id);
     if (state === "failed") {
       const reason = (await queue.getJob(first.parcel!.id))?.failedReason ?? "";
-      first.failure = reason.includes("stalled")
-        ? `The job was given up: ${MOST_TRIES} times, the worker that had it died.`
-        : `A worker could not do the job: ${reason}`;
+      first.failure = `The job was given up: ${reason}`;
       await queue.remove(first.parcel!.id);
       // Failures come in runs, and the next need not wait to be seen.
       this.inquiredAt = 0;

@@ -22,19 +22,26 @@ export class Crew {
   }
 
   /** At most `size` orders may be given at a time. One that lacks memory beside others is done again alone. */
-  async perform(order: Order, alone: boolean): Promise<Reply> {
-    const wanted = Math.min(order.options.memory ?? Infinity, this.memory);
-    if (!alone) {
-      const reply = await this.beside(order, Math.min(wanted, this.share));
-      if (wanted <= this.share || !("lackedMemory" in reply && reply.lackedMemory)) return reply;
-    }
+  async perform(order: Order): Promise<Reply> {
+    const wanted = this.memoryFor(order);
+    const reply = await this.gate.then(() => {
+      const running = this.onThread(order, 1, Math.min(wanted, this.share));
+      this.running.add(running);
+      return running.finally(() => this.running.delete(running));
+    });
+    return wanted > this.share && "lackedMemory" in reply && reply.lackedMemory ? this.performAlone(order) : reply;
+  }
+
+  /** Does the order with all threads and memory. `around` is given the work when its turn has come. */
+  performAlone(order: Order, around = (work: () => Promise<Reply>): Promise<Reply> => work()): Promise<Reply> {
+    // Idle threads still hold the garbage of their last jobs.
+    const dropIdle = (): Promise<unknown> => Promise.all(this.idle.splice(0).map((thread) => this.drop(thread)));
     const reply = this.gate.then(async () => {
       await Promise.all(this.running);
-      // Idle threads still hold the garbage of their last jobs.
-      await Promise.all(this.idle.splice(0).map((thread) => this.drop(thread)));
-      return this.onThread(order, this.threads, wanted, false);
+      await dropIdle();
+      return around(() => this.onThread(order, this.threads, this.memoryFor(order))).finally(dropIdle);
     });
-    this.gate = reply;
+    this.gate = reply.catch(() => undefined);
     return reply;
   }
 
@@ -44,20 +51,16 @@ export class Crew {
     await Promise.all([...this.all].map((thread) => this.drop(thread)));
   }
 
-  private beside(order: Order, memory: number): Promise<Reply> {
-    return this.gate.then(() => {
-      const reply = this.onThread(order, 1, memory, true).finally(() => this.running.delete(reply));
-      this.running.add(reply);
-      return reply;
-    });
+  private memoryFor(order: Order): number {
+    return Math.min(order.options.memory ?? Infinity, this.memory);
   }
 
-  private async onThread(order: Order, threads: number, memory: number, isKept: boolean): Promise<Reply> {
+  private async onThread(order: Order, threads: number, memory: number): Promise<Reply> {
     if (this.isEnded) return { stoppedBy: "signal" };
     let thread = this.idle.pop();
     if (thread === undefined || thread.isEnded) this.all.add((thread = new JobThread()));
     const reply = await thread.perform(order, { threads, memory });
-    if (isKept && !thread.isEnded) this.idle.push(thread);
+    if (!thread.isEnded) this.idle.push(thread);
     else await this.drop(thread);
     return reply!;
   }

@@ -3,17 +3,22 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { WaitingError, Worker, type Job } from "bullmq";
 import { InputError } from "../../core/errors.js";
 import { counted } from "../../core/wording.js";
+import type { Order, Reply } from "../jobs/job.js";
 import { DEFAULT_MEMORY, sourceName } from "../task.js";
 import { hasThreads, usableThreads } from "../threads/start.js";
 import { BUILD } from "../version.js";
 import type { WorkerOptions, WorkerResult } from "../worker.js";
 import { Crew } from "./crew.js";
 import { compressed, expanded, idOf, orderIn } from "./parcel.js";
-import { KEPT_SECONDS, lastingKeys, MOST_TRIES, PRESENCE_KEY, QUEUE, replyKey, RETRY_MS, Server } from "./server.js";
+import { KEPT_SECONDS, lastingKeys, PRESENCE_KEY, QUEUE, replyKey, RETRY_MS, Server } from "./server.js";
 
 /** A worker shows this often that it is alive. After missing four beats it is taken for dead. */
 const BEAT_MS = 1000;
 const DEAD_AFTER_MS = 4 * BEAT_MS;
+/** A job is given up when this many workers have died with it, all but the first while it was done alone. */
+const MOST_DEATHS = 3;
+/** BullMQ's own count cannot tell the job that kills a worker from those that die with it, and is a last resort. */
+const MOST_STALLS = 25;
 /** How long a worker that stops waits for the server to take its jobs back. */
 const HANDOVER_MS = 1000;
 
@@ -32,8 +37,7 @@ export async function serveQueue(url: string, options: WorkerOptions): Promise<W
     const order = orderIn(parcel);
     // A worker may have died between giving the reply and saying so.
     if (job.stalledCounter > 0 && (await server.redis.exists(replyKey(job.id)))) return;
-    // A job that may have killed a worker is done alone, so that it does not take others with it again.
-    const reply = await crew.perform(order, job.stalledCounter > 0);
+    const reply = await (job.stalledCounter === 0 ? crew.perform(order) : tryAlone(job, order, crew));
     if ("fault" in reply) throw reply.fault instanceof Error ? reply.fault : new Error(String(reply.fault));
     if ("stoppedBy" in reply && reply.stoppedBy === "signal") {
       await job.moveToWait(token);
@@ -51,7 +55,7 @@ export async function serveQueue(url: string, options: WorkerOptions): Promise<W
     lockDuration: DEAD_AFTER_MS,
     lockRenewTime: BEAT_MS,
     stalledInterval: BEAT_MS,
-    maxStalledCount: MOST_TRIES - 1,
+    maxStalledCount: MOST_STALLS,
     runRetryDelay: RETRY_MS,
     removeOnComplete: { count: 0 },
     removeOnFail: { age: KEPT_SECONDS },
@@ -59,12 +63,20 @@ export async function serveQueue(url: string, options: WorkerOptions): Promise<W
   let lastTrouble = "";
   const trouble = (error: unknown): void => {
     const { message } = server.failure(error);
-    if (server.isUp && !signal.aborted && message !== lastTrouble) onNotice?.((lastTrouble = message));
+    // Of a broken connection, the server's own notices tell.
+    const isNews = server.isUp && !(error instanceof Error && "syscall" in error) && message !== lastTrouble;
+    if (isNews && !signal.aborted) onNotice?.((lastTrouble = message));
   };
   worker.on("error", trouble);
   worker.on("failed", (job, { message }) => {
     onNotice?.(`A job has failed: ${message}`);
     if (job?.id !== undefined) server.renew([worker.toKey(job.id)]).catch(trouble);
+  });
+  // BullMQ mends a connection only once it has had it.
+  await worker.waitUntilReady().catch((error: unknown) => {
+    server.close();
+    void worker.close(true).catch(trouble);
+    throw server.failure(error);
   });
   const beat = async (): Promise<void> => {
     if (!server.isUp) return;
@@ -87,4 +99,14 @@ export async function serveQueue(url: string, options: WorkerOptions): Promise<W
   server.close();
   void worker.disconnect().catch(trouble);
   return { jobs };
+}
+
+/** For a job whose worker has died. Its `progress` counts the tries from which no worker came back. */
+function tryAlone(job: Job<unknown>, order: Order, crew: Crew): Promise<Reply> {
+  const fatal = Number(job.progress);
+  if (fatal + 1 >= MOST_DEATHS) throw new Error(`${MOST_DEATHS} times, the worker that had it died.`);
+  return crew.performAlone(order, async (work) => {
+    await job.updateProgress(fatal + 1);
+    return work().finally(() => job.updateProgress(fatal));
+  });
 }

@@ -8,8 +8,6 @@ import { addressOf, type Address } from "./address.js";
 export const QUEUE = { name: BUILD, prefix: "whynet" } as const;
 /** Every key expires this long after it was last needed, which lets a campaign resume after a weekend. */
 export const KEPT_SECONDS = 3 * 24 * 60 * 60;
-/** A job is given up when this many workers have died with it. */
-export const MOST_TRIES = 3;
 const CONNECT_MS = 4000;
 export const RETRY_MS = 500;
 
