@@ -125,15 +125,14 @@ export class Survey {
 
   /** Takes the extra tokens out of the current marking, so that their echoes do not hide other faults. */
   private noteOverfills(state: number): boolean {
-    const { marking, marked, markedCount } = this.space.system;
-    let isOverfull = false;
-    for (let index = 0; index < markedCount; index++) {
-      const place = marked[index];
-      if (marking[place] < 2 || this.rooms?.[place]) continue;
+    const { system } = this.space;
+    if (system.crowded.size === 0) return false;
+    const overfull = system.crowded.members.slice(0, system.crowded.size).filter((place) => !this.rooms?.[place]);
+    for (const place of overfull.sort()) {
       if (!this.overfills.has(place)) this.overfills.set(place, state);
-      marking[place] = 1;
-      isOverfull = true;
+      system.thinOut(place);
     }
+    const isOverfull = overfull.length > 0;
     if (isOverfull) {
       this.merged.add(state);
       this.noteFault(state);
@@ -142,9 +141,9 @@ export class Survey {
   }
 
   private overflows(rooms: readonly number[]): boolean {
-    const { marking, marked, markedCount } = this.space.system;
-    for (let index = 0; index < markedCount; index++) {
-      const place = marked[index];
+    const { marking, crowded } = this.space.system;
+    for (let index = 0; index < crowded.size; index++) {
+      const place = crowded.members[index];
       if (rooms[place] === 0 || marking[place] <= rooms[place]) continue;
       this.overflowing ??= place;
       this.isPruned = true;

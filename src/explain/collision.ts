@@ -13,16 +13,26 @@ export interface Collision {
 export function firstCollision(run: NetRun, within: Uint8Array): Collision | undefined {
   const pairs: (Collision & { taker?: number })[] = [];
   run.deliveries.forEach((deliveries, place) => {
-    if (run.net.places[place].room !== undefined) return;
+    if (deliveries.length === 0 || run.net.places[place].room !== undefined) return;
     deliveries.forEach(({ producer: second, tokens }, index) => {
       if (second >= 0 && !within[second]) return;
-      const earlier = deliveries[index - 1];
+      const earlier = index === 0 ? undefined : deliveries[index - 1];
       if (tokens > 1) pairs.push({ place, first: second, second });
       else if (earlier !== undefined) pairs.push({ place, first: earlier.producer, second, taker: earlier.consumer });
     });
   });
   pairs.sort((left, right) => left.second - right.second);
-  return pairs.find(({ second, taker }) => taker === undefined || taker > second || !pastOf(run, [second])[taker]);
+  return pairs.find(({ second, taker }) => taker === undefined || taker > second || !precedes(run, taker, second));
+}
+
+/** Whether `first` is `last` or must come before it. It looks only at the events between them. */
+function precedes({ events }: NetRun, first: number, last: number): boolean {
+  const past = new Set([last]);
+  for (const event of past) {
+    if (event === first) return true;
+    for (const earlier of predecessors(events[event])) if (earlier >= first) past.add(earlier);
+  }
+  return false;
 }
 
 /** The steps that lead to the collision and no others, each as early as it can be, so the longer branch ends last. */

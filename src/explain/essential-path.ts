@@ -1,7 +1,9 @@
 import { lists, unique } from "../core/arrays.js";
+import { listsOf } from "../core/lists-of.js";
 import { displayName } from "../core/origin.js";
 import { pastOf, predecessors, type Run, type RunEvent } from "../core/run.js";
 import { ROLES, type EssentialStep, type NamedStep, type Role, type WitnessStep } from "./explanation.js";
+import { NearestMembers } from "./nearest-members.js";
 
 /** The events that hold each role. Any but the causes may be missing. */
 export type Casting = { readonly [role in Role]?: readonly number[] };
@@ -14,8 +16,9 @@ export function essentialSteps(run: Run, casting: Casting, nameOf?: Namer): Esse
   const roles = new Map<number, Role>();
   for (const role of ROLES) for (const event of casting[role] ?? []) if (!roles.has(event)) roles.set(event, role);
   const before = run.events.map(predecessors);
-  const after = lists(before.length);
-  before.forEach((events, event) => events.forEach((earlier) => after[earlier].push(event)));
+  const after = listsOf(before.length, (add) => {
+    for (let event = 0; event < before.length; event++) for (const earlier of before[event]) add(earlier, event);
+  });
   const cast = new Set(roles.keys());
   const past = pastOf(run, cast);
   const order = before.map((_, event) => event).filter((event) => past[event]);
@@ -67,7 +70,8 @@ export function directPredecessors(run: Run, kept: readonly number[]): number[][
   const nearest = new NearestMembers(run.events.map(predecessors));
   for (let event = 0; event < run.events.length; event++) {
     const index = indexOf.get(event);
-    const members = nearest.advance(event, index !== undefined);
+    const members = nearest.of(event);
+    nearest.pass(event, members, index !== undefined);
     if (index !== undefined) direct[index] = members.map((member) => indexOf.get(member)!).sort((a, b) => a - b);
   }
   return direct;
@@ -85,45 +89,10 @@ function junctions(
   members: Set<number>,
 ): number[] {
   const nearest = new NearestMembers(neighbours);
-  const found = new Set<number>();
-  for (const event of order) {
-    const isJunction = !members.has(event) && nearest.of(event).length > 1;
-    if (isJunction) found.add(event);
-    nearest.advance(event, isJunction || members.has(event));
-  }
-  return [...found];
-}
-
-/** Walks a partial order and tracks, per event, the closest members at or behind it. */
-class NearestMembers {
-  private readonly nearest: (readonly number[] | undefined)[];
-  /** Per member, its bit, and the bits of the members behind it. */
-  private readonly bits = new Map<number, { own: bigint; behind: bigint }>();
-
-  constructor(private readonly neighbours: readonly (readonly number[])[]) {
-    this.nearest = Array.from({ length: neighbours.length });
-  }
-
-  /** The closest members strictly behind the event; none of them lies behind another. */
-  of(event: number): readonly number[] {
-    const neighbours = this.neighbours[event];
-    if (neighbours.length === 1) return this.nearest[neighbours[0]] ?? [];
-    const candidates = unique(neighbours.flatMap((neighbour) => this.nearest[neighbour] ?? []));
-    const hidden = candidates.reduce((mask, member) => mask | this.bits.get(member)!.behind, 0n);
-    return candidates.filter((member) => (hidden & this.bits.get(member)!.own) === 0n);
-  }
-
-  /** Passes the event, and returns `of(event)`. */
-  advance(event: number, isMember: boolean): readonly number[] {
-    const members = this.of(event);
-    this.nearest[event] = isMember ? [event] : members;
-    if (isMember) {
-      const behind = members.reduce(
-        (mask, member) => mask | this.bits.get(member)!.behind | this.bits.get(member)!.own,
-        0n,
-      );
-      this.bits.set(event, { own: 1n << BigInt(this.bits.size), behind });
-    }
-    return members;
-  }
+  return order.filter((event) => {
+    const behind = nearest.of(event);
+    const isJunction = behind.length > 1 && !members.has(event);
+    nearest.pass(event, behind, isJunction || members.has(event));
+    return isJunction;
+  });
 }

@@ -4,6 +4,7 @@ import { NO_REDUCTION, type NetSearch, type NetSpace, type Reduction } from "../
 import { PumpWatch } from "../query/pump-watch.js";
 import { deadMarkingGoal, predicateGoal, type Goal } from "../query/reach.js";
 import { labelsFrom, terminalLoops } from "../search/terminal-loops.js";
+import { leadingTo, takeDeviations } from "./deviations.js";
 import type { Fault, Judge } from "./fault.js";
 
 /** What it takes for a run to show a fault. */
@@ -61,10 +62,14 @@ const STATES_A_TEST = 20_000;
 const STATES_A_FINDING = 1_000_000;
 /** Once tokens are seen to pile up, the search is unlikely to end. */
 const STATES_PAST_A_PUMP = 1_500;
+/** Up to this many decisions are tried one by one. */
+const FEW_DECISIONS = 8;
 
 /** Tests sets of decisions, each a transition that its conflict cluster always takes. */
 export class Forcing {
   private readonly known = new Map<string, boolean | undefined>();
+  /** Decisions without which some run ends and has not shown the fault. That stays so when others are dropped. */
+  private readonly needed = new Set<number>();
   private readonly lastState: number;
   private readonly statesATest: number;
 
@@ -80,8 +85,23 @@ export class Forcing {
   /** A forcing subset of the first candidate that forces, from which no decision can be dropped. */
   async minimal(candidates: Iterable<readonly number[]>): Promise<readonly number[] | undefined> {
     if ("by" in this.showing && this.showing.by === "nothing") return undefined;
-    for (const candidate of candidates) if (await this.forces(candidate)) return this.shrink(candidate);
+    for (const candidate of candidates) if (await this.forces(candidate)) return this.shrink(await this.thin(candidate));
     return undefined;
+  }
+
+  /** Drops the doubtful decisions all at once, else by halves, by quarters, and so on. */
+  private async thin(forcing: readonly number[]): Promise<readonly number[]> {
+    let kept = forcing;
+    const doubtful = (): number[] => kept.filter((decision) => !this.needed.has(decision));
+    for (let part = doubtful().length; part > 1 && kept.length > FEW_DECISIONS && !this.isSpent; part >>= 1) {
+      const open = doubtful();
+      for (let from = 0; from < open.length && !this.isSpent; from += part) {
+        const dropped = new Set(open.slice(from, from + part).filter((decision) => !this.needed.has(decision)));
+        const fewer = kept.filter((decision) => !dropped.has(decision));
+        if (await this.forces(fewer)) kept = fewer;
+      }
+    }
+    return kept;
   }
 
   /** Fewer decisions can also end a loop, so a decision that had to stay is tried again after every drop. */
@@ -90,18 +110,23 @@ export class Forcing {
     let isSure = true;
     for (let index = 0, stayed = 0; stayed < kept.length;) {
       index %= kept.length;
-      const fewer = kept.toSpliced(index, 1);
-      const forces = await this.forces(fewer);
-      if (forces) [kept, stayed, isSure] = [fewer, 0, true];
+      const isNeeded = this.needed.has(kept[index]);
+      if (!isNeeded && this.isSpent) return undefined;
+      const forces = !isNeeded && (await this.forces(kept.toSpliced(index, 1)));
+      if (forces) [kept, stayed, isSure] = [kept.toSpliced(index, 1), 0, true];
       else [index, stayed, isSure] = [index + 1, stayed + 1, isSure && forces === false];
     }
     return isSure ? kept : undefined;
   }
 
+  private get isSpent(): boolean {
+    return this.space.states > this.lastState;
+  }
+
   /** Whether every fair run under these decisions shows the fault; nothing if the effort allowed does not tell. */
   private async forces(decisions: readonly number[]): Promise<boolean | undefined> {
-    if (this.space.states > this.lastState) return undefined;
-    const key = decisions.toSorted((a, b) => a - b).join();
+    if (this.isSpent) return undefined;
+    const key = Int32Array.from(decisions).sort().join();
     if (!this.known.has(key)) this.known.set(key, await this.search(decisions));
     return this.known.get(key);
   }
@@ -115,7 +140,9 @@ export class Forcing {
     const { goal, reduction, by } = this.showing;
     let watch: PumpWatch | undefined = new PumpWatch(space);
     let lastState = Infinity;
-    const { exploration, run }: NetSearch = space.search({
+    /** The states in which a run has ended without showing the fault, once those are sought. */
+    let escapes: number[] | undefined;
+    const search: NetSearch = space.search({
       reduction,
       forbidden,
       keep: "graph",
@@ -123,12 +150,23 @@ export class Forcing {
         if (watch?.inspect(exploration, state) !== undefined)
           [watch, lastState] = [undefined, state + STATES_PAST_A_PUMP];
         if (state > lastState) return "stop";
-        return by === "goal" && goal.holds(enabledCount) ? "skip" : enabledCount === 0 ? "stop" : "expand";
+        if (by === "goal" && goal.holds(enabledCount)) return "skip";
+        return enabledCount > 0 || escapes?.push(state) ? "expand" : "stop";
       },
     });
-    const outcome = await run(this.statesATest);
+    const { exploration } = search;
+    const outcome = await search.run(this.statesATest);
     if (outcome !== "exhausted") return outcome === "stopped" && exploration.stoppedAt <= lastState ? false : undefined;
     const { graph } = exploration;
-    return terminalLoops(graph).every((loop) => typeof by === "object" && labelsFrom(graph, loop).has(by.looping));
+    if (!terminalLoops(graph).every((loop) => typeof by === "object" && labelsFrom(graph, loop).has(by.looping)))
+      return false;
+    const doubtful = decisions.filter((decision) => !this.needed.has(decision));
+    if (doubtful.length <= FEW_DECISIONS) return true;
+    escapes = [];
+    const deviations = takeDeviations(space, exploration, doubtful);
+    await search.run(exploration.visited + this.statesATest);
+    const canEscape = leadingTo(graph, escapes, forbidden);
+    for (const { decision, state } of deviations) if (canEscape[state]) this.needed.add(decision);
+    return true;
   }
 }

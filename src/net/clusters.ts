@@ -35,3 +35,16 @@ export function isFreeChoice(structure: Structure): boolean {
   const clusters = conflictClusters(structure);
   return structure.consumers.every((rivals) => rivals.length === 0 || rivals.length === clusters[rivals[0]].length);
 }
+
+/** Its members need the same tokens and nothing else, so they are always enabled together. */
+export function isFreeCluster({ rules }: Structure, cluster: readonly number[]): boolean {
+  const wanted = rules[cluster[0]].inputs;
+  return cluster.every((member) => {
+    const { inputs, limits } = rules[member];
+    return (
+      limits.length === 0 &&
+      inputs.length === wanted.length &&
+      inputs.every(({ place, tokens }, index) => place === wanted[index].place && tokens === wanted[index].tokens)
+    );
+  });
+}

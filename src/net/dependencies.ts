@@ -1,6 +1,7 @@
-import { lists } from "../core/arrays.js";
+import { listsOf } from "../core/lists-of.js";
 import type { Dependencies } from "../core/transition-system.js";
 import type { MarkingSystem } from "./marking-system.js";
+import type { Rule } from "./structure.js";
 
 /** The ways in which a transition can bear on a place. Each place has one set of transitions for each. */
 const LOWERS = 0;
@@ -12,7 +13,7 @@ const BEARINGS = 5;
 
 /** Which transitions of a net depend on each other, read against the system's current marking. */
 export class NetDependencies implements Dependencies {
-  readonly sets: number[][] = [[]];
+  readonly sets: number[][];
   readonly conflicts: number[][];
   readonly enablers: number[][];
   /** Per place and bearing, its index in `sets`. Set 0 is the empty one. */
@@ -27,37 +28,33 @@ export class NetDependencies implements Dependencies {
     keepPeaks: boolean,
   ) {
     const { rules, net } = system.structure;
-    this.indices = new Int32Array(net.places.length * BEARINGS);
-    rules.forEach(({ inputs, limits, changes }, transition) => {
-      for (const { place } of inputs) this.enrol(transition, place, NEEDS);
-      for (const { place } of limits) this.enrol(transition, place, FEARS);
-      for (const { place, tokens, resets } of changes) {
-        if (resets) this.enrol(transition, place, RESETS);
-        if (resets || tokens < 0) this.enrol(transition, place, LOWERS);
-        if (tokens > 0) this.enrol(transition, place, RAISES);
-      }
-    });
-    this.conflicts = lists(rules.length);
-    this.enablers = lists(rules.length);
-    rules.forEach(({ inputs, limits, changes }, transition) => {
-      const conflict = (place: number, bearing: number): void => {
-        const set = this.index(place, bearing);
-        if (set !== 0) this.conflicts[transition].push(set);
-      };
-      for (const { place } of inputs) {
-        conflict(place, LOWERS);
-        this.enablers[transition].push(this.index(place, RAISES));
-      }
-      for (const { place } of limits) {
-        conflict(place, RAISES);
-        this.enablers[transition].push(this.index(place, LOWERS));
-      }
+    const indices = (this.indices = new Int32Array(net.places.length * BEARINGS));
+    let setCount = 1;
+    forEachBearing(rules, (_, key) => (indices[key] ||= setCount++));
+    this.sets = listsOf(setCount, (add) => forEachBearing(rules, (transition, key) => add(indices[key], transition)));
+    const found: number[] = [];
+    let count = 0;
+    const conflict = (place: number, bearing: number): void => {
+      const set = this.index(place, bearing);
+      if (set !== 0) found[count++] = set;
+    };
+    this.conflicts = rules.map(({ inputs, limits, changes }) => {
+      count = 0;
+      for (const { place } of inputs) conflict(place, LOWERS);
+      for (const { place } of limits) conflict(place, RAISES);
       for (const { place, tokens, resets } of changes) {
         conflict(place, resets ? LOWERS : RESETS);
         if (resets || tokens < 0) conflict(place, NEEDS);
         if (resets || (tokens < 0 && keepPeaks)) conflict(place, RAISES);
         if (tokens > 0) conflict(place, FEARS);
       }
+      return found.slice(0, count);
+    });
+    this.enablers = rules.map(({ inputs, limits }) => {
+      count = 0;
+      for (const { place } of inputs) found[count++] = this.index(place, RAISES);
+      for (const { place } of limits) found[count++] = this.index(place, LOWERS);
+      return found.slice(0, count);
     });
   }
 
@@ -93,10 +90,18 @@ export class NetDependencies implements Dependencies {
   private index(place: number, bearing: number): number {
     return this.indices[place * BEARINGS + bearing];
   }
+}
 
-  private enrol(transition: number, place: number, bearing: number): void {
-    const set = this.index(place, bearing);
-    if (set === 0) this.indices[place * BEARINGS + bearing] = this.sets.push([transition]) - 1;
-    else this.sets[set].push(transition);
+/** Names each transition with each place and bearing that it has, as `place * BEARINGS + bearing`. */
+function forEachBearing(rules: readonly Rule[], visit: (transition: number, key: number) => void): void {
+  for (let transition = 0; transition < rules.length; transition++) {
+    const { inputs, limits, changes } = rules[transition];
+    for (const { place } of inputs) visit(transition, place * BEARINGS + NEEDS);
+    for (const { place } of limits) visit(transition, place * BEARINGS + FEARS);
+    for (const { place, tokens, resets } of changes) {
+      if (resets) visit(transition, place * BEARINGS + RESETS);
+      if (resets || tokens < 0) visit(transition, place * BEARINGS + LOWERS);
+      if (tokens > 0) visit(transition, place * BEARINGS + RAISES);
+    }
   }
 }

@@ -1,95 +1,170 @@
-import { lists } from "../core/arrays.js";
+import { ListedSet, type SortedSet } from "../core/index-sets.js";
+import { listsOf } from "../core/lists-of.js";
 import type { Successors, TransitionSystem } from "../core/transition-system.js";
+import { EnabledTransitions } from "./enabled-transitions.js";
+import { MarkingTrees, NO_TOKENS } from "./marking-tree.js";
 import { MAX_TOKENS, type Marking } from "./net.js";
-import { isEnabled, tokensAfter, tooManyTokens, type Change, type Structure } from "./structure.js";
+import { isEnabled, tokensAfter, tooManyTokens, type Amount, type Change, type Structure } from "./structure.js";
 
 /** A place's gap and its count take up to 5 and 8 bytes. */
 const MOST_WORDS_A_PLACE = 4;
+/** The first word of a state that is a tree. No list starts with it. */
+const TREE = 0;
+const NO_TREE = -1;
 
 /**
  * A net as a transition system whose current marking can be read, for searches that look at every state.
- * A state lists its marked places only, about a byte each, so its cost follows the tokens and not the net's size.
- * Per marked place: the distance from the last one, doubled, plus 1 if a count follows; all in 7-bit digits.
+ *
+ * A state with few marked places lists them, about a byte each. Per marked place: the distance from the last one,
+ * doubled, plus 1 if a count follows; all in 7-bit digits. A state with many is the number of a tree, and going from
+ * one such state to another costs time in their difference alone. So 10,000 parallel branches cost as a chain does.
  */
 export class MarkingSystem implements TransitionSystem {
+  /** A state with more marked places than this is a tree. Tests lower it, before they make a system. */
+  static mostListed = 128;
+
   readonly groups: number;
-  /** The current marking. */
+  /** The current marking. Only the system may change it. */
   readonly marking: Marking;
-  /** Its marked places in rising order: the first `markedCount` entries. */
+  /** Its marked places are the first `markedCount` entries; in rising order, unless the state is a tree. */
   readonly marked: Int32Array;
-  markedCount = 0;
+  /** Those with more than one token. */
+  readonly crowded: ListedSet;
+  /** All its tokens; exact below 2⁵³. */
+  tokens = 0;
   /** Where searches start. */
   initial: Marking;
-  /** Flags transitions that count as absent. */
+  /** Flags transitions that count as absent. Changes within the array are seen when the next search starts. */
   forbidden: Uint8Array | undefined;
 
-  /** Per place, the transitions to test when it is marked. Each is listed at one of its inputs. */
+  private readonly mostListed = MarkingSystem.mostListed;
+  private readonly markedSet: ListedSet;
+  /** Per place, the transitions to test when it is marked. Each is listed at one of its inputs; without any, last. */
   private readonly watchers: number[][];
-  private readonly inputless: number[] = [];
   private words: Int32Array = new Int32Array(0);
   private byte = 0;
+  /** The current marking, if it was entered as a tree. */
+  private tree = NO_TREE;
+  private trees: MarkingTrees | undefined;
+  /** It follows the marking while that is a tree, and else stands at no tokens. */
+  private enabledInTree: EnabledTransitions | undefined;
+  private forbiddenInTree: Uint8Array | undefined | "stale";
 
   constructor(
     readonly structure: Structure,
     initial: Marking,
   ) {
     const { rules, consumers } = structure;
+    const places = consumers.length;
     this.groups = rules.length;
     this.initial = initial;
-    this.marking = new Float64Array(consumers.length);
-    this.marked = new Int32Array(consumers.length);
-    this.watchers = lists(consumers.length);
-    rules.forEach(({ inputs }, transition) => {
-      if (inputs.length === 0) return void this.inputless.push(transition);
-      const rarest = inputs.reduce((best, input) =>
-        consumers[input.place].length < consumers[best.place].length ? input : best,
-      );
-      this.watchers[rarest.place].push(transition);
+    this.marking = new Float64Array(places);
+    this.markedSet = new ListedSet(places);
+    this.marked = this.markedSet.members;
+    this.crowded = new ListedSet(places);
+    const rarestInputs = rules.map(({ inputs }) => {
+      let rarest = inputs.length === 0 ? places : inputs[0].place;
+      for (const { place } of inputs) if (consumers[place].length < consumers[rarest].length) rarest = place;
+      return rarest;
     });
+    this.watchers = listsOf(places + 1, (add) => rarestInputs.forEach((place, transition) => add(place, transition)));
+  }
+
+  get markedCount(): number {
+    return this.markedSet.size;
   }
 
   start(out: Successors): void {
+    this.forbiddenInTree = "stale";
     this.load(this.initial);
-    this.encode([], -1, out);
+    this.addSuccessor([], -1, out);
   }
 
   /** Makes a marking the current one. */
   load(marking: Marking): void {
-    this.marking.set(marking);
-    this.markedCount = 0;
-    for (let place = 0; place < marking.length; place++)
-      if (marking[place] > 0) this.marked[this.markedCount++] = place;
+    this.clear();
+    for (let place = 0; place < marking.length; place++) if (marking[place] > 0) this.put(place, marking[place]);
   }
 
   enter(words: Int32Array, offset: number, length: number): void {
-    const { marking, marked } = this;
-    for (let index = 0; index < this.markedCount; index++) marking[marked[index]] = 0;
+    if (length > 0 && words[offset] === TREE) return this.enterTree(words[offset + 1]);
+    this.clear();
     this.words = words;
     this.byte = 0;
-    let count = 0;
     for (let place = -1; this.byte < length * 4;) {
       const header = this.read(offset);
       if (header === 0) break;
       place += header >> 1;
-      marking[place] = header & 1 ? this.read(offset) : 1;
-      marked[count++] = place;
+      this.put(place, header & 1 ? this.read(offset) : 1);
     }
-    this.markedCount = count;
+  }
+
+  /** Leaves one token of those on a crowded place of the current marking. */
+  thinOut(place: number): void {
+    if (this.tree !== NO_TREE) return this.enterTree(this.trees!.with(this.tree, [{ place, tokens: 1 }]));
+    this.tokens -= this.marking[place] - 1;
+    this.marking[place] = 1;
+    this.crowded.delete(place);
   }
 
   enabled(into: Int32Array): number {
-    let count = this.collect(this.inputless, into, 0);
-    for (let index = 0; index < this.markedCount; index++) {
-      count = this.collect(this.watchers[this.marked[index]], into, count);
+    if (this.tree !== NO_TREE) {
+      if (this.forbiddenInTree !== this.forbidden) this.enabledInTree!.forbid((this.forbiddenInTree = this.forbidden));
+      const { members, size } = this.enabledInTree!.all;
+      into.set(members.subarray(0, size));
+      return size;
     }
+    const { watchers, marked, markedCount } = this;
+    let count = this.collect(watchers[marked.length], into, 0);
+    for (let index = 0; index < markedCount; index++) count = this.collect(watchers[marked[index]], into, count);
     return count;
+  }
+
+  /** If the state is a tree: the positions, in the given order, of the transitions that `enabled` has just named. */
+  enabledSortedBy(order: Int32Array): SortedSet | undefined {
+    return this.tree === NO_TREE ? undefined : this.enabledInTree!.sortedBy(order);
   }
 
   fire(transitions: Int32Array, count: number, out: Successors): void {
     for (let index = 0; index < count; index++) {
-      this.encode(this.structure.rules[transitions[index]].changes, transitions[index], out);
+      this.addSuccessor(this.structure.rules[transitions[index]].changes, transitions[index], out);
     }
   }
+
+  private clear(): void {
+    const { marking, marked, markedCount } = this;
+    for (let index = 0; index < markedCount; index++) {
+      if (this.tree !== NO_TREE) this.enabledInTree!.change(marked[index], marking[marked[index]], 0);
+      marking[marked[index]] = 0;
+    }
+    this.markedSet.size = this.crowded.size = this.tokens = 0;
+    this.tree = NO_TREE;
+  }
+
+  /** Puts tokens on an empty place. */
+  private put(place: number, tokens: number): void {
+    this.marking[place] = tokens;
+    this.tokens += tokens;
+    this.markedSet.add(place);
+    if (tokens > 1) this.crowded.add(place);
+  }
+
+  private enterTree(tree: number): void {
+    this.enabledInTree ??= new EnabledTransitions(this.structure);
+    if (this.tree === NO_TREE) this.clear();
+    this.trees!.compare(this.tree === NO_TREE ? NO_TOKENS : this.tree, tree, this.follow);
+    this.tree = tree;
+  }
+
+  private readonly follow = (place: number, tokens: number): void => {
+    const before = this.marking[place];
+    this.enabledInTree!.change(place, before, tokens);
+    this.tokens -= before;
+    this.marking[place] = 0;
+    if (before > 0) this.markedSet.delete(place);
+    if (before > 1) this.crowded.delete(place);
+    if (tokens > 0) this.put(place, tokens);
+  };
 
   private collect(transitions: readonly number[], into: Int32Array, from: number): number {
     let count = from;
@@ -103,8 +178,31 @@ export class MarkingSystem implements TransitionSystem {
   }
 
   /** Adds the current marking with `changes` applied. */
-  private encode(changes: readonly Change[], label: number, out: Successors): void {
-    const { marking, marked, markedCount } = this;
+  private addSuccessor(changes: readonly Change[], label: number, out: Successors): void {
+    const { marking, marked, markedCount, mostListed } = this;
+    if (markedCount + changes.length <= mostListed && this.tree === NO_TREE) return this.addList(marked, changes, label, out);
+    const amounts = changes.map((change): Amount => ({ place: change.place, tokens: this.checked(change) }));
+    let markedAfter = markedCount;
+    for (const { place, tokens } of amounts) markedAfter += Number(tokens > 0) - Number(marking[place] > 0);
+    if (markedAfter <= mostListed) return this.addList(marked.slice(0, markedCount).sort(), changes, label, out);
+    const trees = (this.trees ??= new MarkingTrees(marking.length));
+    const listed = (): Amount[] =>
+      Array.from(marked.subarray(0, markedCount), (place) => ({ place, tokens: marking[place] }));
+    const offset = out.open(2);
+    out.words[offset] = TREE;
+    out.words[offset + 1] = trees.with(this.tree === NO_TREE ? trees.with(NO_TOKENS, listed()) : this.tree, amounts);
+    out.close(label, offset + 2);
+  }
+
+  private checked(change: Change): number {
+    const tokens = tokensAfter(change, this.marking);
+    if (tokens > MAX_TOKENS) throw tooManyTokens(this.structure.net, change.place);
+    return tokens;
+  }
+
+  /** @param marked The marked places, in rising order. */
+  private addList(marked: Int32Array, changes: readonly Change[], label: number, out: Successors): void {
+    const { marking, markedCount } = this;
     const offset = out.open((markedCount + changes.length) * MOST_WORDS_A_PLACE);
     this.words = out.words;
     this.byte = offset * 4;
@@ -114,10 +212,9 @@ export class MarkingSystem implements TransitionSystem {
       let tokens: number;
       if (changed < changes.length && (kept === markedCount || changes[changed].place <= marked[kept])) {
         place = changes[changed].place;
-        tokens = tokensAfter(changes[changed++], marking);
+        tokens = this.checked(changes[changed++]);
         if (kept < markedCount && marked[kept] === place) kept++;
         if (tokens === 0) continue;
-        if (tokens > MAX_TOKENS) throw tooManyTokens(this.structure.net, place);
       } else {
         place = marked[kept++];
         tokens = marking[place];
@@ -137,8 +234,8 @@ export class MarkingSystem implements TransitionSystem {
 
   private writeByte(value: number): void {
     const shift = (this.byte & 3) << 3;
-    if (shift === 0) this.words[this.byte++ >> 2] = value;
-    else this.words[this.byte++ >> 2] |= value << shift;
+    if (shift === 0) this.words[this.byte++ >>> 2] = value;
+    else this.words[this.byte++ >>> 2] |= value << shift;
   }
 
   private read(offset: number): number {

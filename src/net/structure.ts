@@ -1,5 +1,5 @@
-import { lists } from "../core/arrays.js";
 import { OutOfBudget } from "../core/budget.js";
+import { listsOf } from "../core/lists-of.js";
 import { MAX_TOKENS, type Arc, type Marking, type Net } from "./net.js";
 
 export interface Amount {
@@ -34,52 +34,75 @@ export interface Structure {
   readonly monotone: readonly boolean[];
 }
 
+const compiled = new WeakMap<Net, Structure>();
+
+/** Worked out once a net. */
 export function compile(net: Net): Structure {
-  const arcsOf = lists<Arc>(net.transitions.length);
-  for (const arc of net.arcs) arcsOf[arc.transition].push(arc);
-  const rules = arcsOf.map((arcs) => compileRule(net, arcs));
-  const consumers = lists(net.places.length);
-  const producers = lists(net.places.length);
-  const monotone = net.places.map(() => true);
-  rules.forEach((rule, transition) => {
-    for (const { place } of rule.inputs) consumers[place].push(transition);
-    for (const { place } of rule.outputs) producers[place].push(transition);
-    for (const { place } of rule.limits) monotone[place] = false;
-    for (const { place, resets } of rule.changes) if (resets) monotone[place] = false;
-  });
-  return { net, rules, consumers, producers, monotone };
+  const known = compiled.get(net);
+  if (known !== undefined) return known;
+  const { places, transitions, arcs } = net;
+  const arcsOf = listsOf<Arc>(transitions.length, (add) => arcs.forEach((arc) => add(arc.transition, arc)));
+  const compiler = new RuleCompiler(net);
+  const rules = arcsOf.map((own) => compiler.compile(own));
+  const byPlace = (side: "inputs" | "outputs"): number[][] =>
+    listsOf(places.length, (add) => {
+      for (let index = 0; index < rules.length; index++) for (const { place } of rules[index][side]) add(place, index);
+    });
+  const structure = { net, rules, consumers: byPlace("inputs"), producers: byPlace("outputs"), monotone: compiler.monotone };
+  compiled.set(net, structure);
+  return structure;
 }
 
-function compileRule(net: Net, arcs: Arc[]): Rule {
-  const inputs: Amount[] = [];
-  const outputs: Amount[] = [];
-  const limits: Amount[] = [];
-  const changes: Change[] = [];
-  arcs.sort((left, right) => left.place - right.place);
-  for (let index = 0; index < arcs.length;) {
-    const { place } = arcs[index];
-    let taken = 0;
-    let put = 0;
-    let limit = Infinity;
-    let resets = false;
-    for (; index < arcs.length && arcs[index].place === place; index++) {
-      const { kind, weight } = arcs[index];
-      if (kind === "input") taken += weight;
-      else if (kind === "output") put += weight;
-      else if (kind === "inhibitor") limit = Math.min(limit, weight);
-      else resets = true;
-    }
-    if (taken > MAX_TOKENS || put > MAX_TOKENS) throw tooManyTokens(net, place);
-    const tokens = resets ? put : put - taken;
-    const { capacity = Infinity } = net.places[place];
-    if (tokens > capacity) limit = 0;
-    else if (tokens > 0 && !resets) limit = Math.min(limit, capacity - tokens + 1);
-    if (taken > 0) inputs.push({ place, tokens: taken });
-    if (put > 0) outputs.push({ place, tokens: put });
-    if (limit < Infinity) limits.push({ place, tokens: limit });
-    if (tokens !== 0 || resets) changes.push({ place, tokens, resets });
+const NO_LIMITS: readonly Amount[] = [];
+
+/** Its lists are reused, and each rule gets a copy of just the size that it needs. */
+class RuleCompiler {
+  readonly monotone: boolean[];
+  private readonly inputs: Amount[] = [];
+  private readonly outputs: Amount[] = [];
+  private readonly limits: Amount[] = [];
+  private readonly changes: Change[] = [];
+
+  constructor(private readonly net: Net) {
+    this.monotone = net.places.map(() => true);
   }
-  return { inputs, outputs, limits, changes };
+
+  compile(arcs: Arc[]): Rule {
+    const { net, inputs, outputs, limits, changes } = this;
+    let [inputCount, outputCount, limitCount, changeCount] = [0, 0, 0, 0];
+    if (arcs.length > 2) arcs.sort((left, right) => left.place - right.place);
+    else if (arcs.length === 2 && arcs[0].place > arcs[1].place) arcs.reverse();
+    for (let index = 0; index < arcs.length;) {
+      const { place } = arcs[index];
+      let taken = 0;
+      let put = 0;
+      let limit = Infinity;
+      let resets = false;
+      for (; index < arcs.length && arcs[index].place === place; index++) {
+        const { kind, weight } = arcs[index];
+        if (kind === "input") taken += weight;
+        else if (kind === "output") put += weight;
+        else if (kind === "inhibitor") limit = Math.min(limit, weight);
+        else resets = true;
+      }
+      if (taken > MAX_TOKENS || put > MAX_TOKENS) throw tooManyTokens(net, place);
+      const tokens = resets ? put : put - taken;
+      const { capacity = Infinity } = net.places[place];
+      if (tokens > capacity) limit = 0;
+      else if (tokens > 0 && !resets) limit = Math.min(limit, capacity - tokens + 1);
+      if (taken > 0) inputs[inputCount++] = { place, tokens: taken };
+      if (put > 0) outputs[outputCount++] = { place, tokens: put };
+      if (limit < Infinity) limits[limitCount++] = { place, tokens: limit };
+      if (tokens !== 0 || resets) changes[changeCount++] = { place, tokens, resets };
+      if (limit < Infinity || resets) this.monotone[place] = false;
+    }
+    return {
+      inputs: inputs.slice(0, inputCount),
+      outputs: outputs.slice(0, outputCount),
+      limits: limitCount === 0 ? NO_LIMITS : limits.slice(0, limitCount),
+      changes: changes.slice(0, changeCount),
+    };
+  }
 }
 
 export function tooManyTokens(net: Net, place: number): OutOfBudget {

@@ -140,7 +140,7 @@ export class NetSpace {
     return (this.stubborn[Number(keepPeaks)] ??= new StubbornSets(
       this.dependenciesFor(keepPeaks),
       indicesWhere(this.structure.rules, (rule) => isEnabled(rule, this.initial)),
-      keepPeaks,
+      { thorough: keepPeaks, system: this.system },
     ));
   }
 }

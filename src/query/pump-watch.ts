@@ -19,13 +19,11 @@ export class PumpWatch {
   /** Call it for every visited state, in the order of their numbers. */
   inspect(exploration: Exploration, state: number): (Pump & { path: number[] }) | undefined {
     if (!this.canGrow) return undefined;
-    const { marking, marked, markedCount } = this.space.system;
-    let total = 0;
-    for (let index = 0; index < markedCount; index++) total += marking[marked[index]];
+    const { tokens: total, crowded } = this.space.system;
     if (state >= this.records.length) this.makeRoom(exploration);
     const record = state === 0 ? Infinity : this.records[exploration.parent(state)];
     this.records[state] = state === 0 ? total : Math.max(total, record);
-    if (total <= record || total === markedCount) return undefined;
+    if (total <= record || crowded.size === 0) return undefined;
     this.records[state] += (total - this.records[0]) / 4;
     let found: (Pump & { path: number[] }) | undefined;
     // The cycle may have gone round more than once before it was looked for.

@@ -1,9 +1,20 @@
-import { lists } from "../core/arrays.js";
 import { graphOf, strongComponents } from "../core/components.js";
+import type { SortedSet } from "../core/index-sets.js";
+import { listsOf } from "../core/lists-of.js";
 import type { Dependencies } from "../core/transition-system.js";
 
 /** Seeds to try in a state before settling for the smallest set so far. */
 const SEEDS_A_STATE = 6;
+
+export interface StubbornOptions {
+  /** Spend time linear in the model, per state, to prove that the first seed's conflicts alone are stubborn. */
+  readonly thorough?: boolean;
+  /** A system that keeps track of its enabled groups, which spares a look at each of them in every state. */
+  readonly system?: {
+    enabledSortedBy(order: Int32Array): SortedSet | undefined;
+    readonly forbidden?: Uint8Array;
+  };
+}
 
 /**
  * Valmari's stubborn sets: a set closed under conflicts for its enabled groups, and under one blocker set for its
@@ -15,6 +26,9 @@ export class StubbornSets {
   private readonly rank: Int32Array;
   /** Per group, its turn as a seed: upstream first, then few conflicts, then one branch after the other. */
   private readonly turn: Int32Array;
+  private readonly inTurn: readonly number[];
+  /** The turns of the enabled groups, if the system knows them in this state. */
+  private tracked: SortedSet | undefined;
   /** These hold the stamp of the state, or of the closure, to which a flag belongs, and are never cleared. */
   private readonly enabledIn: Float64Array;
   private readonly memberOf: Float64Array;
@@ -29,28 +43,26 @@ export class StubbornSets {
   private readonly blockers: number[] = [];
   private walk: BlockerWalk | undefined;
 
-  /**
-   * @param first Groups enabled at the start; they only guide the order of seeds.
-   * @param thorough Spend time linear in the model, per state, to prove that the first seed's conflicts alone are stubborn.
-   */
+  /** @param first Groups enabled at the start; they only guide the order of seeds. */
   constructor(
     private readonly dependencies: Dependencies,
     first: readonly number[],
-    private readonly thorough = false,
+    private readonly options: StubbornOptions = {},
   ) {
     const { sets, conflicts, enablers } = dependencies;
     const groups = conflicts.map((_, group) => group);
-    const affects = lists(groups.length + sets.length);
-    sets.forEach((set, index) => set.forEach((group) => affects[group].push(groups.length + index)));
-    for (const group of groups) {
-      for (const set of conflicts[group]) affects[groups.length + set].push(group);
-      for (const set of enablers[group]) affects[groups.length + set].push(group);
-    }
+    const affects = listsOf(groups.length + sets.length, (add) => {
+      for (let set = 0; set < sets.length; set++) for (const group of sets[set]) add(group, groups.length + set);
+      for (let group = 0; group < groups.length; group++) {
+        for (const set of conflicts[group]) add(groups.length + set, group);
+        for (const set of enablers[group]) add(groups.length + set, group);
+      }
+    });
     const { of, count, finished } = strongComponents(graphOf(affects), [...first, ...groups]);
     const rivals = conflicts.map((list) => list.reduce((most, set) => Math.max(most, sets[set].length), 0));
     this.rank = of.slice(0, groups.length).map((component) => count - component);
     this.turn = new Int32Array(groups.length);
-    groups.sort((a, b) => of[b] - of[a] || rivals[a] - rivals[b] || finished[b] - finished[a]);
+    this.inTurn = groups.sort((a, b) => of[b] - of[a] || rivals[a] - rivals[b] || finished[b] - finished[a]);
     groups.forEach((group, turn) => (this.turn[group] = turn));
     this.enabledIn = new Float64Array(groups.length);
     this.memberOf = new Float64Array(groups.length);
@@ -73,7 +85,7 @@ export class StubbornSets {
       this.open([seed]);
       const direct = this.active.length;
       if (direct >= fewest) continue;
-      if (!(this.thorough && tries === 0 && this.othersStayDisabled()) && !this.close(fewest)) continue;
+      if (!(this.options.thorough && tries === 0 && this.othersStayDisabled()) && !this.close(fewest)) continue;
       if (postponed !== undefined && this.active.some((group) => postponed[group])) continue;
       [this.best, this.active] = [this.active, this.best];
       fewest = this.best.length;
@@ -93,6 +105,8 @@ export class StubbornSets {
 
   private begin(enabled: Int32Array, count: number): void {
     this.state++;
+    this.tracked = this.options.system?.enabledSortedBy(this.turn);
+    if (this.tracked !== undefined) return void (this.lowestRank = this.rank[this.inTurn[this.tracked.from(0)]]);
     this.lowestRank = this.rank[enabled[0]];
     for (let index = 0; index < count; index++) {
       this.enabledIn[enabled[index]] = this.state;
@@ -100,7 +114,16 @@ export class StubbornSets {
     }
   }
 
+  private isEnabled(group: number): boolean {
+    if (this.tracked === undefined) return this.enabledIn[group] === this.state;
+    return this.tracked.has(this.turn[group]) && !this.options.system!.forbidden?.[group];
+  }
+
   private nextSeed(enabled: Int32Array, count: number, lastTurn: number, postponed?: Uint8Array): number {
+    for (let turn = lastTurn; this.tracked !== undefined;) {
+      if ((turn = this.tracked.from(turn + 1)) < 0) return -1;
+      if (this.isEnabled(this.inTurn[turn]) && !postponed?.[this.inTurn[turn]]) return this.inTurn[turn];
+    }
     let seed = -1;
     for (let index = 0; index < count; index++) {
       const group = enabled[index];
@@ -146,7 +169,7 @@ export class StubbornSets {
   private add(group: number): void {
     if (this.isSettled(group)) return;
     this.memberOf[group] = this.closure;
-    (this.enabledIn[group] === this.state ? this.active : this.disabled).push(group);
+    (this.isEnabled(group) ? this.active : this.disabled).push(group);
   }
 
   private isSettled(group: number): boolean {
@@ -163,7 +186,7 @@ export class StubbornSets {
       const groups = this.dependencies.sets[set];
       let cost = 0;
       for (let entry = 0; entry < groups.length && cost < least; entry++) {
-        if (!this.isSettled(groups[entry])) cost += this.enabledIn[groups[entry]] === this.state ? this.rank.length : 1;
+        if (!this.isSettled(groups[entry])) cost += this.isEnabled(groups[entry]) ? this.rank.length : 1;
       }
       if (cost < least) [cheapest, least] = [set, cost];
     }
@@ -200,7 +223,7 @@ export class StubbornSets {
           if (groupSeenIn[other] !== closure) {
             if (this.isSettled(other)) continue;
             walk.meetGroup(other, closure);
-            (this.enabledIn[other] === this.state ? firing : waiting).push(other);
+            (this.isEnabled(other) ? firing : waiting).push(other);
           }
           walk.link(walk.unblocks, other, set);
         }
