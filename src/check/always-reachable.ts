@@ -2,7 +2,7 @@ import { exactly, type Predicate } from "../logic/formula.js";
 import { satisfies } from "../net/predicate.js";
 import { isDead, replay } from "../net/structure.js";
 import type { NetSpace, Reduction } from "../query/net-space.js";
-import { SHORTEST_WITHIN } from "../query/reach.js";
+import { SHORTEST_WITHIN, statesOfAProcess } from "../query/reach.js";
 import { terminalLoops } from "../search/terminal-loops.js";
 import { proved, searchProof, type Decision } from "./decision.js";
 
@@ -39,7 +39,7 @@ async function pathToLoss(
       return enabledCount > 0 || meeting.has(state) ? "expand" : "stop";
     },
   });
-  const outcome = await run(SHORTEST_WITHIN);
+  const outcome = await run(Math.max(SHORTEST_WITHIN, statesOfAProcess(space)));
   if (outcome === "paused") return "undecided";
   if (outcome === "stopped") return exploration.pathTo(exploration.stoppedAt);
   const lost = terminalLoops(exploration.graph).find((loop) => !loop.some((state) => meeting.has(state)));

@@ -2,7 +2,7 @@ import { indicesWhere } from "../core/arrays.js";
 import { OutOfBudget, withinBudget } from "../core/budget.js";
 import { raisable } from "../net/raisable.js";
 import type { NetSpace } from "../query/net-space.js";
-import { predicateGoal, reach, type Reached } from "../query/reach.js";
+import { extraWorkFor, predicateGoal, reach, statesOfAProcess, type Reached } from "../query/reach.js";
 import { DepthFirst } from "../search/depth-first.js";
 
 /** The state equation is no longer asked once it has left this many transitions to the search. */
@@ -21,6 +21,7 @@ async function fireAll(space: NetSpace, fired: Uint8Array, isDone: () => boolean
     reduction: space.keepingEnds(),
     keep: "graph",
     frontier: new DepthFirst(),
+    extraWork: extraWorkFor(limit),
   });
   for (let states = 256; ; states *= 2) {
     const outcome = await run(Math.min(states, limit));
@@ -39,13 +40,13 @@ export async function findDeadTransitions(
   limit = Infinity,
 ): Promise<DeadTransitions> {
   const dead = new Uint8Array(fired.length);
-  const lastState = space.states + 2 * limit;
+  const lastState = space.states + limit + Math.max(limit, statesOfAProcess(space));
   const possiblyFireable = (): Uint8Array => raisable(space.structure, (transition) => !dead[transition]).mayFire;
   let possible = possiblyFireable();
   const isDone = (): boolean => possible.every((isPossible, transition) => !isPossible || fired[transition]);
   const stopped = await withinBudget(async () => {
     if (isDone()) return;
-    if (await fireAll(space, fired, isDone, limit)) {
+    if (await fireAll(space, fired, isDone, Math.max(limit, statesOfAProcess(space)))) {
       possible = fired;
       return;
     }
@@ -53,6 +54,7 @@ export async function findDeadTransitions(
     const equation = new StateEquation(space.structure, space.budget);
     for (let transition = 0, misses = 0; transition < fired.length; transition++) {
       if (fired[transition] || !possible[transition]) continue;
+      if (misses >= MOST_EQUATION_MISSES && space.states >= lastState) return;
       const enabled = { op: "fireable", transitions: [transition] } as const;
       let path: Reached = "undecided";
       if (misses < MOST_EQUATION_MISSES && equation.excludes(enabled)) path = "unreachable";

@@ -7,7 +7,15 @@ import { atLeast } from "../logic/formula.js";
 import { holders, runOf } from "../net/net-run.js";
 import { replay } from "../net/structure.js";
 import type { NetSpace } from "../query/net-space.js";
-import { deadMarkingGoal, predicateGoal, reach, SHORTEST_WITHIN } from "../query/reach.js";
+import {
+  deadMarkingGoal,
+  extraWorkFor,
+  predicateGoal,
+  quickStates,
+  reach,
+  SHORTEST_WITHIN,
+  statesOfAProcess,
+} from "../query/reach.js";
 import { labelsFrom } from "../search/terminal-loops.js";
 import { faultsOfDeadEnd, finalTest } from "./dead-ends.js";
 import { undecided, type Decision } from "./decision.js";
@@ -17,6 +25,8 @@ import { Survey, type Concerns } from "./survey.js";
 const STATES_FOR_SHORTENING = 400;
 const STATES_FOR_CONFIRMING = 2_000;
 const MOST_FAULTS = 40;
+/** Telling the faults apart replays their paths, which together may have this many steps and places. */
+const MOST_REPLAYED = 3_000_000;
 
 export interface Surveyed extends Decision {
   /** Flags the transitions seen to fire. */
@@ -33,11 +43,17 @@ export interface Surveyed extends Decision {
  * Decides whether any of the concerns can come about, and gives each distinct fault with a witness.
  * @param limit States after which the verdict is `unknown`.
  */
-export async function findFaults(space: NetSpace, concerns: Concerns, limit = Infinity): Promise<Surveyed> {
-  const survey = new Survey(space, concerns);
+export async function findFaults(
+  space: NetSpace,
+  concerns: Concerns,
+  limit = Infinity,
+  extraWork?: number,
+): Promise<Surveyed> {
+  const survey = new Survey(space, concerns, extraWork);
   const faults = new DistinctFaults(space, concerns);
-  let outcome = await survey.run(Math.min(SHORTEST_WITHIN, limit));
-  if (outcome === "paused" && !survey.hasFault && limit > SHORTEST_WITHIN) await withinBudget(() => faults.probe());
+  const broadly = Math.max(SHORTEST_WITHIN, statesOfAProcess(space));
+  let outcome = await survey.run(Math.min(broadly, limit));
+  if (outcome === "paused" && !survey.hasFault && limit > broadly) await withinBudget(() => faults.probe());
   if (outcome === "paused" && faults.all.size === 0) outcome = await survey.run(limit);
 
   faults.takeCertain(survey, outcome === "exhausted");
@@ -56,8 +72,19 @@ export async function findFaults(space: NetSpace, concerns: Concerns, limit = In
     if (outcome === "paused" || overflowing !== undefined) return { ...seen, ...undecided(new OutOfBudget("bound")) };
     return { ...seen, verdict: "holds", faults: [] };
   }
-  const mayHideFaults = outcome !== "exhausted" || refined instanceof OutOfBudget || faults.all.size > MOST_FAULTS;
+  const mayHideFaults =
+    outcome !== "exhausted" ||
+    refined instanceof OutOfBudget ||
+    faults.all.size > MOST_FAULTS ||
+    faults.isCutShort ||
+    (survey.merged.size > 0 && space.keepsFewPeaks);
   return { ...seen, verdict: "violated", faults: [...faults.all.values()].slice(0, MOST_FAULTS), mayHideFaults };
+}
+
+/** As `findFaults`, with the effort that is due before other methods get their turn. */
+export function findFaultsQuickly(space: NetSpace, concerns: Concerns): Promise<Surveyed> {
+  const limit = quickStates(space);
+  return findFaults(space, concerns, limit, 2 * extraWorkFor(limit));
 }
 
 /** The faults of a path that ends in a dead end or, if that is the concern, with two tokens on a place. */
@@ -71,8 +98,11 @@ export function faultsOnPath(space: NetSpace, concerns: Concerns, path: readonly
 /** Turns the states that a survey noted into faults of the real net, one for each place where something goes wrong. */
 class DistinctFaults {
   readonly all = new Map<string, Fault>();
+  /** Some of the states that the survey noted were not looked at. */
+  isCutShort = false;
   /** Dead ends that the survey met after merging tokens. */
   private readonly doubtful = new Map<string, Fault>();
+  private replayed = 0;
 
   constructor(
     private readonly space: NetSpace,
@@ -100,10 +130,16 @@ class DistinctFaults {
 
   takeCertain(survey: Survey, isExhausted: boolean): void {
     const { exploration } = survey;
-    for (const [place, state] of survey.overfills) this.addOverfill(exploration.pathTo(state), place);
+    const pathTo = (state: number): number[] => {
+      const path = exploration.pathTo(state);
+      this.replayed += path.length + this.space.net.places.length;
+      return path;
+    };
+    for (const [place, state] of survey.overfills) if (this.mayGoOn()) this.addOverfill(pathTo(state), place);
     for (const { path, loop, places } of survey.pumps.values()) this.add({ kind: "unbounded", path, loop, places });
     for (const state of survey.deadEnds) {
-      const path = exploration.pathTo(state);
+      if (!this.mayGoOn()) break;
+      const path = pathTo(state);
       if (!survey.isPastMerge(state)) this.addDeadEnd(path);
       else {
         exploration.enter(state);
@@ -114,11 +150,12 @@ class DistinctFaults {
     if (!isExhausted || !this.concerns.livelocks) return;
     const looping = new Set<number>();
     for (const loop of survey.livelocks()) {
+      if (!this.mayGoOn()) break;
       if (survey.isPastMerge(loop[0]) || loop.some((state) => survey.merged.has(state))) continue;
       const transitions = [...labelsFrom(exploration.graph, loop)];
       if (transitions.every((transition) => looping.has(transition))) continue;
       for (const transition of transitions) looping.add(transition);
-      const stem = exploration.pathTo(loop[0]);
+      const stem = pathTo(loop[0]);
       this.add({
         kind: "livelock",
         path: [...stem, ...exploration.graph.pathBetween(loop[0], loop[0])!],
@@ -173,6 +210,12 @@ class DistinctFaults {
       }
       this.add(fault);
     }
+  }
+
+  /** The verdict needs one fault. Others are sought while that takes little, and there is time. */
+  private mayGoOn(): boolean {
+    this.isCutShort ||= this.all.size > 0 && (this.replayed > MOST_REPLAYED || this.space.budget.secondsLeft < 0);
+    return !this.isCutShort;
   }
 
   private faultsAt(marking: Float64Array, path: readonly number[]): Fault[] {

@@ -3,10 +3,9 @@ import { canGrow } from "../net/pump.js";
 import type { Structure } from "../net/structure.js";
 import { isUnfolded } from "../net/symmetric/folding.js";
 import type { NetSpace } from "../query/net-space.js";
-import { quickStates } from "../query/reach.js";
 import { decideColouredSafeness } from "./coloured-safeness.js";
 import { proved, searchProof, type Decision } from "./decision.js";
-import { findFaults } from "./find-faults.js";
+import { findFaults, findFaultsQuickly } from "./find-faults.js";
 import { decideQuasiLiveness } from "./quasi-liveness.js";
 import { decideSoundness } from "./soundness.js";
 import type { Concerns } from "./survey.js";
@@ -68,7 +67,7 @@ export function requiredCompletion(structure: Structure): Completion {
 /** A quick search first, and then the portfolio, which knows nothing of queues. */
 async function decideConcern(space: NetSpace, concerns: Concerns): Promise<Decision> {
   const mayHandOver = space.reduces && space.net.places.every(({ room }) => room === undefined);
-  const quick = await findFaults(space, concerns, mayHandOver ? quickStates(space) : Infinity);
+  const quick = await (mayHandOver ? findFaultsQuickly : findFaults)(space, concerns);
   if (quick.verdict === "holds") return proved(searchProof(space.reduces));
   if (quick.verdict === "violated" || !mayHandOver) return quick;
   const { findFaultsByPortfolio } = await import("./portfolio.js");

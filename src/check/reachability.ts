@@ -2,7 +2,7 @@ import { isPredicate, type Formula, type Predicate } from "../logic/formula.js";
 import { asReachability, under, type Reachability } from "../logic/reachability.js";
 import type { NetSpace } from "../query/net-space.js";
 import type { Answer } from "../query/portfolio/attempt.js";
-import { predicateGoal, quickStates, reach } from "../query/reach.js";
+import { predicateGoal, quickStates, reach, reachBySweeping } from "../query/reach.js";
 import { decideAlwaysReachable } from "./always-reachable.js";
 import { searchProof, type Decision } from "./decision.js";
 import { fairnessOf, type FairnessOptions } from "./temporal/fairness.js";
@@ -43,7 +43,8 @@ export async function reachAnyhow(space: NetSpace, predicate: Predicate): Promis
 
 /** Without reductions there is no portfolio to hand over to, so the search has no limit. */
 async function reachQuickly(space: NetSpace, predicate: Predicate): Promise<Answer | undefined> {
-  const path = await reach(space, predicateGoal(space, predicate), space.reduces ? quickStates(space) : Infinity);
+  let path = await reach(space, predicateGoal(space, predicate), space.reduces ? quickStates(space) : Infinity);
+  if (path === "undecided") path = await reachBySweeping(space, predicate);
   if (path === "undecided") return undefined;
   const methods = searchProof(space.reduces);
   return path === "unreachable" ? { value: false, methods } : { value: true, methods, path };

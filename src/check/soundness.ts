@@ -10,10 +10,10 @@ import type { Structure } from "../net/structure.js";
 import { isUnfolded, whollyDead } from "../net/symmetric/folding.js";
 import { endPlaces, type Completion } from "../net/workflow.js";
 import { NetSpace } from "../query/net-space.js";
-import { QUICK_STATES } from "../query/reach.js";
+import { quickStates } from "../query/reach.js";
 import { findDeadTransitions } from "./dead-transitions.js";
 import { undecided, type Decision } from "./decision.js";
-import { findFaults } from "./find-faults.js";
+import { findFaults, findFaultsQuickly } from "./find-faults.js";
 import { decideQuasiLiveness } from "./quasi-liveness.js";
 import { reachAnyhow } from "./reachability.js";
 import type { Concerns } from "./survey.js";
@@ -31,8 +31,8 @@ export async function decideSoundness(space: NetSpace, completion: Completion): 
   const finals = completion.by === "marking" ? completion.markings : [];
   const mayHandOver =
     finals.length > 0 && !overfills && space.reduces && space.net.places.every(({ room }) => room === undefined);
-  let survey = await findFaults(space, concerns, mayHandOver ? QUICK_STATES : Infinity);
-  for (let limit = GROWTH * QUICK_STATES; survey.verdict === "unknown" && survey.isPaused; limit *= GROWTH) {
+  let survey = await (mayHandOver ? findFaultsQuickly : findFaults)(space, concerns);
+  for (let limit = GROWTH * quickStates(space); survey.verdict === "unknown" && survey.isPaused; limit *= GROWTH) {
     const completes = await alwaysCompletes(space, finals);
     if (completes === "holds") return decideTheRest(space, completion);
     survey = await findFaults(space, concerns, completes === "unknown" ? limit : Infinity);
@@ -73,7 +73,8 @@ async function decideTheRest(space: NetSpace, completion: Completion): Promise<D
 
 export function soundnessConcerns(structure: Structure, completion: Completion): Concerns {
   const overfills = mustBeSafe(structure, completion);
-  return { completion, deadEnds: true, livelocks: true, overfills, pumps: !overfills };
+  const overfillsReachEnds = overfills && (completion.by === "marking" || steersToEnds(structure, completion.ends));
+  return { completion, deadEnds: true, livelocks: true, overfills, overfillsReachEnds, pumps: !overfills };
 }
 
 /**
@@ -86,8 +87,13 @@ export function mustBeSafe(structure: Structure, completion: Completion): boolea
   const ends = endPlaces(structure);
   const isOneToken = (final: Marking): boolean => final.every((tokens, place) => tokens === Number(place === ends[0]));
   if (ends.length !== 1 || !completion.markings.every(isOneToken)) return false;
-  const toEnd = region(structure, ends, "upstream").transitions;
-  return toEnd.every(Boolean) && isOrdinary(structure) && isFreeChoice(structure);
+  return steersToEnds(structure, ends);
+}
+
+/** Whether, as long as the net can always complete, any two tokens on one place can be steered to the same end. */
+function steersToEnds(structure: Structure, ends: Iterable<number>): boolean {
+  if (!isOrdinary(structure) || !isFreeChoice(structure)) return false;
+  return region(structure, [...ends], "upstream").transitions.every(Boolean);
 }
 
 /** For a net that can always complete: the final markings that it can hold with tokens to spare. */

@@ -5,6 +5,7 @@ import type { Completion } from "../net/workflow.js";
 import { NO_REDUCTION, type NetSearch, type NetSpace, type Reduction } from "../query/net-space.js";
 import { PumpWatch } from "../query/pump-watch.js";
 import type { Pump } from "../net/pump.js";
+import { statesOfAProcess } from "../query/reach.js";
 import type { Exploration, Outcome, Visitor } from "../search/exploration.js";
 import { terminalLoops } from "../search/terminal-loops.js";
 import { finalTest } from "./dead-ends.js";
@@ -17,14 +18,15 @@ export interface Concerns {
   readonly livelocks?: boolean;
   /** Two tokens on a place. */
   readonly overfills?: boolean;
+  /** Two tokens on any place lead to another of the concerns, or to two on an end place. */
+  readonly overfillsReachEnds?: boolean;
   /** Cycles that add tokens. */
   readonly pumps?: boolean;
   readonly completion?: Completion;
 }
 
-/** Once the verdict is settled, other faults get this many more states, and some for each transition. */
+/** Once the verdict is settled, other faults get this many more states, and those of a process of the net's size. */
 const STATES_FOR_FURTHER_FAULTS = 1_500;
-const STATES_A_TRANSITION = 4;
 const MOST_DEAD_ENDS = 400;
 
 /** One reduced breadth-first search, which notes the states that show a fault and goes on to find other faults. */
@@ -55,6 +57,7 @@ export class Survey {
   constructor(
     private readonly space: NetSpace,
     private readonly concerns: Concerns,
+    extraWork?: number,
   ) {
     const { structure } = space;
     const { completion } = concerns;
@@ -69,7 +72,7 @@ export class Survey {
     this.rooms = rooms.some(Boolean) ? rooms : undefined;
     this.pumpWatch = concerns.pumps ? new PumpWatch(space) : undefined;
     const keep = concerns.livelocks || concerns.overfills || concerns.pumps ? "graph" : "paths";
-    this.search = space.search({ reduction: this.reduction(), visit: this.visit, keep });
+    this.search = space.search({ reduction: this.reduction(), visit: this.visit, keep, extraWork });
     this.exploration = this.search.exploration;
   }
 
@@ -98,7 +101,13 @@ export class Survey {
     if (!this.finalsAreDead) return NO_REDUCTION;
     // A net that can always complete properly is bounded, so soundness need not keep peaks for its pumps.
     const needsPeaks = this.concerns.overfills || (this.concerns.pumps && !this.concerns.livelocks);
-    return needsPeaks ? this.space.keepingPeaks() : this.space.keepingEnds();
+    const { space } = this;
+    if (!needsPeaks) return space.keepingEnds();
+    if (!this.concerns.overfillsReachEnds) return space.keepingPeaks();
+    return (seeds) => {
+      const [withPeaks, withEnds] = [space.keepingPeaks()(seeds)!, space.keepingEnds()(seeds)!];
+      return (enabled, count) => (space.keepsFewPeaks ? withEnds : withPeaks)(enabled, count);
+    };
   }
 
   private readonly visit: Visitor = (state, enabledCount) => {
@@ -153,7 +162,7 @@ export class Survey {
   }
 
   private noteFault(state: number): void {
-    const further = STATES_FOR_FURTHER_FAULTS + STATES_A_TRANSITION * this.space.net.transitions.length;
+    const further = STATES_FOR_FURTHER_FAULTS + statesOfAProcess(this.space);
     this.lastState = Math.min(this.lastState, state + further);
   }
 }

@@ -62,11 +62,12 @@ const STATES_A_TEST = 20_000;
 const STATES_A_FINDING = 1_000_000;
 /** Once tokens are seen to pile up, the search is unlikely to end. */
 const STATES_PAST_A_PUMP = 1_500;
-/** Up to this many decisions are tried one by one. */
-const FEW_DECISIONS = 8;
 
 /** Tests sets of decisions, each a transition that its conflict cluster always takes. */
 export class Forcing {
+  /** Up to this many decisions are tried one by one. */
+  static fewDecisions = 8;
+
   private readonly known = new Map<string, boolean | undefined>();
   /** Decisions without which some run ends and has not shown the fault. That stays so when others are dropped. */
   private readonly needed = new Set<number>();
@@ -85,7 +86,8 @@ export class Forcing {
   /** A forcing subset of the first candidate that forces, from which no decision can be dropped. */
   async minimal(candidates: Iterable<readonly number[]>): Promise<readonly number[] | undefined> {
     if ("by" in this.showing && this.showing.by === "nothing") return undefined;
-    for (const candidate of candidates) if (await this.forces(candidate)) return this.shrink(await this.thin(candidate));
+    for (const candidate of candidates)
+      if (await this.forces(candidate)) return this.shrink(await this.thin(candidate));
     return undefined;
   }
 
@@ -93,7 +95,7 @@ export class Forcing {
   private async thin(forcing: readonly number[]): Promise<readonly number[]> {
     let kept = forcing;
     const doubtful = (): number[] => kept.filter((decision) => !this.needed.has(decision));
-    for (let part = doubtful().length; part > 1 && kept.length > FEW_DECISIONS && !this.isSpent; part >>= 1) {
+    for (let part = doubtful().length; part > 1 && kept.length > Forcing.fewDecisions && !this.isSpent; part >>= 1) {
       const open = doubtful();
       for (let from = 0; from < open.length && !this.isSpent; from += part) {
         const dropped = new Set(open.slice(from, from + part).filter((decision) => !this.needed.has(decision)));
@@ -161,7 +163,7 @@ export class Forcing {
     if (!terminalLoops(graph).every((loop) => typeof by === "object" && labelsFrom(graph, loop).has(by.looping)))
       return false;
     const doubtful = decisions.filter((decision) => !this.needed.has(decision));
-    if (doubtful.length <= FEW_DECISIONS) return true;
+    if (doubtful.length <= Forcing.fewDecisions) return true;
     escapes = [];
     const deviations = takeDeviations(space, exploration, doubtful);
     await search.run(exploration.visited + this.statesATest);

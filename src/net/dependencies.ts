@@ -21,11 +21,11 @@ export class NetDependencies implements Dependencies {
 
   /**
    * @param keepPeaks Make taking from a place depend on putting there. Else a reduced search may always carry the
-   * first token away before the second arrives.
+   * first token away before the second arrives. It holds for all places, or for the flagged ones.
    */
   constructor(
     private readonly system: MarkingSystem,
-    keepPeaks: boolean,
+    keepPeaks: boolean | Uint8Array,
   ) {
     const { rules, net } = system.structure;
     const indices = (this.indices = new Int32Array(net.places.length * BEARINGS));
@@ -38,6 +38,7 @@ export class NetDependencies implements Dependencies {
       const set = this.index(place, bearing);
       if (set !== 0) found[count++] = set;
     };
+    const keepsPeak = (place: number): boolean => (typeof keepPeaks === "boolean" ? keepPeaks : keepPeaks[place] === 1);
     this.conflicts = rules.map(({ inputs, limits, changes }) => {
       count = 0;
       for (const { place } of inputs) conflict(place, LOWERS);
@@ -45,7 +46,7 @@ export class NetDependencies implements Dependencies {
       for (const { place, tokens, resets } of changes) {
         conflict(place, resets ? LOWERS : RESETS);
         if (resets || tokens < 0) conflict(place, NEEDS);
-        if (resets || (tokens < 0 && keepPeaks)) conflict(place, RAISES);
+        if (resets || (tokens < 0 && keepsPeak(place))) conflict(place, RAISES);
         if (tokens > 0) conflict(place, FEARS);
       }
       return found.slice(0, count);

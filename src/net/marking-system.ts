@@ -11,6 +11,8 @@ const MOST_WORDS_A_PLACE = 4;
 /** The first word of a state that is a tree. No list starts with it. */
 const TREE = 0;
 const NO_TREE = -1;
+/** Making a tree takes about as long as listing this many places. */
+const WORK_OF_A_TREE = 30;
 
 /**
  * A net as a transition system whose current marking can be read, for searches that look at every state.
@@ -20,7 +22,7 @@ const NO_TREE = -1;
  * one such state to another costs time in their difference alone. So 10,000 parallel branches cost as a chain does.
  */
 export class MarkingSystem implements TransitionSystem {
-  /** A state with more marked places than this is a tree. Tests lower it, before they make a system. */
+  /** A state with more marked places than this is a tree. */
   static mostListed = 128;
 
   readonly groups: number;
@@ -32,6 +34,8 @@ export class MarkingSystem implements TransitionSystem {
   readonly crowded: ListedSet;
   /** All its tokens; exact below 2⁵³. */
   tokens = 0;
+  /** Roughly the places and transitions that it has looked at so far. */
+  work = 0;
   /** Where searches start. */
   initial: Marking;
   /** Flags transitions that count as absent. Changes within the array are seen when the next search starts. */
@@ -168,6 +172,7 @@ export class MarkingSystem implements TransitionSystem {
 
   private collect(transitions: readonly number[], into: Int32Array, from: number): number {
     let count = from;
+    this.work += transitions.length;
     for (let index = 0; index < transitions.length; index++) {
       const transition = transitions[index];
       if (isEnabled(this.structure.rules[transition], this.marking) && !this.forbidden?.[transition]) {
@@ -180,7 +185,8 @@ export class MarkingSystem implements TransitionSystem {
   /** Adds the current marking with `changes` applied. */
   private addSuccessor(changes: readonly Change[], label: number, out: Successors): void {
     const { marking, marked, markedCount, mostListed } = this;
-    if (markedCount + changes.length <= mostListed && this.tree === NO_TREE) return this.addList(marked, changes, label, out);
+    if (markedCount + changes.length <= mostListed && this.tree === NO_TREE)
+      return this.addList(marked, changes, label, out);
     const amounts = changes.map((change): Amount => ({ place: change.place, tokens: this.checked(change) }));
     let markedAfter = markedCount;
     for (const { place, tokens } of amounts) markedAfter += Number(tokens > 0) - Number(marking[place] > 0);
@@ -189,6 +195,7 @@ export class MarkingSystem implements TransitionSystem {
     const listed = (): Amount[] =>
       Array.from(marked.subarray(0, markedCount), (place) => ({ place, tokens: marking[place] }));
     const offset = out.open(2);
+    this.work += WORK_OF_A_TREE;
     out.words[offset] = TREE;
     out.words[offset + 1] = trees.with(this.tree === NO_TREE ? trees.with(NO_TOKENS, listed()) : this.tree, amounts);
     out.close(label, offset + 2);
@@ -206,6 +213,7 @@ export class MarkingSystem implements TransitionSystem {
     const offset = out.open((markedCount + changes.length) * MOST_WORDS_A_PLACE);
     this.words = out.words;
     this.byte = offset * 4;
+    this.work += markedCount;
     let last = -1;
     for (let kept = 0, changed = 0; kept < markedCount || changed < changes.length;) {
       let place: number;

@@ -35,7 +35,13 @@ export class MarkingTrees {
   }
 
   /** Reports each place that holds another count in `to` than in `from`. */
-  compare(from: number, to: number, report: (place: number, tokens: number) => void, shift = this.topShift, first = 0): void {
+  compare(
+    from: number,
+    to: number,
+    report: (place: number, tokens: number) => void,
+    shift = this.topShift,
+    first = 0,
+  ): void {
     const { children } = this;
     for (let child = 0; child < CHILDREN; child++) {
       const [before, after] = [children[from * CHILDREN + child], children[to * CHILDREN + child]];
@@ -68,7 +74,8 @@ export class MarkingTrees {
     if (this.equals(NO_TOKENS, draft)) return NO_TOKENS;
     const { slots } = this;
     let slot = hash(draft, 0) & (slots.length - 1);
-    for (; slots[slot] !== 0; slot = (slot + 1) & (slots.length - 1)) if (this.equals(slots[slot], draft)) return slots[slot];
+    for (; slots[slot] !== 0; slot = (slot + 1) & (slots.length - 1))
+      if (this.equals(slots[slot], draft)) return slots[slot];
     const node = (slots[slot] = this.size++);
     this.children = withRoom(this.children, this.size * CHILDREN);
     for (let child = 0; child < CHILDREN; child++) this.children[node * CHILDREN + child] = draft[child];
@@ -77,7 +84,8 @@ export class MarkingTrees {
   }
 
   private equals(node: number, draft: Int32Array): boolean {
-    for (let child = 0; child < CHILDREN; child++) if (this.children[node * CHILDREN + child] !== draft[child]) return false;
+    for (let child = 0; child < CHILDREN; child++)
+      if (this.children[node * CHILDREN + child] !== draft[child]) return false;
     return true;
   }
 

@@ -98,7 +98,11 @@ function distinct(events: readonly number[]): readonly number[] {
 }
 
 /** The other enabled transitions that want a transition's inputs, or that it may stop by filling or emptying a place. */
-function rivalFinder({ rules, consumers, monotone }: Structure): (transition: number, marking: Marking) => readonly number[] {
+function rivalFinder({
+  rules,
+  consumers,
+  monotone,
+}: Structure): (transition: number, marking: Marking) => readonly number[] {
   const fearing = new Map<number, number[]>();
   for (let transition = 0; transition < rules.length; transition++) {
     for (const { place } of rules[transition].limits) cached(fearing, place, () => []).push(transition);

@@ -48,7 +48,13 @@ export function compile(net: Net): Structure {
     listsOf(places.length, (add) => {
       for (let index = 0; index < rules.length; index++) for (const { place } of rules[index][side]) add(place, index);
     });
-  const structure = { net, rules, consumers: byPlace("inputs"), producers: byPlace("outputs"), monotone: compiler.monotone };
+  const structure = {
+    net,
+    rules,
+    consumers: byPlace("inputs"),
+    producers: byPlace("outputs"),
+    monotone: compiler.monotone,
+  };
   compiled.set(net, structure);
   return structure;
 }

@@ -5,6 +5,7 @@ import { conflictClusters } from "../net/clusters.js";
 import { NetDependencies } from "../net/dependencies.js";
 import { MarkingSystem } from "../net/marking-system.js";
 import { initialMarking, type Marking, type Net } from "../net/net.js";
+import { peakPlaces } from "../net/peak-places.js";
 import { ANY_ENABLED, placesRead, UpSets } from "../net/predicate.js";
 import { compile, isEnabled, type Structure } from "../net/structure.js";
 import { Exploration, type Outcome, type SearchPlan, type Selector } from "../search/exploration.js";
@@ -22,6 +23,8 @@ export interface NetPlan extends Omit<SearchPlan, "budget" | "select"> {
   readonly from?: Marking;
   /** Flags transitions that count as absent. */
   readonly forbidden?: Uint8Array;
+  /** The search pauses for good once its states have cost this much more `work` than ordinary ones do. */
+  readonly extraWork?: number;
 }
 
 export interface NetSearch {
@@ -30,8 +33,23 @@ export interface NetSearch {
   run(limit?: number): Promise<Outcome>;
 }
 
+/** The work of an ordinary state. One whose stubborn set takes a walk through a large net costs thousands. */
+const WORK_A_STATE = 200;
+/** A search looks at the clock and at its work before its states can have cost this much. */
+const WORK_A_ROUND = 2_000_000;
+const LEAST_STATES_A_ROUND = 8;
+
+/** With more transitions, it does not pay to ask whether the only enabled one can lead to the goal. */
+const LARGE_NET = 2_000;
+
+/** Whose peaks a reduction keeps: those of no place, of all, or of those that tell safeness and boundedness. */
+type Peaks = "none" | "all" | "telling";
+
 /** A net prepared for many searches, which take turns. During a visit, `marking` is the visited state. */
 export class NetSpace {
+  /** In a large loop, keeping the peak of every place walks the loop in each state. It may take this much work. */
+  static workForAllPeaks = 5_000_000;
+
   readonly structure: Structure;
   readonly system: MarkingSystem;
   readonly initial: Marking;
@@ -39,8 +57,8 @@ export class NetSpace {
   /** States visited by all searches so far. */
   states = 0;
 
-  private readonly dependencies: (NetDependencies | undefined)[] = [];
-  private readonly stubborn: (StubbornSets | undefined)[] = [];
+  private readonly dependencies: { [peaks in Peaks]?: NetDependencies } = {};
+  private readonly stubborn: { [peaks in Peaks]?: StubbornSets } = {};
   private knownClusters: (readonly number[])[] | undefined;
 
   /** @param reduces False gives plain search throughout. */
@@ -59,38 +77,62 @@ export class NetSpace {
     return (this.knownClusters ??= conflictClusters(this.structure));
   }
 
+  /** Roughly the places and transitions that all searches have looked at. Unlike time, it is the same in every run. */
+  get work(): number {
+    const { none, all, telling } = this.stubborn;
+    return this.system.work + (none?.work ?? 0) + (all?.work ?? 0) + (telling?.work ?? 0);
+  }
+
+  /** Whether `keepingPeaks` has come down to the places that tell safeness and boundedness. */
+  get keepsFewPeaks(): boolean {
+    return (this.stubborn.all?.work ?? 0) >= NetSpace.workForAllPeaks;
+  }
+
   search(plan: NetPlan): NetSearch {
     const { budget, system } = this;
     const reduction = this.reduces ? plan.reduction : NO_REDUCTION;
     const { visit, frontier, keep } = plan;
     system.initial = plan.from ?? this.initial;
     const exploration = new Exploration(system, { budget, select: reduction(), visit, frontier, keep });
-    const run = async (limit?: number): Promise<Outcome> => {
-      const before = exploration.visited;
+    const statesARound = Math.max(LEAST_STATES_A_ROUND, Math.ceil(WORK_A_ROUND / (this.net.arcs.length + 1)));
+    let workLeft = plan.extraWork ?? Infinity;
+    const run = async (limit = Infinity): Promise<Outcome> => {
       system.forbidden = plan.forbidden;
-      try {
-        if (budget.check()) await budget.breathe();
-        return await (keep === "graph" ? runFairly(exploration, reduction, budget, limit) : exploration.run(limit));
-      } finally {
-        this.states += exploration.visited - before;
+      while (workLeft >= 0) {
+        if (budget.check()) await budget.breathe(exploration.size, exploration.size - exploration.visited);
+        const [visited, work] = [exploration.visited, this.work];
+        const until = Math.min(limit, visited + statesARound);
+        try {
+          const outcome = await (keep === "graph"
+            ? runFairly(exploration, reduction, budget, until)
+            : exploration.run(until));
+          if (outcome !== "paused" || until === limit) return outcome;
+        } finally {
+          this.states += exploration.visited - visited;
+          workLeft -= this.work - work - WORK_A_STATE * (exploration.visited - visited);
+        }
       }
+      return "paused";
     };
     return { exploration, run };
   }
 
   /** Keeps dead markings and, with the graph, terminal loops and live transitions. `postponed` ones fire last. */
   keepingEnds(postponed?: Uint8Array): Reduction {
-    return this.bySmallestSets(false, postponed);
+    return this.bySmallestSets(() => "none", postponed);
   }
 
-  /** Keeps all that `keepingEnds` does and, with the graph, the most tokens that each place can hold. */
+  /**
+   * Keeps all that `keepingEnds` does and, with the graph, whether the net is safe and whether it is bounded.
+   * Until `keepsFewPeaks`, it also keeps the most tokens that each place can hold.
+   */
   keepingPeaks(postponed?: Uint8Array): Reduction {
-    return this.bySmallestSets(true, postponed);
+    return this.bySmallestSets(() => (this.keepsFewPeaks ? "telling" : "all"), postponed);
   }
 
   /** Keeps all that `keepingEnds` does and, with the graph, from where the predicate can still come true. */
   observing(predicate: Predicate): Reduction {
-    const dependencies = this.dependenciesFor(false);
+    const dependencies = this.dependenciesFor("none");
     const changing = (place: number): number[] => [...dependencies.raising(place), ...dependencies.lowering(place)];
     const visible = unique(placesRead(this.structure, predicate).flatMap(changing));
     const isVisible = new Uint8Array(this.net.transitions.length);
@@ -103,17 +145,19 @@ export class NetSpace {
         const chosen = select(enabled, count);
         if (!enabled.subarray(0, chosen).some((transition) => isVisible[transition])) return chosen;
         enabled.set(all.subarray(0, count));
-        return this.stubbornFor(false).containing(enabled, count, [...visible, ...(seeds ?? [])]);
+        return this.stubbornFor("none").containing(enabled, count, [...visible, ...(seeds ?? [])]);
       };
     };
   }
 
   /** Keeps a shortest path to the predicate. The visitor must not expand a state that satisfies it. */
   towards(predicate: Predicate): Reduction {
-    const upSets = new UpSets(this.structure, this.dependenciesFor(false));
+    const upSets = new UpSets(this.structure, this.dependenciesFor("none"));
+    const isLarge = this.net.transitions.length > LARGE_NET;
     return () => (enabled, count) => {
+      if (count === 1 && isLarge) return 1;
       const seeds = upSets.of(predicate, this.marking);
-      const sets = this.stubbornFor(false);
+      const sets = this.stubbornFor("none");
       if (!seeds.includes(ANY_ENABLED)) return sets.containing(enabled, count, seeds);
       if (seeds.length === 1) return sets.smallest(enabled, count);
       return sets.containing(
@@ -124,23 +168,31 @@ export class NetSpace {
     };
   }
 
-  private bySmallestSets(keepPeaks: boolean, postponed?: Uint8Array): Reduction {
+  private bySmallestSets(peaks: () => Peaks, postponed?: Uint8Array): Reduction {
     return (seeds) => (enabled, count) => {
       if (count === 1) return 1;
-      const sets = this.stubbornFor(keepPeaks);
+      const sets = this.stubbornFor(peaks());
       return seeds === undefined ? sets.smallest(enabled, count, postponed) : sets.containing(enabled, count, seeds);
     };
   }
 
-  protected dependenciesFor(keepPeaks: boolean): NetDependencies {
-    return (this.dependencies[Number(keepPeaks)] ??= new NetDependencies(this.system, keepPeaks));
+  protected dependenciesFor(peaks: Peaks): NetDependencies {
+    return (this.dependencies[peaks] ??= new NetDependencies(
+      this.system,
+      peaks === "telling" ? peakPlaces(this.structure) : peaks === "all",
+    ));
   }
 
-  private stubbornFor(keepPeaks: boolean): StubbornSets {
-    return (this.stubborn[Number(keepPeaks)] ??= new StubbornSets(
-      this.dependenciesFor(keepPeaks),
-      indicesWhere(this.structure.rules, (rule) => isEnabled(rule, this.initial)),
-      { thorough: keepPeaks, system: this.system },
-    ));
+  private stubbornFor(peaks: Peaks): StubbornSets {
+    return (this.stubborn[peaks] ??= this.newStubbornSets(peaks));
+  }
+
+  private newStubbornSets(peaks: Peaks): StubbornSets {
+    const { structure, system, initial } = this;
+    const first = indicesWhere(structure.rules, (rule) => isEnabled(rule, initial));
+    const telling = peaks === "telling" ? peakPlaces(structure) : undefined;
+    const dear =
+      telling && Uint8Array.from(structure.rules, ({ inputs }) => Number(inputs.some(({ place }) => telling[place])));
+    return new StubbornSets(this.dependenciesFor(peaks), first, { thorough: peaks !== "none", system, dear });
   }
 }

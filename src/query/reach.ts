@@ -1,6 +1,9 @@
+import { indicesWhere } from "../core/arrays.js";
+import { pastOf } from "../core/run.js";
 import type { Predicate } from "../logic/formula.js";
+import { runOf } from "../net/net-run.js";
 import type { Marking } from "../net/net.js";
-import { satisfies } from "../net/predicate.js";
+import { placesRead, satisfies } from "../net/predicate.js";
 import { DepthFirst } from "../search/depth-first.js";
 import type { Frontier } from "../search/exploration.js";
 import { withoutCycles } from "./cycles.js";
@@ -24,12 +27,24 @@ export function deadMarkingGoal(space: NetSpace, accepts: (marking: Marking) => 
 /** A firing sequence that reaches the goal, or why there is none. */
 export type Reached = number[] | "unreachable" | "undecided";
 
-/** A question that this many states do not settle goes to the portfolio. */
-export const QUICK_STATES = 20_000;
+/** A reduced search of a well-nested process takes fewer states than this, however large it is. */
+export function statesOfAProcess({ net }: NetSpace): number {
+  return STATES_A_TRANSITION * net.transitions.length;
+}
 
-/** Fewer on a net with many arcs, where a state costs more. */
-export function quickStates({ net }: NetSpace): number {
-  return Math.max(2_000, Math.min(QUICK_STATES, Math.floor(10_000_000 / net.arcs.length)));
+const STATES_A_TRANSITION = 4;
+const QUICK_STATES = 20_000;
+/** A search with a limit may spend this much extra work for each state of it, up to `QUICK_STATES`. */
+const EXTRA_WORK_A_STATE = 300;
+
+/** A question that this many states do not settle goes to the portfolio. */
+export function quickStates(space: NetSpace): number {
+  return Math.max(QUICK_STATES, statesOfAProcess(space));
+}
+
+/** What keeps a search of so many states short where states are dear. */
+export function extraWorkFor(states: number): number {
+  return states === Infinity ? Infinity : EXTRA_WORK_A_STATE * Math.min(states, QUICK_STATES);
 }
 
 /** Up to this many states the search is breadth-first alone, so that the witness is a shortest one. */
@@ -37,7 +52,7 @@ export const SHORTEST_WITHIN = 250_000;
 /** Past that, a depth-first search gets this share of the states, since it meets deep goals far sooner. */
 const DEPTH_FIRST_SHARE = 1 / 8;
 
-/** Searches for the goal. It is undecided only after `limit` states. */
+/** Searches for the goal. It is undecided after `limit` states, or sooner if they are dear. */
 export async function reach(space: NetSpace, goal: Goal, limit = Infinity, from = space.initial): Promise<Reached> {
   const start = (frontier?: Frontier): NetSearch =>
     space.search({
@@ -46,6 +61,7 @@ export async function reach(space: NetSpace, goal: Goal, limit = Infinity, from 
       keep: "paths",
       frontier,
       from,
+      extraWork: extraWorkFor(limit),
     });
   const advance = async ({ exploration, run }: NetSearch, states: number): Promise<Reached> => {
     const outcome = await run(states);
@@ -54,7 +70,7 @@ export async function reach(space: NetSpace, goal: Goal, limit = Infinity, from 
   };
   const broad = start();
   let deep: NetSearch | undefined;
-  for (let quota = SHORTEST_WITHIN; ; quota *= 2) {
+  for (let quota = Math.max(SHORTEST_WITHIN, statesOfAProcess(space)); ; quota *= 2) {
     const states = Math.min(quota, limit);
     const shortest = await advance(broad, states);
     if (shortest !== "undecided") return shortest;
@@ -62,4 +78,26 @@ export async function reach(space: NetSpace, goal: Goal, limit = Infinity, from 
     if (Array.isArray(any)) return withoutCycles(space.structure, any, from);
     if (any === "unreachable" || states === limit) return any;
   }
+}
+
+/**
+ * Searches a large process from its start to its ends. That is cheap where heading for the predicate is not, which
+ * walks back from it in every state. The path has no step that the predicate does not depend on.
+ */
+export async function reachBySweeping(space: NetSpace, predicate: Predicate): Promise<Reached> {
+  const { structure } = space;
+  const limit = quickStates(space);
+  const { exploration, run } = space.search({
+    reduction: space.observing(predicate),
+    visit: () => (satisfies(structure, space.marking, predicate) ? "stop" : "expand"),
+    keep: "graph",
+    extraWork: extraWorkFor(limit),
+  });
+  const outcome = await run(limit);
+  if (outcome !== "stopped") return outcome === "exhausted" ? "unreachable" : "undecided";
+  const path = exploration.pathTo(exploration.stoppedAt);
+  const read = new Set(placesRead(structure, predicate));
+  const visible = indicesWhere(path, (step) => structure.rules[step].changes.some(({ place }) => read.has(place)));
+  const past = pastOf(runOf(structure, path), visible);
+  return path.filter((_, event) => past[event]);
 }

@@ -9,6 +9,8 @@ const SEEDS_A_STATE = 6;
 export interface StubbornOptions {
   /** Spend time linear in the model, per state, to prove that the first seed's conflicts alone are stubborn. */
   readonly thorough?: boolean;
+  /** Flags the groups whose sets are dear to find. As seeds they come after the others of their rank. */
+  readonly dear?: Uint8Array;
   /** A system that keeps track of its enabled groups, which spares a look at each of them in every state. */
   readonly system?: {
     enabledSortedBy(order: Int32Array): SortedSet | undefined;
@@ -22,6 +24,9 @@ export interface StubbornOptions {
  * orders. The methods are selectors: they move the chosen groups to the front of `enabled` and return their number.
  */
 export class StubbornSets {
+  /** Roughly the groups that it has looked at so far. */
+  work = 0;
+
   /** Per group: dependencies never lead from a lower rank to a higher one. */
   private readonly rank: Int32Array;
   /** Per group, its turn as a seed: upstream first, then few conflicts, then one branch after the other. */
@@ -62,6 +67,7 @@ export class StubbornSets {
     const rivals = conflicts.map((list) => list.reduce((most, set) => Math.max(most, sets[set].length), 0));
     this.rank = of.slice(0, groups.length).map((component) => count - component);
     this.turn = new Int32Array(groups.length);
+    options.dear?.forEach((isDear, group) => (rivals[group] += isDear * groups.length));
     this.inTurn = groups.sort((a, b) => of[b] - of[a] || rivals[a] - rivals[b] || finished[b] - finished[a]);
     groups.forEach((group, turn) => (this.turn[group] = turn));
     this.enabledIn = new Float64Array(groups.length);
@@ -100,6 +106,7 @@ export class StubbornSets {
   containing(enabled: Int32Array, count: number, seeds: readonly number[]): number {
     this.begin(enabled, count);
     this.open(seeds);
+    this.work += seeds.length;
     return this.close(count) ? write(this.active, enabled) : count;
   }
 
@@ -163,6 +170,7 @@ export class StubbornSets {
     if (this.includedIn[set] === this.closure) return;
     this.includedIn[set] = this.closure;
     const groups = this.dependencies.sets[set];
+    this.work += groups.length;
     for (let index = 0; index < groups.length; index++) this.add(groups[index]);
   }
 
@@ -180,6 +188,7 @@ export class StubbornSets {
   private scapegoat(group: number): number {
     const count = this.dependencies.blockers(group, this.blockers);
     let cheapest = this.blockers[0];
+    this.work += count;
     for (let index = 0, least = Infinity; count > 1 && index < count && least > 0; index++) {
       const set = this.blockers[index];
       if (this.includedIn[set] === this.closure) return set;
@@ -230,6 +239,7 @@ export class StubbornSets {
       }
     }
     const { links, blocked, unblocks } = walk;
+    this.work += links.length;
     for (const group of firing) {
       if (this.memberOf[group] === closure) return false;
       for (let at = unblocks[group]; at >= 0; at = links[at + 1]) {

@@ -1,3 +1,8 @@
+import { satisfies } from "../../src/net/predicate.js";
+import { compile, replay } from "../../src/net/structure.js";
+import { endPlaces } from "../../src/net/workflow.js";
+import { reachBySweeping } from "../../src/query/reach.js";
+import { asIfLarge } from "../support/as-if-large.js";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { decideFormula } from "../../src/check/reachability.js";
@@ -74,10 +79,14 @@ function meets(state: PlainState, predicate: Predicate): boolean {
 }
 
 describe.each([
-  ["any nets", randomNets()],
-  ["ordinary arcs", randomNets(false)],
-  ["processes", randomProcesses({ loops: true })],
-])("reduced and plain search agree on %s", (_, nets) => {
+  ["any nets", randomNets(), false],
+  ["ordinary arcs", randomNets(false), false],
+  ["processes", randomProcesses({ loops: true }), false],
+  ["any nets, as if large", randomNets(), true],
+  ["processes, as if large", randomProcesses({ loops: true }), true],
+])("reduced and plain search agree on %s", (_, nets, isLarge) => {
+  if (isLarge) asIfLarge();
+
   test("safeness and boundedness", () =>
     forAllFinite(nets, async (net, states) => {
       const { verdict, findings } = await checkNet(net, "safe");
@@ -114,27 +123,47 @@ describe.each([
       const nearest = states.find((state) => meets(state, predicate));
       expect(verdict).toBe(verdictOf(nearest !== undefined));
       expect(faults[0]?.path.length).toBe(nearest?.depth);
+      const swept = await reachBySweeping(space, predicate);
+      if (nearest === undefined) expect(swept).toBe("unreachable");
+      else
+        expect(satisfies(space.structure, replay(space.structure, space.initial, swept as number[])!, predicate)).toBe(
+          true,
+        );
       const always = await decideFormula(space, { op: "A", operand: { op: "G", operand: reachable } });
       expect(always.verdict).toBe(verdictOf(alwaysReaches(states, (state) => meets(state, predicate))));
     }));
 });
 
-test("soundness of processes by their end places agrees with plain search", () =>
-  forAllFinite(randomProcesses({ loops: true }), async (net, states) => {
-    const has = (kind: string, place: number) => net.arcs.some((arc) => arc.kind === kind && arc.place === place);
-    fc.pre(net.places.filter((_, place) => has("output", place) && !has("input", place)).length > 1);
-    const isFinal = ({ marking }: PlainState) => marking.every((tokens, place) => tokens === 0 || !has("input", place));
-    await expectSoundness(net, states, isSafe(states) && alwaysReaches(states, isFinal));
-  }));
+describe.each([false, true])("as if large: %s", (isLarge) => {
+  if (isLarge) asIfLarge();
 
-test("a net with too many states for plain search is unbounded, by a witness that pumps", async () => {
-  const property = fc.asyncProperty(randomNets(false), async (net) => {
-    fc.pre(plainSearch(net, 300) === undefined && plainSearch(net, 3000) === undefined);
-    const { verdict, findings } = await checkNet(net, "bounded");
-    expect(verdict).toBe("violated");
-    const { witness, loop } = findings[0];
-    expectReplay(net, findings[0]);
-    expect(loop).toBeLessThan(witness!.length);
+  test("soundness of processes agrees with plain search if they have one end", () =>
+    forAllFinite(randomProcesses({ loops: true }), async (net, states) => {
+      const ends = endPlaces(compile(net));
+      fc.pre(ends.length === 1);
+      const isFinal = ({ marking }: PlainState) =>
+        marking.every((tokens, place) => tokens === Number(place === ends[0]));
+      await expectSoundness(net, states, alwaysReaches(states, isFinal));
+    }));
+
+  test("soundness of processes by their end places agrees with plain search", () =>
+    forAllFinite(randomProcesses({ loops: true }), async (net, states) => {
+      const has = (kind: string, place: number) => net.arcs.some((arc) => arc.kind === kind && arc.place === place);
+      fc.pre(net.places.filter((_, place) => has("output", place) && !has("input", place)).length > 1);
+      const isFinal = ({ marking }: PlainState) =>
+        marking.every((tokens, place) => tokens === 0 || !has("input", place));
+      await expectSoundness(net, states, isSafe(states) && alwaysReaches(states, isFinal));
+    }));
+
+  test("a net with too many states for plain search is unbounded, by a witness that pumps", async () => {
+    const property = fc.asyncProperty(randomNets(false), async (net) => {
+      fc.pre(plainSearch(net, 300) === undefined && plainSearch(net, 3000) === undefined);
+      const { verdict, findings } = await checkNet(net, "bounded");
+      expect(verdict).toBe("violated");
+      const { witness, loop } = findings[0];
+      expectReplay(net, findings[0]);
+      expect(loop).toBeLessThan(witness!.length);
+    });
+    await fc.assert(property, { seed: 3, numRuns: runs / 10 });
   });
-  await fc.assert(property, { seed: 3, numRuns: runs / 10 });
 });

@@ -1,5 +1,6 @@
+import { asIfLarge } from "../support/as-if-large.js";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import type { Finding } from "../../src/check/finding.js";
 import type { Net } from "../../src/net/net.js";
 import { alwaysReaches, checkNet } from "../support/checking.js";
@@ -56,35 +57,39 @@ function forcesOverfill(net: Net, { elements }: Finding): boolean {
   return true;
 }
 
-test.each([
-  ["deadlock", true, forcesDeadlock],
-  ["lack-of-synchronization", false, forcesOverfill],
-] as const)("the forced causes of a %s force it, and none can be dropped", async (kind, loops, forces) => {
-  let withCauses = 0;
-  const property = fc.asyncProperty(randomProcesses({ loops }), async (net) => {
-    fc.pre(plainSearch(net, 200) !== undefined);
-    const { findings } = await checkNet(net);
-    for (const finding of findings.filter((found) => found.kind === kind)) {
-      const { steps, forced } = finding.explanation!;
-      expect(steps.length).toBeGreaterThan(0);
-      if (!forced) continue;
-      const causes = steps.filter(({ role }) => role === "cause").map(({ transition }) => transition);
-      expect(forces(deciding(net, causes), finding)).toBe(true);
-      for (const spared of causes)
-        expect(
-          forces(
-            deciding(
-              net,
-              causes.filter((cause) => cause !== spared),
+describe.each([false, true])("as if large: %s", (isLarge) => {
+  if (isLarge) asIfLarge();
+
+  test.each([
+    ["deadlock", true, forcesDeadlock],
+    ["lack-of-synchronization", false, forcesOverfill],
+  ] as const)("the forced causes of a %s force it, and none can be dropped", async (kind, loops, forces) => {
+    let withCauses = 0;
+    const property = fc.asyncProperty(randomProcesses({ loops }), async (net) => {
+      fc.pre(plainSearch(net, 200) !== undefined);
+      const { findings } = await checkNet(net);
+      for (const finding of findings.filter((found) => found.kind === kind)) {
+        const { steps, forced } = finding.explanation!;
+        expect(steps.length).toBeGreaterThan(0);
+        if (!forced) continue;
+        const causes = steps.filter(({ role }) => role === "cause").map(({ transition }) => transition);
+        expect(forces(deciding(net, causes), finding)).toBe(true);
+        for (const spared of causes)
+          expect(
+            forces(
+              deciding(
+                net,
+                causes.filter((cause) => cause !== spared),
+              ),
+              finding,
             ),
-            finding,
-          ),
-        ).toBe(false);
-      withCauses += Math.min(causes.length, 1);
-    }
+          ).toBe(false);
+        withCauses += Math.min(causes.length, 1);
+      }
+    });
+    await fc.assert(property, { seed: 4, numRuns: runs });
+    expect(withCauses).toBeGreaterThan(10);
   });
-  await fc.assert(property, { seed: 4, numRuns: runs });
-  expect(withCauses).toBeGreaterThan(10);
 });
 
 test("steps are witness steps in an order that can fire, after exactly their direct causes", async () => {

@@ -124,7 +124,9 @@ export const SHAPES = {
   parallel: inParallel(task),
   choices: inSequence(choice),
   "wide-choice": (size, last) => (sketch, from) =>
-    sketch.merge(Array.from({ length: size }, (_, index) => (index < size - 1 ? task : last)(sketch, sketch.after(from)))),
+    sketch.merge(
+      Array.from({ length: size }, (_, index) => (index < size - 1 ? task : last)(sketch, sketch.after(from))),
+    ),
   "parallel-choices": inParallel(choice),
   "parallel-loops": inParallel(looped(task)),
   "nested-forks": nesting(forking),
