@@ -142,8 +142,9 @@ export class Forcing {
     const { goal, reduction, by } = this.showing;
     let watch: PumpWatch | undefined = new PumpWatch(space);
     let lastState = Infinity;
-    /** The states in which a run has ended without showing the fault, once those are sought. */
-    let escapes: number[] | undefined;
+    /** The states in which a run has ended without showing the fault. The first is enough, until they are sought. */
+    const escapes: number[] = [];
+    let seeksEscapes = false;
     const search: NetSearch = space.search({
       reduction,
       forbidden,
@@ -153,7 +154,8 @@ export class Forcing {
           [watch, lastState] = [undefined, state + STATES_PAST_A_PUMP];
         if (state > lastState) return "stop";
         if (by === "goal" && goal.holds(enabledCount)) return "skip";
-        return enabledCount > 0 || escapes?.push(state) ? "expand" : "stop";
+        if (enabledCount === 0) escapes.push(state);
+        return enabledCount > 0 || seeksEscapes ? "expand" : "stop";
       },
     });
     const { exploration } = search;
@@ -164,7 +166,7 @@ export class Forcing {
       return false;
     const doubtful = decisions.filter((decision) => !this.needed.has(decision));
     if (doubtful.length <= Forcing.fewDecisions) return true;
-    escapes = [];
+    seeksEscapes = true;
     const deviations = takeDeviations(space, exploration, doubtful);
     await search.run(exploration.visited + this.statesATest);
     const canEscape = leadingTo(graph, escapes, forbidden);
