@@ -1,13 +1,9 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { findProgram } from "./programs.js";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome.exe"];
 
-/** The browser that `WHYNET_CHROMIUM` names, or else the first on the PATH. */
 export function findChromium(): string | undefined {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const candidates = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
-  return process.env.WHYNET_CHROMIUM || candidates.find((path) => existsSync(path));
+  return findProgram("WHYNET_CHROMIUM", NAMES);
 }
 
 export async function launchChromium() {
