@@ -21,6 +21,11 @@ export class InputError extends Error {
   }
 }
 
+/** An error at the line and column of something, such as an expression or an origin. */
+export function errorIn({ line, column }: Location, message: string): InputError {
+  return new InputError(message, { line, column });
+}
+
 /** Longer words are no typing slips, and comparing them is slow. */
 const LONGEST_SUGGESTED = 200;
 

@@ -16,6 +16,8 @@ const LONGEST_OPENER = "<![CDATA[".length;
 export interface XmlHooks {
   /** Sees each element at its start tag, before it has children or text. */
   readonly open?: (element: XmlElement) => void;
+  /** Sees all character data, also the white space that `text` leaves out, with the element that it stands in. */
+  readonly text?: (element: XmlElement, text: string) => void;
   /** Sees each element when it is complete. Returning true leaves it out of its parent, so a file can be streamed. */
   readonly take?: (element: XmlElement) => boolean;
 }
@@ -59,6 +61,7 @@ export class XmlReader {
     const { parser } = this;
     parser.line = firstLine;
     const addText = (text: string): void => {
+      if (this.current) hooks.text?.(this.current, text);
       if (this.current && (this.current.text !== "" || text.trim() !== "")) this.current.text += text;
     };
     parser.on("opentagstart", (tag) => {
