@@ -21,7 +21,7 @@ const TOKEN = /[\p{L}\d_]+|\S/gu;
 const NAME = /[\p{L}_][\p{L}\d_]*/gu;
 const NUMBER = /\d+/g;
 const QUOTED = /(?<=[=:,[]\s?")[^"\n]*(?=")/g;
-const LINE = /.*\n/g;
+const LINE = /^.*\n/gm;
 const ATTRIBUTE = /\s[\w:.-]+="[^"]*"/g;
 
 type Span = readonly [start: number, end: number];
