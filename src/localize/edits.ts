@@ -1,11 +1,11 @@
 import { cached, unique } from "../core/arrays.js";
 import type { BinaryOperator } from "../process/expression.js";
-import { partsIn, showStatement, variablesIn } from "../process/types/typed.js";
+import { servicesIn, showStatement, variablesIn } from "../process/types/typed.js";
 import type { Body, Statement, TypedProcess } from "../process/types/typed.js";
 import type { Sort } from "../solver/smt-term.js";
 import { valueKey, type Dependence } from "./dependence.js";
 import { binary, variable } from "./syntax.js";
-import { servicesIn, Variants } from "./variants.js";
+import { Variants } from "./variants.js";
 
 /** A small change to one statement. */
 export interface Edit {
@@ -31,6 +31,10 @@ const UNUSED_SERVICE = 0.6;
 const GUARD_CHANGED = 2;
 /** A plain copy is what a forgotten call leaves behind. */
 const CALL_FOR_COPY = 0.6;
+/** The latest variables, any of which an edit may use. */
+const MOST_RECENT = 24;
+/** The places at which a forgotten service is tried first, and the edits at each. */
+const MOST_FITTING = 4;
 
 export function edited(process: TypedProcess, edits: readonly Edit[]): TypedProcess {
   const changes = new Map(edits.map((edit) => [edit.at.id, edit]));
@@ -56,17 +60,52 @@ export class Editor {
 
   editsOf(at: Statement): Edit[] {
     return cached(this.known, at, () => {
+      const scope = this.scopeOf(at);
       const isCallable = (name: string): boolean => !this.process.services.get(name)!.isOnlyNamed;
-      const edits = [...this.changes(at), ...this.insertions(at)]
-        .filter(({ into }) => servicesIn(partsIn(into.flatMap(({ values }) => values))).every(isCallable))
+      const edits = [...this.changes(at, scope), ...this.insertions(at, scope)]
+        .filter(({ into }) => servicesIn(into.flatMap(({ values }) => values)).every(isCallable))
         .sort((a, b) => a.cost - b.cost);
       const seen = new Set([showStatement(at)]);
       return edits.filter(({ into }) => seen.size < seen.add(into.map(showStatement).join("\n")).size);
     });
   }
 
-  private changes(at: Statement): Edit[] {
-    const scope = this.scopeOf(at);
+  /**
+   * The edits that call a service which the process seems to have forgotten, where its contract speaks of the same
+   * things as those of the statement and of its sources. The best fit comes first.
+   */
+  forgottenCalls(): Edit[] {
+    const { services, ensures } = this.process;
+    const calledIn = (statements: readonly Statement[]): string[] =>
+      servicesIn(statements.flatMap(({ values }) => values));
+    const topicsOf = (name: string): string[] => {
+      const service = services.get(name)!;
+      return unique(servicesIn([...service.requires, ...service.ensures]));
+    };
+    const spare = this.stock.offered.filter((service) => this.stock.isSpare(service));
+    const wanted = spare.map(({ name }) => ({ name, topics: topicsOf(name) }));
+    const places = this.dependence.statements.flatMap((at) => {
+      const writers = variablesIn(at.values).flatMap((name) => [...this.dependence.writersOf(name, at)]);
+      const near = calledIn([at, ...writers.filter((writer) => typeof writer !== "string")]).flatMap(topicsOf);
+      if (at.kind === "return") near.push(...servicesIn(ensures));
+      return wanted.map(({ name, topics }) => ({
+        at,
+        name,
+        fit: topics.filter((topic) => near.includes(topic)).length,
+      }));
+    });
+    return places
+      .filter(({ fit }) => fit > 0)
+      .sort((a, b) => b.fit - a.fit)
+      .slice(0, MOST_FITTING)
+      .flatMap(({ at, name }) =>
+        this.editsOf(at)
+          .filter(({ into }) => calledIn(into).includes(name))
+          .slice(0, MOST_FITTING),
+      );
+  }
+
+  private changes(at: Statement, scope: readonly string[]): Edit[] {
     const isCopy = at.kind === "assign" && at.values[0].kind === "variable";
     const versions = at.values.flatMap((value, index) =>
       this.stock
@@ -111,10 +150,9 @@ export class Editor {
   }
 
   /** A call before the statement, which renews a variable that it reads or has no result. */
-  private insertions(at: Statement): Edit[] {
-    const scope = this.scopeOf(at);
+  private insertions(at: Statement, scope: readonly string[]): Edit[] {
     const read = unique(variablesIn(at.values));
-    return [...this.process.services.values()].flatMap((service) => {
+    return this.stock.offered.flatMap((service) => {
       const { name, results } = service;
       if (results.length > 1 || !this.stock.isSpecified(name)) return [];
       const targets = this.stock.alike(results[0], read).map((target) => [target]);
@@ -144,9 +182,18 @@ export class Editor {
     });
   }
 
-  /** Latest first. */
+  /** Latest first. Of the early ones, only the parameters and those whose value goes unused count. */
   private scopeOf(at: Statement): string[] {
-    return this.dependence.setBefore(at).reverse();
+    const { dependence } = this;
+    const standsOut = (name: string): boolean =>
+      [...dependence.writersOf(name, at)].some(
+        (writer) => writer === "input" || dependence.readersOf(valueKey(name, writer)) === 0,
+      );
+    const read = variablesIn(at.values);
+    const all = dependence.setBefore(at).reverse();
+    return all.filter(
+      (name, age) => age < MOST_RECENT || read.includes(name) || at.targets.includes(name) || standsOut(name),
+    );
   }
 
   /** What the edit costs more for the values and services that it leaves unused, and less for those that it uses. */
@@ -161,7 +208,7 @@ export class Editor {
       waste +=
         (key.startsWith("input") ? UNUSED_VALUE / 2 : UNUSED_VALUE) * (Number(after === 0) - Number(before === 0));
     }
-    const [called, calls] = [[at], into].map((list) => servicesIn(partsIn(list.flatMap(({ values }) => values))));
+    const [called, calls] = [[at], into].map((list) => servicesIn(list.flatMap(({ values }) => values)));
     for (const name of calls.filter((each) => !called.includes(each)))
       waste += !this.stock.isSpecified(name)
         ? UNUSED_SERVICE

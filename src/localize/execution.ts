@@ -22,6 +22,8 @@ export interface Obligation {
   readonly goal: Goal;
   /** True of the runs that come here and do not meet the goal. */
   readonly fails: SmtTerm;
+  /** The number of definitions made before it. It uses no later one. */
+  readonly defined: number;
 }
 
 /** One evaluation of a statement: true of the runs that come to it, and of those in which its calls return. */
@@ -112,7 +114,7 @@ export abstract class Execution {
   }
 
   protected demand(goal: Goal, claim: SmtTerm): void {
-    this.obligations.push({ goal, fails: this.failing(claim) });
+    this.obligations.push({ goal, fails: this.failing(claim), defined: this.definitions.length });
   }
 
   protected demandInvariants(statement: Statement, seen?: SmtTerm): void {

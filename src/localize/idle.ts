@@ -3,6 +3,7 @@ import { statementsIn, type Statement, type TypedProcess } from "../process/type
 import type { SmtModel } from "../solver/smt-model.js";
 import * as smt from "../solver/smt-term.js";
 import type { SmtTerm } from "../solver/smt-term.js";
+import { Coverage } from "./coverage.js";
 import { Replay } from "./replay.js";
 import { Unrolling, type Bound, type Step } from "./unrolling.js";
 import { BOUNDS, unlessLimited, type Verifier } from "./verify.js";
@@ -40,25 +41,26 @@ export class Idleness {
       const sets = isEmptySet(statement) ? [] : values.filter(({ sort }) => sort.kind === "set");
       return smt.and([path, ...sets.map((set) => smt.not(unrolling.sets.every(set, () => smt.FALSE)))]);
     };
-    const steps = unrolling.steps.map((step) => ({ id: step.statement.id, isBusy: isBusy(step) }));
-    const open = (): typeof steps => steps.filter(({ id }) => idle.has(id));
-    const strike = (model: SmtModel): void => {
-      const run = new Replay(unrolling, model);
-      if (run.holds(unrolling.assumed)) for (const step of open()) if (run.holds(step.isBusy)) idle.delete(step.id);
-    };
+    const steps = unrolling.steps.filter(({ statement }) => idle.has(statement.id));
+    const coverage = new Coverage(
+      unrolling,
+      steps.map((step) => [step.statement, isBusy(step)]),
+    );
     const models = cached(this.models, unrolling.bound, () => []);
-    for (const model of models) if (idle.size > 0) strike(model);
-    if (idle.size === 0) return;
-    await this.verifier.within(unrolling, async () => {
-      solver.assert(unrolling.assumed);
-      for (let before = Infinity; idle.size > 0 && idle.size < before;) {
-        before = idle.size;
-        const model = await solver.solve(smt.or(open().map((step) => step.isBusy)));
-        if (typeof model === "string") return;
-        if (models.length < steps.length) models.push(model);
-        strike(model);
-      }
-    });
+    for (const model of models) {
+      if (coverage.uncovered.length === 0) break;
+      const run = new Replay(unrolling, model);
+      if (run.holds(unrolling.assumed)) coverage.strike(run);
+    }
+    if (coverage.uncovered.length > 0) {
+      const found = await this.verifier.within(unrolling, () => {
+        solver.assert(unrolling.assumed);
+        return coverage.complete(solver);
+      });
+      if (models.length < steps.length) models.push(...found);
+    }
+    const left = new Set(coverage.uncovered);
+    for (const { statement } of steps) if (!left.has(statement)) idle.delete(statement.id);
   }
 }
 

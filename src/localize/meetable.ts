@@ -1,19 +1,22 @@
 import { InputError } from "../core/errors.js";
 import type { Location } from "../core/origin.js";
 import type { Expression } from "../process/expression.js";
-import { asWritten, partsIn, showStatement } from "../process/types/typed.js";
+import { asWritten, servicesIn, showStatement } from "../process/types/typed.js";
 import type { Signature, Statement, TypedProcess } from "../process/types/typed.js";
 import * as smt from "../solver/smt-term.js";
 import type { SmtTerm } from "../solver/smt-term.js";
+import { Coverage } from "./coverage.js";
 import { Induction } from "./induction.js";
 import { bindings, Meaning } from "./meaning.js";
-import { Replay } from "./replay.js";
+
 import { Sets } from "./sets.js";
 import { Unrolling } from "./unrolling.js";
-import { servicesIn } from "./variants.js";
-import { BOUNDS, unlessLimited, type Verifier } from "./verify.js";
+
+import { BOUNDS, effortFor, unlessLimited, type Verifier } from "./verify.js";
 
 const EFFORT = 100_000;
+/** Contracts that go to the solver together. */
+const BATCH = 40;
 
 /**
  * Throws an `InputError` for a contract that cannot be met, since it would prove anything. Gives a note for each
@@ -62,14 +65,19 @@ export async function checkContracts(process: TypedProcess, { solver, budget }: 
     if (owner !== process && isPlain && results.every(({ sort }) => sort.kind !== "set"))
       partial.push([owner, smt.and([...before, smt.forall(results, smt.not(smt.and(after)))])]);
   }
-  // One question clears them all, unless they clash.
-  if ((await solver.satisfiable(smt.and(suspects.flatMap(({ terms }) => terms)), EFFORT)) !== "sat")
-    for (const { terms, error } of suspects) if (await isImpossible(terms)) throw error;
-  for (const [{ name, line }, gap] of partial) {
-    if ((await solver.satisfiable(gap, EFFORT)) !== "sat") continue;
-    notes.push(
-      `"${name}" (line ${line}) cannot meet its postcondition for some arguments that it accepts. Such a call is taken not to return; "requires" would have it checked.`,
-    );
+  // One question clears many, unless they clash.
+  for (const batch of batchesOf(suspects)) {
+    if ((await solver.satisfiable(smt.and(batch.flatMap(({ terms }) => terms)), EFFORT)) === "sat") continue;
+    for (const { terms, error } of batch) if (await isImpossible(terms)) throw error;
+  }
+  for (const batch of batchesOf(partial)) {
+    if (batch.length > 1 && (await isImpossible([smt.or(batch.map(([, gap]) => gap))]))) continue;
+    for (const [{ name, line }, gap] of batch) {
+      if ((await solver.satisfiable(gap, EFFORT)) !== "sat") continue;
+      notes.push(
+        `"${name}" (line ${line}) cannot meet its postcondition for some arguments that it accepts. Such a call is taken not to return; "requires" would have it checked.`,
+      );
+    }
   }
   return notes;
 }
@@ -95,18 +103,17 @@ async function deadEnd(process: TypedProcess, verifier: Verifier): Promise<State
   const { solver, budget } = verifier;
   const small = new Unrolling(process, BOUNDS[0], budget).watchCalls().run();
   const hasPromise = ({ values }: Statement): boolean =>
-    servicesIn(partsIn(values)).some((name) => process.services.get(name)!.ensures.length > 0);
-  let open = small.passages!.filter(({ statement }) => hasPromise(statement));
-  if (open.length === 0) return undefined;
+    servicesIn(values).some((name) => process.services.get(name)!.ensures.length > 0);
+  const passages = small.passages!.filter(({ statement }) => hasPromise(statement));
+  if (passages.length === 0) return undefined;
   const reached = await verifier.within(small, async () => {
-    for (let before = Infinity; open.length > 0 && open.length < before;) {
-      before = open.length;
-      const model = await solver.solve(smt.or(open.map(({ leaves }) => leaves)), EFFORT);
-      if (typeof model === "string") break;
-      const run = new Replay(small, model);
-      const passed = new Set(open.filter(({ leaves }) => run.holds(leaves)).map(({ statement }) => statement));
-      open = open.filter(({ statement }) => !passed.has(statement));
-    }
+    const coverage = new Coverage(
+      small,
+      passages.map(({ statement, leaves }) => [statement, leaves]),
+    );
+    await coverage.complete(solver, effortFor(process, EFFORT));
+    const uncovered = new Set(coverage.uncovered.slice(0, coverage.isCutShort ? BATCH : undefined));
+    const open = passages.filter(({ statement }) => uncovered.has(statement));
     const found = new Set<Statement>();
     for (const { statement, enters } of open)
       if ((await solver.satisfiable(enters, EFFORT)) === "sat") found.add(statement);
@@ -121,4 +128,8 @@ async function deadEnd(process: TypedProcess, verifier: Verifier): Promise<State
     }
     return undefined;
   });
+}
+
+function batchesOf<T>(items: readonly T[]): T[][] {
+  return Array.from({ length: Math.ceil(items.length / BATCH) }, (_, at) => items.slice(at * BATCH, (at + 1) * BATCH));
 }

@@ -3,6 +3,7 @@ import { variablesIn, type Statement } from "../process/types/typed.js";
 import * as smt from "../solver/smt-term.js";
 import { forcingStatements } from "./corrections.js";
 import { setBy, type Narrator } from "./counterexample.js";
+import { Coverage } from "./coverage.js";
 import type { Dependence } from "./dependence.js";
 import type { Obligation } from "./execution.js";
 import { Replay } from "./replay.js";
@@ -81,18 +82,18 @@ export async function byCorrectRuns({ run, failure, verifier }: Case): Promise<S
   const failing = failure.goal.kind === "precondition" ? [{ statement: failure.goal.statement! }] : [];
   await verifier.within(unrolling, async () => {
     solver.assert(unrolling.assumed, ...unrolling.obligations.map(({ fails }) => smt.not(fails)));
-    let foreign = unrolling.steps.filter(({ statement }) =>
-      [...taken, ...failing].some((step) => step.statement === statement),
+    const own = new Set([...taken, ...failing].map(({ statement }) => statement));
+    const steps = unrolling.steps.filter(({ statement }) => own.has(statement));
+    const coverage = new Coverage(
+      unrolling,
+      steps.map(({ statement, path }) => [statement, path]),
     );
-    for (;;) {
-      const model = await solver.solve(smt.or(foreign.map(({ path }) => path)));
-      if (typeof model === "string") break;
-      const correct = new Replay(unrolling, model);
-      const shared = new Set(foreign.filter(({ path }) => correct.holds(path)).map(({ statement }) => statement));
-      if (shared.size === 0) break;
-      foreign = foreign.filter(({ statement }) => !shared.has(statement));
-    }
-    add(foreign, "No correct run of this size executes it.");
+    await coverage.complete(solver);
+    const foreign = new Set(coverage.uncovered);
+    add(
+      steps.filter(({ statement }) => foreign.has(statement)),
+      "No correct run of this size executes it.",
+    );
     const tests = taken.filter(({ statement }) => statement.kind === "if" || statement.kind === "while");
     const likeness = [
       ...taken.map(({ path }) => path),

@@ -1,3 +1,4 @@
+import { unique } from "../core/arrays.js";
 import { type Statement, type TypedProcess } from "../process/types/typed.js";
 import type { SmtModel } from "../solver/smt-model.js";
 
@@ -27,6 +28,12 @@ const MOST_FAULTS = 4;
 /** Per search: the versions that are replayed, and those of them that go to the solver. */
 const MOST_TRIED = 1_500;
 const MOST_SOLVED = 150;
+/** A try costs as much as the process is long, so a longer process than this gets fewer. */
+const USUAL_STATEMENTS = 200;
+/** In a process longer than this, a repair ends the search soon, and forgotten services are tried early. */
+const LONG = 40;
+
+const TRIED_AFTER_REPAIR = 40;
 const EDITS_PAIRED = 60;
 const EDITS_COUPLED = 16;
 const MODELS_KEPT = 6;
@@ -55,7 +62,8 @@ export class Repairer {
   /** One edit at a suspect; else one elsewhere; else several. */
   async search(suspects: readonly Statement[]): Promise<void> {
     await this.singles(suspects);
-    if (!this.isMended) await this.singles(this.dependence.statements.filter((each) => !suspects.includes(each)));
+    const tried = new Set(suspects);
+    if (!this.isMended) await this.singles(this.dependence.statements.filter((each) => !tried.has(each)));
     if (!this.isMended) await this.several();
     if (this.fixes[0]?.edits.length > 2) await this.couples();
   }
@@ -65,20 +73,28 @@ export class Repairer {
   }
 
   private editsAt(statements: readonly Statement[]): Edit[] {
-    return statements.flatMap((statement) => this.editor.editsOf(statement)).sort((a, b) => a.cost - b.cost);
+    const edits = statements.flatMap((statement) => (this.verifier.budget.check(), this.editor.editsOf(statement)));
+    return edits.sort((a, b) => a.cost - b.cost);
+  }
+
+  private share(most: number): number {
+    return Math.ceil(most * Math.min(1, USUAL_STATEMENTS / this.dependence.statements.length));
   }
 
   private async singles(statements: readonly Statement[]): Promise<void> {
     const { fixes } = this;
-    let solved = 0;
-
-    for (const edit of this.editsAt(statements).slice(0, MOST_TRIED)) {
-      if (edit.cost > (fixes[0]?.cost ?? Infinity) + SLACK || solved === MOST_SOLVED) break;
+    const isLong = this.dependence.statements.length > LONG;
+    const order = unique([...(isLong ? this.editor.forgottenCalls() : []), ...this.editsAt(statements)]);
+    let [tries, solved] = [this.share(MOST_TRIED), 0];
+    for (const edit of order) {
+      if (tries-- === 0 || solved === this.share(MOST_SOLVED)) break;
       if (fixes.filter(({ isIdle }) => !isIdle).length === MOST_FIXES) break;
+      if (edit.cost > (fixes[0]?.cost ?? Infinity) + SLACK) continue;
       if (fixes.some(({ edits: [other], cost }) => other.at === edit.at && cost <= edit.cost)) continue;
       if (await this.isRuledOut([edit])) continue;
       solved++;
       await this.offer([edit]);
+      if (isLong && this.isMended) tries = Math.min(tries, this.share(TRIED_AFTER_REPAIR));
     }
   }
 
@@ -118,8 +134,8 @@ export class Repairer {
     waived: ReadonlySet<string>,
   ): Promise<Edit[] | undefined> {
     let solved = 0;
-    for (const step of steps.slice(0, MOST_TRIED)) {
-      if (solved === MOST_SOLVED) break;
+    for (const step of steps.slice(0, this.share(MOST_TRIED))) {
+      if (solved === this.share(MOST_SOLVED)) break;
       if (await this.isRuledOut([...chosen, ...step], waived)) continue;
       solved++;
       const process = edited(this.process, [...chosen, ...step]);

@@ -20,6 +20,8 @@ export const isNormal = ({ id }: Statement): SmtTerm => smt.unknown(`normal ${id
  * lead down another one. An abnormal statement gives any value and owes no precondition.
  */
 export class TraceFormula extends Unrolling {
+  private readonly suspected: ReadonlySet<Statement>;
+
   constructor(
     private readonly observed: Replay,
     /** The others are always normal. */
@@ -27,6 +29,7 @@ export class TraceFormula extends Unrolling {
     budget: Budget,
   ) {
     super(observed.unrolling.process, observed.unrolling.bound, budget);
+    this.suspected = new Set(suspects);
   }
 
   /** The hard clauses: the input and the services' answers are the failing run's, and yet every goal is met. */
@@ -35,7 +38,7 @@ export class TraceFormula extends Unrolling {
   }
 
   protected override evaluate(statement: Statement): SmtTerm[] {
-    if (!this.suspects.includes(statement)) return super.evaluate(statement);
+    if (!this.suspected.has(statement)) return super.evaluate(statement);
     const normal = isNormal(statement);
     return super.evaluate(statement, provided(this.placeOf(statement), normal)).map((value, index) => {
       const site = `${statement.id} abnormal ${index}`;

@@ -1,7 +1,14 @@
-import { unique } from "../core/arrays.js";
+import { cached, unique } from "../core/arrays.js";
 import { mapOperands, operandsOf, showExpression } from "../process/expression.js";
 import type { BinaryOperator, Call, Expression } from "../process/expression.js";
-import { partsIn, statementsIn, variablesIn, type Signature, type TypedProcess } from "../process/types/typed.js";
+import {
+  partsIn,
+  servicesIn,
+  statementsIn,
+  variablesIn,
+  type Signature,
+  type TypedProcess,
+} from "../process/types/typed.js";
 import type { Sort } from "../solver/smt-term.js";
 import { binary, negated, sortOfPart, variable } from "./syntax.js";
 
@@ -27,27 +34,38 @@ const KINDRED: readonly (readonly BinaryOperator[])[] = [LOGIC, ...TESTS, ARITHM
 /** For a new call: the variables tried per parameter, and the lists of arguments. */
 const MOST_CHOICES = 4;
 const MOST_LISTS = 32;
+/** The services that an edit may bring in. */
+const MOST_OFFERED = 60;
 
 /** Makes the well-typed expressions that differ from a given one by one slip. A `scope` lists the usable variables. */
 export class Variants {
   /** How often the process calls each service. */
   readonly calls = new Map<string, number>();
+  /** The services that an edit may call. Of many, those that seem forgotten are kept. */
+  readonly offered: readonly Signature[];
   /** The services that contracts name. */
   private readonly named = new Set<string>();
   private readonly literals: Expression[];
+  /** The services by the types of their parameters and results. */
+  private readonly kinds = new Map<string, Signature[]>();
 
   constructor(private readonly process: TypedProcess) {
     const { services, requires, ensures } = process;
-    const code = partsIn(statementsIn(process.body).flatMap(({ values }) => values));
-    const claims = partsIn([
+    const code = statementsIn(process.body).flatMap(({ values }) => values);
+    const claims = [
       ...ensures,
       ...requires,
       ...[...services.values()].flatMap((each) => [...each.requires, ...each.ensures]),
-    ]);
+    ];
     for (const name of servicesIn(code)) this.calls.set(name, (this.calls.get(name) ?? 0) + 1);
     for (const name of servicesIn(claims)) this.named.add(name);
-    const literals = [...claims, ...code].filter((part) => part.kind === "literal");
-    this.literals = [...new Map(literals.map((part) => [showExpression(part), part])).values()];
+    const literals = [...partsIn(claims), ...partsIn(code)].filter((part) => part.kind === "literal");
+    this.literals = [...new Map(literals.map((part) => [showExpression(part), part])).values()].slice(0, MOST_OFFERED);
+    const all = [...services.values()];
+    const rank = (service: Signature): number => (this.isSpare(service) ? 0 : this.calls.has(service.name) ? 2 : 1);
+    const kept = new Set(all.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_OFFERED));
+    this.offered = all.filter((service) => kept.has(service));
+    for (const service of all) cached(this.kinds, kindOf(service), () => []).push(service);
   }
 
   /** `count` is the number of results that the place takes. */
@@ -68,7 +86,7 @@ export class Variants {
       if (sort?.kind === "set")
         for (const name of this.alike(sort.element, scope).slice(0, MOST_CHOICES))
           instead({ kind: "set", items: [variable(name)] }, 1.5);
-      for (const { name, parameters, results } of this.process.services.values()) {
+      for (const { name, parameters, results } of this.offered) {
         const isLike =
           parameters.length === 1 &&
           results.length === 1 &&
@@ -105,7 +123,7 @@ export class Variants {
         add({ ...part, left: part.right, right: part.left }, "Its two sides are swapped", 1);
     }
     if (sort?.kind === "Bool") {
-      for (const service of this.process.services.values()) {
+      for (const service of this.offered) {
         if (service.results.length !== 1 || service.results[0].kind !== "Bool" || this.calls.has(service.name))
           continue;
         for (const call of this.callsOf(service, scope).slice(0, MOST_CHOICES))
@@ -147,26 +165,20 @@ export class Variants {
     add: (part: Expression, why: string, cost: number) => void,
   ): void {
     const own = this.process.services.get(call.name)!;
-    const shape = (sorts: readonly Sort[]): string => sorts.map(({ text }) => text).join();
-    const inputs = ({ parameters }: Signature): string => shape(parameters.map(({ sort }) => sort));
+
     for (const args of this.swaps(
       call.args,
       own.parameters.map(({ sort }) => sort),
     ))
       add({ ...call, args }, "Two arguments are swapped", 0.8);
-    // A service that has a contract and is never called stands out from the rest.
-    const isSpare = ({ name, requires, ensures }: Signature): boolean =>
-      !this.calls.has(name) && requires.length + ensures.length > 0;
-    const peers = [...this.process.services.values()].filter(
-      (other) => other !== own && inputs(other) === inputs(own) && shape(other.results) === shape(own.results),
-    );
-    const spare = peers.filter(isSpare).length;
-    for (const other of this.process.services.values()) {
+    const peers = this.kinds.get(kindOf(own))!.filter((other) => other !== own);
+    const spare = peers.filter((other) => this.isSpare(other)).length;
+    for (const other of this.offered) {
       if (other === own || (shape(other.results) !== shape(own.results) && (count > 0 || other.ensures.length === 0)))
         continue;
       const why = `It calls "${own.name}" where "${other.name}" is meant`;
-      if (inputs(other) === inputs(own))
-        add({ ...call, name: other.name }, why, 1.2 + rarity(isSpare(other) ? spare : peers.length));
+      if (inputsOf(other) === inputsOf(own))
+        add({ ...call, name: other.name }, why, 1.2 + rarity(this.isSpare(other) ? spare : peers.length));
       else
         for (const part of this.callsOf(other, unique([...variablesIn(call.args), ...scope])).slice(0, MOST_CHOICES))
           add(part, why, 2.4);
@@ -198,12 +210,21 @@ export class Variants {
     return names.filter((name) => this.process.variables.get(name)!.text === sort?.text);
   }
 
+  /** A service that has a contract and is never called stands out from the rest. */
+  isSpare({ name, requires, ensures }: Signature): boolean {
+    return !this.calls.has(name) && requires.length + ensures.length > 0;
+  }
+
   /** Whether a contract says anything of it. */
   isSpecified(name: string): boolean {
     const { requires, ensures } = this.process.services.get(name)!;
     return this.named.has(name) || requires.length + ensures.length > 0;
   }
 }
+
+const shape = (sorts: readonly Sort[]): string => sorts.map(({ text }) => text).join();
+const inputsOf = ({ parameters }: Signature): string => shape(parameters.map(({ sort }) => sort));
+const kindOf = (service: Signature): string => `${inputsOf(service)}: ${shape(service.results)}`;
 
 function operatorCost(written: BinaryOperator, meant: BinaryOperator): number {
   if (TESTS.flat().includes(meant))
@@ -216,8 +237,4 @@ function operatorCost(written: BinaryOperator, meant: BinaryOperator): number {
 /** What a choice costs for being one of so many. */
 function rarity(choices: number): number {
   return 0.08 * Math.log2(Math.max(1, choices));
-}
-
-export function servicesIn(parts: readonly Expression[]): string[] {
-  return parts.flatMap((part) => (part.kind === "call" ? [part.name] : []));
 }

@@ -1,9 +1,9 @@
 import { OutOfBudget, type Budget } from "../core/budget.js";
-import type { TypedProcess } from "../process/types/typed.js";
+import { statementsIn, type TypedProcess } from "../process/types/typed.js";
 import * as smt from "../solver/smt-term.js";
 import type { SmtTerm } from "../solver/smt-term.js";
 import type { Solver } from "../solver/smt.js";
-import type { Execution, Goal } from "./execution.js";
+import type { Execution, Goal, Obligation } from "./execution.js";
 import { Induction } from "./induction.js";
 import { Replay } from "./replay.js";
 import { Unrolling, type Bound } from "./unrolling.js";
@@ -28,6 +28,17 @@ const GUESS_EFFORT = 40_000;
 /** A larger formula gets as much again for each so many of its definitions. */
 const DEFINITIONS_PER_EFFORT = 100;
 const SEARCH_EFFORT = 3_000_000;
+/** The obligations that are proved together from the steps near them, and the earlier ones whose steps count as near. */
+const WINDOW = 60;
+const LOOK_BACK = 20;
+
+/** Up to this many statements the efforts hold as they are. */
+const USUAL_STATEMENTS = 200;
+
+/** Z3's steps grow with the square of a chain of calls: 3 million prove 1,500 statements, and 37 million 5,000. */
+export function effortFor({ body }: TypedProcess, usual: number): number {
+  return Math.ceil(usual * Math.max(1, statementsIn(body).length / USUAL_STATEMENTS) ** 2);
+}
 
 /** Decides whether a process meets its contract and those of the services that it calls. */
 export class Verifier {
@@ -46,7 +57,8 @@ export class Verifier {
       if (stage > 1) continue;
       const induction = await unlessLimited(() => new Induction(process, stage === 1, this.budget).run());
       if (induction === undefined) continue;
-      const open = await this.within(induction, () => this.unproved(induction, stage === 1));
+      const doubtful = await this.doubtful(induction, induction.obligations);
+      const open = await this.within(induction, () => this.unproved(induction, doubtful, stage === 1));
       if (open === undefined) return { verdict: "holds" };
       goal = open;
     }
@@ -61,8 +73,12 @@ export class Verifier {
   ): Promise<Replay | "proved" | "none" | "unknown"> {
     const found = await unlessLimited(async () => {
       const unrolling = new Unrolling(process, bound, this.budget).run();
-      const failures = unrolling.obligations.filter(({ goal }) => !waived?.has(goal.key)).map(({ fails }) => fails);
-      const model = await this.solver.solve(smt.and([...unrolling.definitions, smt.or(failures)]), SEARCH_EFFORT);
+      const owed = unrolling.obligations.filter(({ goal }) => !waived?.has(goal.key));
+      const failures = (await this.doubtful(unrolling, owed)).map(({ fails }) => fails);
+      const model = await this.solver.solve(
+        smt.and([...unrolling.definitions, smt.or(failures)]),
+        Math.max(SEARCH_EFFORT, effortFor(process, PROOF_EFFORT)),
+      );
       if (model === "unsat") return unrolling.isExact ? "proved" : "none";
       const run = model === "unknown" ? undefined : new Replay(unrolling, model);
       return run?.failures(waived).length ? run : "unknown";
@@ -73,7 +89,8 @@ export class Verifier {
   /** False if it is certain that no run ends. */
   async canEnd(process: TypedProcess): Promise<boolean> {
     const isRuledOut = async ({ definitions, endings }: Execution): Promise<boolean> =>
-      (await this.solver.satisfiable(smt.and([...definitions, smt.or(endings)]), PROOF_EFFORT)) === "unsat";
+      (await this.solver.satisfiable(smt.and([...definitions, smt.or(endings)]), effortFor(process, PROOF_EFFORT))) ===
+      "unsat";
     const isSmallRuledOut = await unlessLimited(() => isRuledOut(new Unrolling(process, BOUNDS[0], this.budget).run()));
     return isSmallRuledOut === false || !(await isRuledOut(new Induction(process, false, this.budget).run()));
   }
@@ -89,13 +106,34 @@ export class Verifier {
     }
   }
 
+  /**
+   * The obligations of a long process without those that follow from the few steps before them. The first that a run
+   * fails is still among them. Z3 takes far longer on a long chain than on its pieces.
+   */
+  private async doubtful(
+    { definitions }: Execution,
+    obligations: readonly Obligation[],
+  ): Promise<readonly Obligation[]> {
+    if (obligations.length < 4 * WINDOW) return obligations;
+    const left: Obligation[] = [];
+    for (let first = 0; first < obligations.length; first += WINDOW) {
+      const own = obligations.slice(first, first + WINDOW);
+      const met = obligations.slice(Math.max(0, first - LOOK_BACK), first).map(({ fails }) => smt.not(fails));
+      const near = definitions.slice(obligations[first - LOOK_BACK - 1]?.defined ?? 0, own.at(-1)!.defined);
+      const formula = smt.and([...near, ...met, smt.or(own.map(({ fails }) => fails))]);
+      if ((await this.solver.satisfiable(formula, PROOF_EFFORT / 2)) !== "unsat") left.push(...own);
+    }
+    return left;
+  }
+
   /** Drops guesses until the rest prove each other (Flanagan and Leino's Houdini), and then proves the goals. */
   private async unproved(
-    { guesses, obligations, definitions }: Induction,
+    { guesses, definitions, process }: Induction,
+    obligations: readonly Obligation[],
     isLastTry: boolean,
   ): Promise<Goal | undefined> {
     const trusted = new Set(guesses);
-    const scale = 1 + definitions.length / DEFINITIONS_PER_EFFORT;
+    const scale = Math.max(1 + definitions.length / DEFINITIONS_PER_EFFORT, effortFor(process, 1));
     const isRefuted = async (failures: readonly SmtTerm[], effort: number): Promise<boolean> => {
       const switches = guesses.map((guess) => (trusted.has(guess) ? guess.isTrusted : smt.not(guess.isTrusted)));
       return (
@@ -121,7 +159,7 @@ export class Verifier {
       )
     )
       return undefined;
-    if (!isLastTry) return obligations[0].goal;
+    if (!isLastTry) return obligations[0]?.goal;
     for (const { goal, fails } of obligations) if (!(await isRefuted([fails], PROOF_EFFORT))) return goal;
     return undefined;
   }

@@ -5,6 +5,9 @@ import { freeVariables, operandsOf, showExpression, type Expression } from "./ex
 /** Gives an expression's value from those of the variables: concrete if it can be worked out, else a term for it. */
 export type Evaluator = (values: ArrayLike<Term>, terms: Terms) => Term;
 
+/** A longer text stays a term, as does a number that is not exact any more. */
+const LONGEST_TEXT = 100_000;
+
 const ON_NUMBERS: Partial<Record<string, (left: number, right: number) => number>> = {
   "+": (left, right) => left + right,
   "-": (left, right) => left - right,
@@ -104,7 +107,8 @@ function folded(operator: string, left: Term, right: Term, terms: Terms): Term |
 function onConstants(operator: string, left?: Constant, right?: Constant): Constant | undefined {
   if (typeof left === "boolean" && typeof right === "boolean") return ON_BOOLEANS[operator]?.(left, right);
   if (typeof left === "string" && typeof right === "string") {
-    return operator === "+" ? left + right : ON_ORDERED[operator]?.(left, right);
+    if (operator !== "+") return ON_ORDERED[operator]?.(left, right);
+    return left.length + right.length <= LONGEST_TEXT ? left + right : undefined;
   }
   if (typeof left !== "number" || typeof right !== "number") return undefined;
   const result = ON_NUMBERS[operator]?.(left, right);

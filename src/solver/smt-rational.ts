@@ -1,9 +1,20 @@
+import { OutOfBudget } from "../core/budget.js";
+
+const MOST_DIGITS = 1200;
+const TOO_LARGE = 10n ** BigInt(MOST_DIGITS);
+
+/** Squaring a number thirty times would take minutes and gigabytes, with no look at the clock. */
+function tooLong(): OutOfBudget {
+  return new OutOfBudget("abstraction", `A number has more than ${MOST_DIGITS} digits.`);
+}
+
 /** An exact fraction in lowest terms, with a positive denominator. */
 export class Rational {
   readonly numerator: bigint;
   readonly denominator: bigint;
 
   constructor(numerator: bigint, denominator = 1n) {
+    if (numerator > TOO_LARGE || -numerator > TOO_LARGE || denominator > TOO_LARGE) throw tooLong();
     let [divisor, rest] = [denominator, numerator];
     while (rest !== 0n) [divisor, rest] = [rest, divisor % rest];
     if (divisor < 0n !== denominator < 0n) divisor = -divisor;
@@ -16,6 +27,7 @@ export class Rational {
     const [mantissa, exponent = "0"] = text.toLowerCase().split("e");
     const [whole, fraction = ""] = mantissa.split(".");
     const [digits, shift] = [BigInt(whole + fraction), Number(exponent) - fraction.length];
+    if (Math.abs(shift) > MOST_DIGITS) throw tooLong();
     const scale = 10n ** BigInt(Math.abs(shift));
     return shift < 0 ? new Rational(digits, scale) : new Rational(digits * scale);
   }
@@ -60,11 +72,12 @@ export class Rational {
   /** Exact: a decimal number if there is one, else a fraction such as `1/3`. */
   toString(): string {
     if (this.isWhole) return String(this.numerator);
-    for (let places = 1; places <= this.denominator.toString(2).length; places++) {
-      const scaled = this.abs().times(new Rational(10n ** BigInt(places)));
-      if (!scaled.isWhole) continue;
-      const digits = String(scaled.numerator).padStart(places + 1, "0");
-      return `${this.sign < 0 ? "-" : ""}${digits.slice(0, -places)}.${digits.slice(-places)}`;
+    // Only twos and fives divide a power of ten, and the denominator has no more of them than it has bits.
+    const places = this.denominator.toString(2).length;
+    const scaled = this.abs().numerator * 10n ** BigInt(places);
+    if (scaled % this.denominator === 0n) {
+      const digits = String(scaled / this.denominator).padStart(places + 1, "0");
+      return `${this.sign < 0 ? "-" : ""}${digits.slice(0, -places)}.${digits.slice(-places).replace(/0+$/, "")}`;
     }
     return `${this.numerator}/${this.denominator}`;
   }

@@ -40,7 +40,10 @@ export function startSolver(): Worker {
   if (current !== undefined) return current;
   const workerData = createRequire(import.meta.url).resolve("z3-solver/build/z3-built.js");
   const thread = new Worker(WORKER_SOURCE, { eval: true, workerData, execArgv: [] });
-  thread.on("error", () => end(thread)).unref();
+  thread
+    .on("error", () => end(thread))
+    .on("exit", () => end(thread))
+    .unref();
   return (current = thread);
 }
 
@@ -74,10 +77,10 @@ export function dropContext(context: number): void {
 }
 
 async function exchange(thread: Worker, job: object, stopped: Promise<never>): Promise<string> {
-  let crash!: (error: Error) => void;
+  let crash!: (error: Error | number) => void;
   const reply = new Promise<string>((resolve, reject) => {
-    crash = ({ message }) => reject(new OutOfBudget("memory", `The solver broke down: ${message}`));
-    thread.once("message", resolve).once("error", crash).unref();
+    crash = (error) => reject(breakdown(typeof error === "number" ? "its thread ended" : error.message));
+    thread.once("message", resolve).once("error", crash).once("exit", crash).unref();
   });
   thread.postMessage(job);
   try {
@@ -86,8 +89,17 @@ async function exchange(thread: Worker, job: object, stopped: Promise<never>): P
     end(thread);
     throw error;
   } finally {
-    thread.off("error", crash);
+    thread.off("error", crash).off("exit", crash);
   }
+}
+
+/** Z3's WebAssembly has a fixed memory of 2 GiB and a fixed stack, and aborts when either is full. */
+function breakdown(cause: string): OutOfBudget {
+  const isFull = /OOM|memory|stack/i.test(cause);
+  return new OutOfBudget(
+    "memory",
+    isFull ? "The solver ran out of its own memory." : `The solver broke down: ${cause}`,
+  );
 }
 
 function end(thread: Worker): void {

@@ -31,6 +31,8 @@ export interface World {
   byZero?(operator: string, args: readonly SmtValue[]): SmtValue;
 }
 
+const LONGEST_TEXT = 100_000;
+
 const ON_NUMBERS = new Map<string, (left: Rational, right: Rational) => SmtValue>([
   ["+", (left, right) => left.plus(right)],
   ["-", (left, right) => left.minus(right)],
@@ -108,6 +110,7 @@ function operate(operator: string, values: readonly SmtValue[], sort: Sort, worl
     case "abs":
       return (left as Rational).abs();
     case "str.++":
+      if (values.some((text) => (text as string).length > LONGEST_TEXT)) throw new BeyondTheory("a very long text");
       return values.join("");
     case "str.<":
       return left < right;

@@ -37,6 +37,7 @@ export class Solver {
   private thread: unknown;
   /** What the last `check` assumed, by the names of their switches. */
   private assumed: string[] = [];
+  private lastCheck = "";
 
   constructor(
     private readonly budget: Budget,
@@ -64,18 +65,19 @@ export class Solver {
   async check(assumptions: readonly SmtTerm[] = [], effort = this.effort): Promise<Satisfiability> {
     this.assumed = assumptions.map((term) => this.switchOf(term));
     const question = assumptions.length > 0 ? `(check-sat-assuming (${this.assumed.join(" ")}))` : "(check-sat)";
-    const [answer] = await this.ask(question, effort);
+    this.lastCheck = limited(question, effort);
+    const [answer] = await this.ask(this.lastCheck);
     return answer === "sat" || answer === "unsat" ? answer : "unknown";
   }
 
   /** Right after `sat`. */
   async model(): Promise<SmtModel> {
-    return new SmtModel((await this.ask("(get-model)"))[0] as readonly SExpression[]);
+    return new SmtModel((await this.askAbout("(get-model)")) as readonly SExpression[]);
   }
 
   /** Right after `unsat`: the indices of assumptions that suffice for it. Some may be needless. */
   async core(): Promise<number[]> {
-    const core = new Set((await this.ask("(get-unsat-core)"))[0]);
+    const core = new Set(await this.askAbout("(get-unsat-core)"));
     return this.assumed.flatMap((name, index) => (core.has(name) ? [index] : []));
   }
 
@@ -122,7 +124,7 @@ export class Solver {
   }
 
   private async rewritten(formula: SmtTerm, tactic: string): Promise<SmtTerm | undefined> {
-    const [goals] = await this.supposing(formula, () => this.ask(`(apply ${tactic})`, this.effort));
+    const [goals] = await this.supposing(formula, () => this.ask(limited(`(apply ${tactic})`, this.effort)));
     if (goals?.[0] !== "goals") return undefined;
     const free = unknownsOf(formula);
     const read = (source: SExpression): SmtTerm =>
@@ -188,13 +190,20 @@ export class Solver {
     this.declared.add(symbol);
   }
 
-  private async ask(question: string, effort?: number): Promise<readonly SExpression[]> {
+  /** Asks about the last check. Another task's timeout may have ended the thread since, so it may need doing again. */
+  private async askAbout(question: string): Promise<SExpression> {
+    return (await this.ask(question, this.lastCheck)).at(-1)!;
+  }
+
+  /** @param onNewThread What must come before the question if the assertions have to be sent anew. */
+  private async ask(question: string, onNewThread = ""): Promise<readonly SExpression[]> {
     const script = (thread: unknown): string => {
       const commands =
-        thread === this.thread ? this.unsent : [this.preamble(), ...this.frames.flatMap((f) => f.commands)];
+        thread === this.thread
+          ? this.unsent
+          : [this.preamble(), ...this.frames.flatMap((frame) => frame.commands), onNewThread];
       [this.thread, this.unsent] = [thread, []];
-      const limited = effort ? `(set-option :rlimit ${effort})${question}(set-option :rlimit 0)` : question;
-      return commands.join("\n") + limited;
+      return commands.join("\n") + question;
     };
     const reply = parseReply(await runScript(this.context, script, this.budget));
     for (const [head, message] of reply) {
@@ -211,9 +220,16 @@ export class Solver {
   }
 }
 
+function limited(question: string, effort: number): string {
+  return `(set-option :rlimit ${Math.min(effort, 2 ** 31)})${question}(set-option :rlimit 0)`;
+}
+
 /** Gives `work` a solver, and closes it afterwards. */
-export async function withSolver<T>(budget: Budget, work: (solver: Solver) => Promise<T>): Promise<T> {
-  const solver = new Solver(budget);
+export async function withSolver<T>(
+  budget: Budget,
+  work: (solver: Solver) => Promise<T>,
+  solver = new Solver(budget),
+): Promise<T> {
   try {
     return await work(solver);
   } finally {

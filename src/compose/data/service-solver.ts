@@ -2,7 +2,7 @@ import type { Budget } from "../../core/budget.js";
 import type { SmtModel } from "../../solver/smt-model.js";
 import * as smt from "../../solver/smt-term.js";
 import type { SmtTerm, Unknown } from "../../solver/smt-term.js";
-import { Solver, type Satisfiability } from "../../solver/smt.js";
+import { Solver, withSolver, type Satisfiability } from "../../solver/smt.js";
 
 /** The solver's steps for a question that it settles at once or, as a rule, never. */
 const GLANCE = 30_000;
@@ -32,13 +32,8 @@ class ServiceSolver extends Solver {
 }
 
 /** As `withSolver`, for formulas about services. */
-export async function withServiceSolver<T>(budget: Budget, work: (solver: Solver) => Promise<T>): Promise<T> {
-  const solver = new ServiceSolver(budget);
-  try {
-    return await work(solver);
-  } finally {
-    solver.close();
-  }
+export function withServiceSolver<T>(budget: Budget, work: (solver: Solver) => Promise<T>): Promise<T> {
+  return withSolver(budget, work, new ServiceSolver(budget));
 }
 
 /** As `Solver.conflict` beside `background`, but without a long search for functions that satisfy a part of the facts. */

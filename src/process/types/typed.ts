@@ -75,6 +75,11 @@ export function partsIn(expressions: readonly Expression[]): Expression[] {
   return parts;
 }
 
+/** The service of each call in the expressions. */
+export function servicesIn(expressions: readonly Expression[]): string[] {
+  return partsIn(expressions).flatMap((part) => (part.kind === "call" ? [part.name] : []));
+}
+
 export function writtenIn(body: Body): Set<string> {
   return new Set(statementsIn(body).flatMap(({ targets }) => targets));
 }
