@@ -55,6 +55,7 @@ test("every command that takes --json has a schema", () => {
   ].map(([, name]) => name);
   const withJson = listed.filter((name) => name !== "help" && /^ {2}--json/m.test(whynet(name, "--help").stdout));
   expect(COMMANDS).toEqual(withJson.sort());
+  for (const name of COMMANDS) expect(JSON.parse(whynet("schema", name).stdout).title).toContain(name);
 });
 
 test("a consumer's schema accepts a later field, but not a wrong or a missing one", () => {

@@ -8,7 +8,9 @@ import { writeOutput } from "./output.js";
 export async function fixBpmn(checked: Checked, file: string, means: Means): Promise<{ fix?: Fixed; note: string }> {
   const { model, verification, repairs } = await repairAll(checked, means);
   if (repairs.length === 0) {
-    const reason = verification.verdict === "holds" ? "The model needs no repair" : "No checked repair was found";
+    const inTime = means.budget.secondsLeft > 0 ? "" : " before the time ran out";
+    const reason =
+      verification.verdict === "holds" ? "The model needs no repair" : `No checked repair was found${inTime}`;
     return { note: `${reason}, so ${quoted(file)} was not written.` };
   }
   await writeOutput(file, model.text.replace(/^(\s*<\?xml[^>]*?encoding\s*=\s*["'])(?!utf-8)[^"']*/i, "$1UTF-8"));

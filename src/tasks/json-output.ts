@@ -10,6 +10,7 @@ import type { ConvertResult } from "./convert.js";
 import type { DiagnoseResult } from "./diagnose.js";
 import type { ContestResult } from "./mcc.js";
 import type { BadInput } from "./task.js";
+import type { JobDone } from "./worker.js";
 
 /** A log, or one of its cases, that cannot be diagnosed. */
 export interface BadLog extends BadInput {
@@ -32,3 +33,4 @@ export type DiagnoseOutput = DiagnoseResult | SummedLog | BadLog;
 export type LocalizeOutput = LocalizeResult | BadInput;
 export type ComposeOutput = ComposeResult | BadInput;
 export type RunOutput = RunResult | BadInput;
+export type WorkerOutput = JobDone | BadInput;
