@@ -1,5 +1,5 @@
 import { CsvError, parse } from "csv-parse/sync";
-import { LONGEST_RECORD, MOST_LINES_IN_ROW } from "./limits.js";
+import { checkValues, LONGEST_RECORD, MOST_LINES_IN_ROW } from "./limits.js";
 
 export interface Row {
   readonly line: number;
@@ -61,7 +61,11 @@ export class RowReader {
       const row = { line: this.line + at, cells: hasQuote ? [] : lines[at].split(separator) };
       rows.push(row);
       if (typeof end !== "number") spoil(row, lines[at]);
-      else if (hasQuote) quoted.push({ row, text: lines.slice(at, end).join("\n") });
+      else if (hasQuote) {
+        const text = lines.slice(at, end).join("\n");
+        checkValues("The row", text, row.line);
+        quoted.push({ row, text });
+      }
       at = typeof end === "number" ? end : at + 1;
     }
     this.held = lines.slice(at);

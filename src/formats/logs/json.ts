@@ -6,7 +6,7 @@ import { checkDecoded } from "./lines.js";
 export type JsonObject = { readonly [key: string]: Value | undefined };
 
 const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const ESCAPE_QUOTE_OR_LONG_INTEGER = /\\.|"|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -21,10 +21,21 @@ export function parseJson(text: string): Value {
   } catch (error) {
     throw new InputError(`This is not valid JSON: ${(error as Error).message}.`);
   }
-  if (!LONG_INTEGER.test(text)) return value;
-  return JSON.parse(
-    text.replace(STRING_OR_NUMBER, (token) => (/^-?\d+$/.test(token) ? JSON.stringify(integer(token)) : token)),
-  );
+  return LONG_INTEGER.test(text) ? JSON.parse(withLongIntegersQuoted(text)) : value;
+}
+
+function withLongIntegersQuoted(json: string): string {
+  let result = "";
+  let copied = 0;
+  let inString = false;
+  for (const { 0: token, index } of json.matchAll(ESCAPE_QUOTE_OR_LONG_INTEGER)) {
+    if (token === '"') inString = !inString;
+    else if (!inString) {
+      result += json.slice(copied, index) + JSON.stringify(integer(token));
+      copied = index + token.length;
+    }
+  }
+  return result + json.slice(copied);
 }
 
 /** The number that the digits spell, or the digits if no number holds them exactly. */

@@ -1,3 +1,4 @@
+import { Budget } from "../../core/budget.js";
 import { grouped } from "../../core/wording.js";
 import type { Formula } from "../../logic/formula.js";
 import type { Net } from "../../net/net.js";
@@ -43,11 +44,13 @@ const SHORTCUTS = new Map(Object.entries({ REACHABLE: "EF", INVARIANT: "AG", IMP
 const INFIX = /<->|<=>|->|=>|[<>=!]=|<>|&&|\|\||[-+*<>=#&|]|[a-z]+(?![\w.])/iy;
 const PLAIN_WORD = /[^,;:(){}[\]\s<>=!&|+*"'-]+/y;
 const AFTER_NAME = /[,;:(){}[\]\s<>=!&|+*-]/;
-const QUOTED = /"(?:[^"\\]|\\.)*"|'[^']*'/y;
+/** The count keeps the matcher's stack small. */
+const QUOTED = /"(?:[^"\\]|\\.){0,100000}"|'[^']*'/y;
+const OPERANDS_PER_CHECK = 256;
 
 /** Parses a formula or a `.task` file in LoLA's syntax. Errors point into `text`, and name `file` if it is given. */
-export function parseFormula(text: string, net: Net, file?: string): Formula {
-  return new FormulaParser(new Scanner(text, file), net).parse();
+export function parseFormula(text: string, net: Net, file?: string, budget = new Budget()): Formula {
+  return new FormulaParser(new Scanner(text, file), net, budget).parse();
 }
 
 /** A parenthesis may open a sum or a statement, so one precedence parser reads both. */
@@ -58,11 +61,13 @@ class FormulaParser {
   private transitions: DrawnNames | undefined;
   private readonly extents = new Map<Formula, { depth: number; size: number }>();
   private depth = 0;
+  private operands = 0;
   private initial: Formula | undefined;
 
   constructor(
     private readonly scanner: Scanner,
     private readonly net: Net,
+    private readonly budget: Budget,
   ) {
     this.places = new DrawnNames("place", net);
   }
@@ -101,6 +106,7 @@ class FormulaParser {
   private expression(level: number): Parsed {
     const { scanner } = this;
     const start = scanner.offset;
+    if (++this.operands % OPERANDS_PER_CHECK === 0) this.budget.check();
     if (++this.depth > MAX_FORMULA_DEPTH) throw this.tooDeep();
     let left = level >= LEVEL.relation ? this.number() : this.operand();
     for (;;) {

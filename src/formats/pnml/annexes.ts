@@ -1,3 +1,4 @@
+import { grouped } from "../../core/wording.js";
 import type { Marking } from "../../net/net.js";
 import { parseCount } from "../count.js";
 import type { DataVariable, NetData } from "../model.js";
@@ -5,6 +6,9 @@ import { child, children, errorAt, requiredAttribute, type XmlElement } from "..
 import type { DraftNet, DraftNode } from "./draft.js";
 import { representative } from "./join.js";
 import { labelOf, labelText } from "./labels.js";
+
+/** A marking has a count for every place, however few the file lists. */
+const MAX_FINAL_COUNTS = 10_000_000;
 
 /** The elements of this name in the net, on its pages, or beside it. */
 function annexes(net: XmlElement, name: string): XmlElement[] {
@@ -33,15 +37,18 @@ export function markInitially(net: DraftNet): void {
 /** The declared final markings. Tools write an empty one to say that there is none. */
 export function finalMarkings(net: DraftNet, places: number): Marking[] {
   const { element, nodes } = net;
-  const markings = annexes(element, "finalmarkings")
+  const declared = annexes(element, "finalmarkings")
     .flatMap((list) => children(list, "marking"))
-    .filter((declared) => declared.children.length > 0)
-    .map((declared) => {
-      const marking = new Float64Array(places);
-      for (const [place, count] of tokensIn(declared, net, "final")) marking[place.index] = count;
-      return marking;
-    })
-    .filter((marking) => marking.some((tokens) => tokens > 0));
+    .map((marking) => ({ marking, tokens: tokensIn(marking, net, "final") }))
+    .filter(({ tokens }) => tokens.length > 0);
+  const markings = declared.map(({ marking, tokens }, index) => {
+    if (index * places > MAX_FINAL_COUNTS) {
+      throw errorAt(marking, `The final markings, times the places, pass the limit of ${grouped(MAX_FINAL_COUNTS)}.`);
+    }
+    const counts: Marking = new Float64Array(places);
+    for (const [place, count] of tokens) counts[place.index] = count;
+    return counts;
+  });
   if (markings.length > 0) return markings;
   for (const node of nodes) {
     if (node.finalTokens) (markings[0] ??= new Float64Array(places))[representative(node).index] = node.finalTokens;

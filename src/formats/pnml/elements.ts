@@ -9,6 +9,7 @@ import { labelOf, labelText, originOf, pointOf, unsupported } from "./labels.js"
 
 const WOPED_CENTRE = { x: 20, y: 20 };
 const PIPE_AND_TAPAAL_CENTRE = { x: 15, y: 15 };
+const LONGEST_COLOUR_LIST = 100_000;
 const HIGH_LEVEL_LABELS = new Set(["hlinitialMarking", "hlinscription", "condition"]);
 const PLAIN_LABEL_PARTS = new Set(["text", "value", "graphics", "toolspecific"]);
 const ARC_KINDS = new Map<string, DraftArc["kind"]>([
@@ -38,7 +39,8 @@ function countIn(element: XmlElement, name: string, dialect: Dialect, least = 0)
   }
   const text = labelOf(element, name);
   if (text === undefined) return undefined;
-  const count = parseCount(/^[^\d+-].*,/.test(text) ? ofOneColour(element, text, dialect) : text, least);
+  const listsColours = text.length <= LONGEST_COLOUR_LIST && /^[^\d+-].*,/.test(text);
+  const count = parseCount(listsColours ? ofOneColour(element, text, dialect) : text, least);
   if (typeof count === "number") return count;
   if (/#\(|cap\(/.test(text)) throw unsupported(element, "arc weights that depend on the marking");
   const what = name === "capacity" ? name : least > 0 ? "weight" : "marking";

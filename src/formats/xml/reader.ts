@@ -9,8 +9,9 @@ import { VERBATIM } from "./root.js";
 export const MAX_XML_DEPTH = 500;
 /** Elements held at one time. Those that `take` has taken do not count. */
 export const MAX_XML_ELEMENTS = 5_000_000;
-/** Characters from the end of one tag to the end of the next, without comments. */
-export const MAX_XML_STRETCH = 32_000_000;
+/** Characters in a start tag, and between two tags. Comments do not count. */
+export const MAX_TAG_LENGTH = 4_000_000;
+export const MAX_TEXT_LENGTH = 32_000_000;
 const LONGEST_OPENER = "<![CDATA[".length;
 
 export interface XmlHooks {
@@ -48,8 +49,9 @@ export class XmlReader {
   private closer: string | undefined;
   /** The end of the last piece, which may be half an opener or closer. */
   private rest = "";
-  /** About how many characters have come since the last tag. */
+  /** About how many characters the tag or text in hand has so far, and may have. */
   private stretch = 0;
+  private longest = MAX_TEXT_LENGTH;
   /** How many elements are in memory. */
   held = 0;
 
@@ -65,6 +67,8 @@ export class XmlReader {
       if (this.current && (this.current.text !== "" || text.trim() !== "")) this.current.text += text;
     };
     parser.on("opentagstart", (tag) => {
+      this.stretch = 0;
+      this.longest = MAX_TAG_LENGTH;
       // The parser has read one character past the name. If that was a line end, the column is lost.
       this.tagLine = parser.column === 0 ? parser.line - 1 : parser.line;
       this.tagColumn = Math.max(1, parser.column - tag.name.length - 1);
@@ -128,8 +132,9 @@ export class XmlReader {
     this.started = true;
     this.stretch += text.length;
     parser.write(text.slice(skipped.length));
-    if (this.stretch > MAX_XML_STRETCH) {
-      const message = `A tag or a text here is longer than the limit of ${grouped(MAX_XML_STRETCH)} characters.`;
+    if (this.stretch > this.longest) {
+      const what = this.longest === MAX_TAG_LENGTH ? "This tag" : "A text after this tag";
+      const message = `${what} is longer than the limit of ${grouped(this.longest)} characters.`;
       throw this.errorHere(message, this.current, { line: this.tagLine, column: this.tagColumn });
     }
   }
@@ -146,6 +151,7 @@ export class XmlReader {
     if (++this.depth > MAX_XML_DEPTH) throw this.errorHere(`Elements are nested more than ${MAX_XML_DEPTH} deep.`);
     if (this.held >= MAX_XML_ELEMENTS) throw this.errorHere(`There are over ${grouped(MAX_XML_ELEMENTS)} elements.`);
     this.stretch = 0;
+    this.longest = MAX_TEXT_LENGTH;
     const colon = name.indexOf(":");
     this.current = {
       name: colon < 0 ? name : name.slice(colon + 1),
