@@ -34,9 +34,12 @@ export function withoutCycles(structure: Structure, path: readonly number[], fro
   return kept;
 }
 
+/** With one round of mixing, a token would change the sum in too few ways, and each false match costs a look at the path. */
 function fingerprintOf(place: number, tokens: number): number {
-  const mixed = Math.imul(place + 1, 0x9e3779b1) ^ Math.imul(tokens, 0x85ebca6b);
-  return Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> 0;
+  const seed = Math.imul(place + 1, 0x9e3779b1) + tokens;
+  const mixed = Math.imul(seed ^ (seed >>> 16), 0x85ebca6b) ^ Math.imul(tokens, 0x27d4eb2f);
+  const spread = Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35);
+  return (spread ^ (spread >>> 16)) >>> 0;
 }
 
 function changesNothing(structure: Structure, stretch: readonly number[]): boolean {

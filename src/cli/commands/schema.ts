@@ -2,7 +2,18 @@ import { readFileSync } from "node:fs";
 import { Argument, type Command } from "commander";
 import { write } from "../streams.js";
 
-const WITH_SCHEMA = ["check", "explain", "states", "mcc", "convert", "diagnose", "localize", "compose", "run"];
+const WITH_SCHEMA = [
+  "check",
+  "explain",
+  "states",
+  "mcc",
+  "convert",
+  "diagnose",
+  "localize",
+  "compose",
+  "run",
+  "worker",
+];
 
 export function addSchema(program: Command): void {
   program
