@@ -14,7 +14,7 @@ import { loadFormula } from "./formula-input.js";
 
 /** Checks a net whose transitions have guards. */
 export const examineDataNet: Examiner = async (model, options, budget) => {
-  const formula = await loadFormula(options, model.net);
+  const formula = await loadFormula(options, model.net, budget);
   const property = formula ? undefined : ((options.property ?? "soundness") as DataProperty);
   const question = formula ? asReachability(formula.parsed) : DATA_PROPERTIES.find((known) => known === property);
   if (question === undefined) {

@@ -23,7 +23,7 @@ export type Decider = (
 /** Puts the options' question to the model's net, and explains what `decide` finds. */
 export function netExaminer(decide: Decider): Examiner {
   return async (model, options, budget) => {
-    const formula = await loadFormula(options, model.net);
+    const formula = await loadFormula(options, model.net, budget);
     const saved = new NetSpace(model.net, budget, options.reduce);
     const question = formula?.parsed ?? options.property ?? defaultProperty(saved.structure);
     const property = typeof question === "string" ? question : undefined;

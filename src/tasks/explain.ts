@@ -20,7 +20,7 @@ export async function explain(
   const { backwards, readWitness } = await import("../formats/witness/read.js");
   const file = sourceName(witness);
   const decide: Decider = (space, question, isChosen) => {
-    const read = readWitness(textOf(witness), space.net, file);
+    const read = readWitness(textOf(witness), space.net, file, space.budget);
     return judgeWitness(
       space,
       { file, ...(options.backwards ? backwards(read) : read) },

@@ -1,3 +1,4 @@
+import type { Budget } from "../core/budget.js";
 import { InputError } from "../core/errors.js";
 import type { ReadOptions } from "../formats/model.js";
 import { isPredicate, type Formula } from "../logic/formula.js";
@@ -27,14 +28,15 @@ function textOf(path: string, files: ReadOptions["files"]): string {
 export async function loadFormula(
   { formula, ask, files }: FormulaOptions & ReadOptions,
   net: Net,
+  budget?: Budget,
 ): Promise<{ text: string; parsed: Formula } | undefined> {
   if (formula === undefined) return undefined;
   const operators = (ask ?? "EF").replaceAll(" ", "").toUpperCase();
   if (!QUESTIONS.includes(operators)) throw new InputError(`Cannot ask "${ask}"; ask EF, AG or "AG EF".`);
   const { parseFormula } = await import("../formats/lola/formula.js");
   const parsed = isFormulaFile(formula)
-    ? parseFormula(textOf(formula, files), net, formula)
-    : parseFormula(formula, net, "--formula");
+    ? parseFormula(textOf(formula, files), net, formula, budget)
+    : parseFormula(formula, net, "--formula", budget);
   if (!isPredicate(parsed)) {
     if (ask !== undefined)
       throw new InputError("--ask is for a formula without temporal operators, and this one has its own.");
