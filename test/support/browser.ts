@@ -10,7 +10,7 @@ export const browserTest = test.skipIf(findChromium() === undefined);
 /** One browser serves all the tests of a process, and ends with it. */
 let browser: Promise<Browser> | undefined;
 
-/** Opens a file with the network off. The test fails on any request, console error or dialog. */
+/** Opens a file with the network off. The test fails on any request but for a folder's scripts, and on any console error or dialog. */
 export async function openPage(path: string, options: BrowserContextOptions = {}): Promise<Page> {
   const viewport = { width: 1440, height: 900 };
   const context = await (await (browser ??= launchChromium())).newContext({ offline: true, viewport, ...options });
@@ -20,7 +20,8 @@ export async function openPage(path: string, options: BrowserContextOptions = {}
   page.on("pageerror", (error) => faults.push(String(error.stack)));
   page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`));
   page.on("request", (request) => {
-    if (!request.isNavigationRequest() && !/^(data|blob):/.test(request.url())) faults.push(request.url());
+    if (!request.isNavigationRequest() && !/^(data|blob):|^file:.*\/whynet-\w+\.js$/.test(request.url()))
+      faults.push(request.url());
   });
   onTestFinished(async () => {
     await context.close();

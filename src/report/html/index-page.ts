@@ -4,6 +4,7 @@ import { counted, grouped, listed } from "../../core/wording.js";
 import { verdictSummary } from "./check-page.js";
 import { markup, type Html } from "./markup.js";
 import { renderPage, SIGNS } from "./page.js";
+import { scriptsFor, type SharedScript } from "./shared-scripts.js";
 import { table, type Column } from "./table.js";
 
 /** One input of a folder. */
@@ -15,6 +16,8 @@ export interface IndexEntry {
   readonly more?: Readonly<Record<string, string | number | undefined>>;
   /** The address of its page, from the index. */
   readonly link?: string;
+  /** The large scripts that its page may use. */
+  readonly scripts?: readonly SharedScript[];
 }
 
 /** The inputs that need attention come first. */
@@ -25,7 +28,7 @@ export function checkEntry(result: CheckResult): IndexEntry {
   const repairs = findings.flatMap((finding) => finding.repairs ?? []);
   const repair = repairs.some(({ sound }) => sound) ? "makes it sound" : repairs.length > 0 ? "in part" : undefined;
   const more = { Findings: findings.length, Repair: repair, Nodes: net && net.places + net.transitions };
-  return { name: model, verdict, summary: verdictSummary(result), more };
+  return { name: model, verdict, summary: verdictSummary(result), more, scripts: scriptsFor(result) };
 }
 
 /** A verdict with its sign, for a table. */

@@ -1,7 +1,8 @@
 import type { Verdict } from "../../core/verdict.js";
-import script from "./client/page.client.generated.js";
+import pageScript from "./client/page.client.generated.js";
 import { Html, markup, prose, type Asset, type Content } from "./markup.js";
-import style from "./styles/page.generated.js";
+import type { SharedScript } from "./shared-scripts.js";
+import pageStyle from "./styles/page.generated.js";
 
 export interface Page {
   /** What was examined, such as a file's path. */
@@ -17,6 +18,9 @@ export interface Page {
   /** It lies in a report folder, and loads the large scripts from there. */
   readonly inFolder?: boolean;
 }
+
+const script: Asset = { ...pageScript, file: "whynet-page.js" satisfies SharedScript };
+const style: Asset = pageStyle;
 
 export const SIGNS: Record<Verdict, string> = { holds: "✓", violated: "✕", unknown: "?" };
 
@@ -38,7 +42,7 @@ export function renderPage({ subject, verdict, headline, body, notes = [], facts
     markup`<section class="notes"><h2>Notes</h2><ul>${notes.map((note) => markup`<li>${prose(note)}</li>`)}</ul></section>`
   }`;
   const inlined = (kind: Asset["kind"]): Html[] =>
-    [...new Set<Asset>([script, style, ...main.assets])]
+    [script, style, ...main.assets]
       .filter((asset) => asset.kind === kind)
       .map(({ code, file }) =>
         inFolder && file ? markup`<script src="${file}"></script>\n` : new Html(`<${kind}>${code}</${kind}>\n`),
