@@ -10,26 +10,22 @@ export interface TransitionSystem {
   readonly width?: number;
   /** Adds the initial state. */
   start(out: Successors): void;
-  /** Makes a state the current one. `words` stays valid until the next call, unless the state came from `passing`. */
-  enter(words: Int32Array, offset: number, length: number): void;
   /**
-   * Writes the groups that can fire in the current state, in a fixed order, and returns their number.
-   * A system with an `encoding` returns -1 instead if a successor would not fit it.
+   * Makes a state the current one. `words` stays valid until the next call.
    * @param after The label of the step that first led here, if the search needs only the states, else -1.
-   * The system may then leave out groups whose successors that search is sure to find in another way.
+   * The system may then leave out successors that the search is sure to find in another way.
    */
-  enabled(into: Int32Array, after?: number): number;
-  /**
-   * Adds the successors of the current state under the first `count` of `groups`.
-   * @param passing May take those that are not initial and that no other step leads to. They need not be stored.
-   */
-  fire(groups: Int32Array, count: number, out: Successors, passing?: Successors): void;
+  enter(words: Int32Array, offset: number, length: number, after?: number): void;
+  /** Writes the groups that can fire in the current state, in a fixed order, and returns their number. */
+  enabled(into: Int32Array): number;
+  /** Adds the successors of the current state under the first `count` of `groups`. */
+  fire(groups: Int32Array, count: number, out: Successors): void;
   readonly encoding?: GrowingEncoding;
 }
 
 /** An encoding of one width that starts tight. Copies of a system that are widened alike stay alike. */
 export interface GrowingEncoding {
-  /** What was lacking when `enabled` last returned -1, as a number above 0. */
+  /** Above 0 if the last `fire` added nothing, since a successor did not fit. It then says what was lacking. */
   readonly shortage: number;
   widen(shortage: number): Recoding;
 }
@@ -75,21 +71,15 @@ export class Successors {
 
   /** Ends the open state before offset `end`. The label is the group, unless the system must tell more apart. */
   close(label: number, end: number): void {
-    if (this.count + 2 > this.starts.length) {
-      this.starts = withRoom(this.starts, this.count + 2);
-      this.labels = withRoom(this.labels, this.starts.length);
-    }
+    this.expect(1);
     this.labels[this.count++] = label;
     this.starts[this.count] = end;
   }
 
-  /** Moves all states to the end of another buffer. */
-  moveTo(other: Successors): void {
-    for (let index = 0; index < this.count; index++) {
-      let at = other.open(this.starts[index + 1] - this.starts[index]);
-      for (let word = this.starts[index]; word < this.starts[index + 1]; word++) other.words[at++] = this.words[word];
-      other.close(this.labels[index], at);
-    }
-    this.count = 0;
+  /** Makes room in `starts` and `labels` for `count` more states. */
+  expect(count: number): void {
+    if (this.count + count < this.starts.length) return;
+    this.starts = withRoom(this.starts, this.count + count + 1);
+    this.labels = withRoom(this.labels, this.starts.length);
   }
 }

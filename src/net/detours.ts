@@ -25,6 +25,10 @@ interface Use {
 export class Detours {
   /** Per transition that shares its effect with others, their set as pairs of a word's index and its bits. */
   readonly twins: (Int32Array | undefined)[];
+  /** The set of all transitions, and then, per transition, that of the steps that are no detours after it. */
+  readonly sequels: Int32Array;
+  /** Flags the sets that have been worked out. */
+  readonly isPrepared: Uint8Array;
 
   private readonly ranks: Int32Array;
   /** The transitions whose rank is not their number. */
@@ -32,14 +36,13 @@ export class Detours {
   private readonly byTransition: Use[][];
   private readonly byPlace: Use[][];
   private readonly byEffect = new Map<string, number[]>();
-  /** Per transition plus one; made on first use. */
-  private readonly known: (Int32Array | undefined)[];
 
   constructor(
     private readonly rules: readonly Rule[],
     places: number,
   ) {
-    this.known = Array.from({ length: rules.length + 1 });
+    this.sequels = new Int32Array((rules.length + 1) * Math.ceil(rules.length / 32));
+    this.isPrepared = new Uint8Array(rules.length + 1);
     this.ranks = new Int32Array(rules.length);
     this.twins = Array.from({ length: rules.length });
     rules.forEach(({ changes }, transition) => cached(this.byEffect, effectOf(changes), () => []).push(transition));
@@ -65,14 +68,12 @@ export class Detours {
     });
   }
 
-  /** The transitions that are no detours after `last`; all of them if it is -1. */
-  sequels(last: number): Int32Array {
-    return (this.known[last + 1] ??= this.findSequels(last));
-  }
-
-  private findSequels(last: number): Int32Array {
-    const set = new Int32Array(Math.ceil(this.rules.length / 32)).fill(-1);
-    if (last < 0) return set;
+  /** Works out the set in `sequels` for the step `last`. */
+  prepare(last: number): void {
+    const words = Math.ceil(this.rules.length / 32);
+    const set = this.sequels.subarray((last + 1) * words, (last + 2) * words).fill(-1);
+    this.isPrepared[last + 1] = 1;
+    if (last < 0) return;
     const rank = this.ranks[last];
     set.fill(0, 0, rank >> 5);
     set[rank >> 5] = -1 << rank;
@@ -87,7 +88,6 @@ export class Detours {
     for (const useless of [[], undoing]) {
       for (const transition of this.byEffect.get(effectOf(useless)) ?? []) set[transition >> 5] &= ~(1 << transition);
     }
-    return set;
   }
 }
 

@@ -1,5 +1,5 @@
 /**
- * Generates the code that reads a packed marking. All that is asked of a marking is looked up, a few places at a
+ * Generates the expressions that read a packed marking. All that is asked of a marking is looked up, a few places at a
  * time, in tables that are combined by `+` or `&`. The code holds numbers only, and nothing from the user's file.
  */
 import { cached } from "../core/arrays.js";
@@ -11,9 +11,6 @@ import type { Rule } from "./structure.js";
 
 /** A table is indexed by at most this many bits. */
 export const WINDOW_BITS = 8;
-
-/** Fills the whole row and the set of enabled transitions from a state, and returns its number of tokens. */
-export type Reader = (words: Int32Array, offset: number) => number;
 
 /** A whole number that is linear in the tokens of the stored places, modulo 2³². */
 class LinearForm {
@@ -27,6 +24,7 @@ class LinearForm {
 
 /** A transition needs `least` tokens or more on the place, and fewer than `limit`. */
 interface Condition {
+  readonly field: Field;
   readonly transition: number;
   readonly least: number;
   readonly limit: number;
@@ -34,22 +32,16 @@ interface Condition {
 
 /** A part of a sum or of a conjunction that depends on a few bits only. */
 interface Term extends Bits {
-  at(value: number): number;
+  /** Per value of the bits. */
+  readonly values: Int32Array;
 }
 
-/** A function under construction. Word `n` of the row is its variable `wn`. */
-class Code {
-  private readonly lines: string[] = [];
+/** The tables of a function under construction. Word `n` of the row is its variable `wn`. */
+export class Code {
   private readonly tables: Int32Array[] = [];
   private tableLength = 0;
 
-  constructor(readonly packing: Packing) {
-    for (let word = 0; word < packing.width; word++) this.line(`const w${word} = words[offset + ${word}];`);
-  }
-
-  line(text: string): void {
-    this.lines.push(text);
-  }
+  constructor(readonly packing: Packing) {}
 
   /** Expressions that combine the terms by `operator`, with one table for all terms that lie close together. */
   lookUps(terms: Term[], operator: "+" | "&"): string[] {
@@ -73,52 +65,55 @@ class Code {
 
   /** An expression for the form. A count is linear in its single bits, so a narrow field may span two tables. */
   linear({ factors, constant }: LinearForm): string {
-    const terms: Term[] = [];
+    const terms = new Map<number, Term>();
+    const termAt = (word: number, shift: number, bits: number): Int32Array =>
+      cached(terms, word * 32 + shift, () => ({ word, shift, bits, values: new Int32Array(1 << bits) })).values;
     const products: string[] = [];
     for (const [place, factor] of factors) {
       if (factor === 0) continue;
       const field = this.packing.fields[place];
       const { word, shift, bits, code } = field;
-      if (code !== 0) terms.push({ word, shift, bits, at: (value) => factor * tokensAt(field, value) });
+      if (code !== 0) termAt(word, shift, bits)[code] = factor;
       else if (bits > WINDOW_BITS / 2) products.push(`Math.imul(${valueOf(field)}, ${factor})`);
-      else {
-        for (let bit = 0; bit < bits; bit++) {
-          terms.push({ word, shift: shift + bit, bits: 1, at: (value) => (factor * value) << bit });
-        }
-      }
+      else for (let bit = 0; bit < bits; bit++) termAt(word, shift + bit, 1)[1] = factor << bit;
     }
-    return `(${[constant, ...products, ...this.lookUps(terms, "+")].join(" + ")}) | 0`;
+    return `(${[constant, ...products, ...this.lookUps([...terms.values()], "+")].join(" + ")}) | 0`;
   }
 
-  compile<Compiled>(parameters: string, constants: Record<string, Int32Array> = {}): Compiled {
+  /**
+   * Makes the function. V8 builds the address and length of a constant array into the code if the array has a buffer
+   * of its own and, for use in a loop, a local name.
+   */
+  compile<Compiled>(parameters: string, body: string, given: object = {}): Compiled {
     const table = new Int32Array(this.tableLength);
     this.tables.reduce((offset, entries) => (table.set(entries, offset), offset + entries.length), 0);
-    const source = `"use strict"; return (words, offset${parameters}) => {\n${this.lines.join("\n")}\n};`;
-    return new Function("table", ...Object.keys(constants), source)(table, ...Object.values(constants));
+    const constants = Object.entries({ table, ...given });
+    for (const [, value] of constants) if (ArrayBuffer.isView(value)) void value.buffer;
+    const locals = constants.map(([name]) => `${name} = $${name}`);
+    const source = `"use strict"; return (${parameters}) => { const ${locals.join(", ")}; ${body} };`;
+    return new Function(...constants.map(([name]) => `$${name}`), source)(...constants.map(([, value]) => value));
   }
 }
 
-function combineInto(entries: Int32Array, { bits, at }: Term, shift: number, operator: "+" | "&"): void {
-  const parts = new Int32Array(1 << bits).map((_, value) => at(value));
+/** A line of code for each index below `count`. */
+export function unrolled(count: number, line: (index: number) => string): string {
+  return Array.from({ length: count }, (_, index) => line(index)).join("\n");
+}
+
+function combineInto(entries: Int32Array, { values }: Term, shift: number, operator: "+" | "&"): void {
   for (let value = 0; value < entries.length; value++) {
-    const part = parts[(value >> shift) & (parts.length - 1)];
-    entries[value] = operator === "+" ? entries[value] + part : entries[value] & part;
+    const part = values[(value >> shift) & (values.length - 1)];
+    entries[value] = operator === "+" ? (entries[value] + part) | 0 : entries[value] & part;
   }
 }
 
-export interface ReaderPlan {
-  readonly packing: Packing;
-  readonly determined: readonly Dependency[];
-  readonly initial: Marking;
-  /** Rule `n` is bit `n` of `enabled`. */
-  readonly rules: readonly Rule[];
-  readonly row: Int32Array;
-  readonly enabled: Int32Array;
-}
-
-export function compileReader({ packing, determined, initial, rules, row, enabled }: ReaderPlan): Reader {
-  const { fields, width, words } = packing;
-  const code = new Code(packing);
+/** Expressions for the tokens of a marking, and for the words of its row that are not stored. */
+export function sums(
+  code: Code,
+  determined: readonly Dependency[],
+  initial: Marking,
+): { total: string; derived: string[] } {
+  const { fields, width, words } = code.packing;
   const total = new LinearForm();
   const derived = Array.from({ length: words - width }, () => new LinearForm());
   fields.forEach(({ word }, place) => word < width && total.add(place, 1));
@@ -131,13 +126,7 @@ export function compileReader({ packing, determined, initial, rules, row, enable
       }
     }
   }
-  derived.forEach((form, index) => code.line(`const w${width + index} = ${code.linear(form)};`));
-  for (let word = 0; word < words; word++) code.line(`row[${word}] = w${word};`);
-  for (let index = 0; index < enabled.length; index++) {
-    code.line(`enabled[${index}] = ${enabledAmong(code, rules.slice(index * 32, index * 32 + 32))};`);
-  }
-  code.line(`return ${code.linear(total)};`);
-  return code.compile("", { row, enabled });
+  return { total: code.linear(total), derived: derived.map((form) => code.linear(form)) };
 }
 
 /** Rewrites states for another packing of the same places. */
@@ -145,33 +134,46 @@ export function compileRecoding(from: Packing, to: Packing): Recoding {
   const code = new Code(from);
   const forms = Array.from({ length: to.width }, () => new LinearForm());
   to.fields.forEach((field, place) => forms[field.word]?.add(place, inWord(field, 1)));
-  forms.forEach((form, word) => code.line(`target[to + ${word}] = ${code.linear(form)};`));
-  return { width: to.width, translate: code.compile(", target, to") };
+  const body = `
+    ${unrolled(from.width, (word) => `const w${word} = words[offset + ${word}];`)}
+    ${unrolled(to.width, (word) => `target[to + ${word}] = ${code.linear(forms[word])};`)}`;
+  return { width: to.width, translate: code.compile("words, offset, target, to", body) };
 }
 
-/** An expression for the enabled ones among up to 32 rules, a bit each. */
-function enabledAmong(code: Code, rules: readonly Rule[]): string {
-  const perField = new Map<Field, Condition[]>();
+/** An expression for the enabled ones among up to 32 rules, a bit each. It may assign to `set`. */
+export function enabledAmong(code: Code, rules: readonly Rule[]): string {
+  const perField = new Map<number, Condition[]>();
   rules.forEach(({ inputs, limits }, transition) => {
-    const on = (place: number): Condition[] => cached(perField, code.packing.fields[place], () => []);
-    for (const { place, tokens } of inputs) on(place).push({ transition, least: tokens, limit: Infinity });
-    for (const { place, tokens } of limits) on(place).push({ transition, least: 0, limit: tokens });
+    const add = (place: number, least: number, limit: number): void => {
+      const field = code.packing.fields[place];
+      cached(perField, field.word * 32 + field.shift, () => []).push({ field, transition, least, limit });
+    };
+    for (const { place, tokens } of inputs) add(place, tokens, Infinity);
+    for (const { place, tokens } of limits) add(place, 0, tokens);
   });
-  const parts = [String((-1 >>> (32 - rules.length)) | 0)];
+  const all = (-1 >>> (32 - rules.length)) | 0;
+  const parts = [String(all)];
   const terms: Term[] = [];
-  for (const [field, conditions] of perField) {
-    const { word, shift, bits } = field;
-    if (bits > WINDOW_BITS) parts.push(...byComparing(field, conditions));
-    else terms.push({ word, shift, bits, at: (value) => allowedAt(conditions, tokensAt(field, value)) });
+  /** A shared field that all the rules need a token on. If it enables none of them, the rest is not looked up. */
+  let gate: Term | undefined;
+  for (const conditions of perField.values()) {
+    const { field } = conditions[0];
+    if (field.bits > WINDOW_BITS) parts.push(...byComparing(field, conditions));
+    else terms.push({ ...field, values: allowedByValue(field, conditions) });
+    if (field.code !== 0 && gate === undefined && (terms.at(-1)!.values[0] & all) === 0) gate = terms.pop();
   }
-  return [...parts, ...code.lookUps(terms, "&")].join(" & ");
+  const rest = [...parts, ...code.lookUps(terms, "&")].join(" & ");
+  return gate === undefined ? rest : `(set = ${all} & ${code.lookUps([gate], "&")}) === 0 ? 0 : set & ${rest}`;
 }
 
-/** All bits but those of the transitions that this many tokens disable. */
-function allowedAt(conditions: readonly Condition[], tokens: number): number {
-  let allowed = -1;
-  for (const { transition, least, limit } of conditions) {
-    if (tokens < least || tokens >= limit) allowed &= ~(1 << transition);
+/** Per value of the bits, all transitions but those that it disables. */
+function allowedByValue({ bits }: Bits, conditions: readonly Condition[]): Int32Array {
+  const allowed = new Int32Array(1 << bits).fill(-1);
+  for (const { field, transition, least, limit } of conditions) {
+    for (let value = 0; value < allowed.length; value++) {
+      const tokens = tokensAt(field, value);
+      if (tokens < least || tokens >= limit) allowed[value] &= ~(1 << transition);
+    }
   }
   return allowed;
 }

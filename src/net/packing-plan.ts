@@ -11,7 +11,10 @@ const LOOSE_BITS = 4;
 const BOUNDS_EFFORT = 300_000;
 /** An overflow adds this many bits to its place. */
 const STEP_BITS = 4;
-/** Other places without a bound then share these bits, and more with each overflow, so that overflows are few. */
+/** If only this few places can overflow, the first to do so gives all a byte more: a new packing is slow to compile. */
+const FEW_PLACES = 16;
+const FIRST_STEP_BITS = 8;
+/** Else the other places without a bound share these bits, and more with each overflow, so that overflows are few. */
 const SHARED_BITS = 64;
 const SHARED_BITS_AN_OVERFLOW = 16;
 
@@ -37,9 +40,11 @@ export function planPacking(structure: Structure, initial: Marking, peaks: Marki
 /** The plan with room for `tokens` on `place`, after `overflows` earlier changes. */
 export function widened(plan: PackingPlan, place: number, tokens: number, overflows: number): PackingPlan {
   const most = plan.bounds.map(bitsFor);
-  const wanted = Math.max(bitsFor(tokens), Math.min(plan.bits[place] + STEP_BITS, most[place]));
   const short = plan.bits.filter((bits, other) => bits < most[other]).length;
-  const share = Math.floor((SHARED_BITS + overflows * SHARED_BITS_AN_OVERFLOW) / short);
+  const isGenerous = overflows === 0 && short <= FEW_PLACES;
+  const step = isGenerous ? FIRST_STEP_BITS : STEP_BITS;
+  const wanted = Math.max(bitsFor(tokens), Math.min(plan.bits[place] + step, most[place]));
+  const share = isGenerous ? step : Math.floor((SHARED_BITS + overflows * SHARED_BITS_AN_OVERFLOW) / short);
   const bits = plan.bits.map((old, other) =>
     other === place ? wanted : Math.max(old, Math.min(old + share, wanted, most[other])),
   );

@@ -1,5 +1,7 @@
 import type { Budget } from "../core/budget.js";
 import type { Marking } from "../net/net.js";
+import { onlyWays } from "../net/only-ways.js";
+import { DEAD, EDGES, MOST_IN_PLACE, MOST_PER_MARKING, PASSED } from "../net/packed-step.js";
 import { PackedSystem } from "../net/packed-system.js";
 import type { PackingPlan } from "../net/packing.js";
 import type { Rule } from "../net/structure.js";
@@ -25,11 +27,11 @@ export function packedCensus(net: PackedNet, budget: Budget, crew?: CensusCrew):
   const search = new TeamSearch(net, censusJob, budget, crew);
   const tally = (): Tally => {
     const all = new Tally();
-    for (const [edges, deadMarkings, mostInPlace, mostPerMarking] of search.figures) {
-      all.edges += edges;
-      all.deadMarkings += deadMarkings;
-      all.mostInPlace = Math.max(all.mostInPlace, mostInPlace);
-      all.mostPerMarking = Math.max(Number(all.mostPerMarking), mostPerMarking);
+    for (const totals of search.figures) {
+      all.edges += totals[EDGES];
+      all.deadMarkings += totals[DEAD];
+      all.mostInPlace = Math.max(all.mostInPlace, totals[MOST_IN_PLACE]);
+      all.mostPerMarking = Math.max(Number(all.mostPerMarking), totals[MOST_PER_MARKING]);
     }
     return all;
   };
@@ -38,11 +40,12 @@ export function packedCensus(net: PackedNet, budget: Budget, crew?: CensusCrew):
 
 /** One thread's part of the count. */
 export function censusJob({ rules, initial, plan }: PackedNet): Job {
-  const system = new PackedSystem(rules, initial, plan);
-  const tally = new Tally();
+  const system = new PackedSystem(rules, initial, plan, onlyWays(rules, initial, plan.exclusive));
+  const { totals } = system;
   return {
     system,
-    visit: () => tally.add(system.enabledCount, system.total),
-    report: (figures) => figures.set([tally.edges, tally.deadMarkings, system.peak, Number(tally.mostPerMarking)]),
+    fanOut: system.fanOut,
+    passed: () => totals[PASSED],
+    report: (figures) => figures.set(totals),
   };
 }

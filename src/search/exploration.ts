@@ -10,7 +10,10 @@ import type { StateTable } from "./state-table.js";
 /** Moves the enabled groups that are to fire to the front, and returns their number. */
 export type Selector = (enabled: Int32Array, count: number) => number;
 
-/** Sees each state once, as the system's current one, with the number of groups enabled in it. */
+/**
+ * Sees each state as the system's current one, with the number of groups enabled in it.
+ * It sees a state once, and again only if the encoding had to be widened for its successors.
+ */
 export type Visitor = (state: number, enabledCount: number) => "expand" | "skip" | "stop";
 
 /** Chooses the next state. Without one the store is the queue, the search is breadth-first and paths are shortest. */
@@ -28,8 +31,7 @@ export interface SearchPlan {
   readonly keep?: "paths" | "graph";
   /**
    * Lets the system leave out steps to states that are also reached otherwise; counts then cover the other steps.
-   * It is for a search without a frontier that expands every state in full. If nothing is kept, a state that only
-   * one step leads to may be visited without being stored, as number -1.
+   * It is for a search without a frontier that expands every state in full.
    */
   readonly statesOnly?: boolean;
 }
@@ -38,7 +40,7 @@ export type Outcome = "exhausted" | "stopped" | "paused";
 
 /** Successors are stored this many at a time, so that their cache misses overlap. */
 const BATCH = 256;
-/** Groups to fire between two looks at the clock. */
+/** Steps to make between two looks at the clock. */
 export const WORK_A_ROUND = 2048;
 
 /** The one search. State 0 is the initial state. */
@@ -49,18 +51,13 @@ export class Exploration {
   /** Steps fired, and states visited, so far. */
   edges = 0;
   visited = 0;
-  /** States that were visited without being stored. */
-  passed = 0;
   /** The state at which the visitor stopped the search. */
   stoppedAt = -1;
-
   /** The states that wait, if the search is for states only. */
   readonly backlog: Backlog | undefined;
 
   private readonly store: StateTable;
   private readonly batch = new Successors();
-  /** A stack of states that are visited at once, in place of being stored. */
-  private readonly passing: Successors | undefined;
   private readonly enabled: Int32Array;
   /** Per expanded state of the batch, its number and where its successors end. */
   private readonly sources: number[] = [];
@@ -78,7 +75,6 @@ export class Exploration {
     const memory = (this.memory = new SearchMemory(plan.budget));
     this.store = shared ?? new StateStore(memory, system.width ?? 0);
     this.backlog = plan.statesOnly ? new Backlog(memory) : undefined;
-    this.passing = plan.statesOnly && plan.keep === undefined ? new Successors() : undefined;
     this.graph = new StateGraph(memory);
     this.parents = new PagedInts(memory);
     this.labels = new PagedInts(memory);
@@ -118,42 +114,33 @@ export class Exploration {
   }
 
   /**
-   * Visits states until about `effort` groups have fired, and stores what it found.
+   * Visits states until about `effort` steps have been made, and stores what it found.
    * Returns false if it ended early, at a state whose successors need a wider encoding.
    */
   advance(effort: number, limit = Infinity): boolean {
-    const { system, backlog, passing } = this;
+    const { system, backlog, batch } = this;
     const { visit, select, frontier } = this.plan;
-    let count = 0;
-    for (let work = 0; work < effort && this.visited < limit && this.stoppedAt < 0; work += count + 1) {
-      let state = -1;
-      let label = -1;
-      if (passing !== undefined && passing.count > 0) {
-        const top = --passing.count;
-        label = passing.labels[top];
-        system.enter(passing.words, passing.starts[top], passing.starts[top + 1] - passing.starts[top]);
-      } else {
-        if (frontier !== undefined || this.waiting === 0 || this.batch.count >= BATCH) this.flush();
-        if (this.waiting === 0) break;
-        state = backlog?.take() ?? frontier?.take() ?? this.visited;
-        if (backlog !== undefined) label = backlog.label;
-        this.enter(state);
-      }
-      if ((count = system.enabled(this.enabled, label)) < 0) {
-        if (state < 0) passing!.count++;
-        else if (backlog !== undefined) backlog.putBack();
-        else frontier?.add(state);
-        break;
-      }
+    const { encoding } = system;
+    let fits = true;
+    for (let work = 0; work < effort && fits && this.visited < limit && this.stoppedAt < 0;) {
+      if (frontier !== undefined || this.waiting === 0 || batch.count >= BATCH) this.flush();
+      if (this.waiting === 0) break;
+      const state = backlog?.take() ?? frontier?.take() ?? this.visited;
+      const before = batch.count;
       this.visited++;
-      if (state < 0) this.passed++;
+      this.store.enter(state, system, backlog?.label);
+      const count = system.enabled(this.enabled);
       const next = visit === undefined ? "expand" : visit(state, count);
-      if (next === "expand") this.expand(state, count, select);
-      else if (next === "stop") this.stoppedAt = state;
+      if (next === "stop") this.stoppedAt = state;
+      else if (next === "expand") {
+        this.expand(state, count, select);
+        fits = encoding === undefined || encoding.shortage === 0;
+        if (!fits) this.putBack(state);
+      }
+      work += 1 + Math.max(count, batch.count - before);
     }
-    passing?.moveTo(this.batch);
     this.flush();
-    return count >= 0;
+    return fits;
   }
 
   /** Makes a stored state the system's current one. */
@@ -187,8 +174,14 @@ export class Exploration {
 
   private expand(state: number, count: number, select?: Selector): void {
     const chosen = select === undefined || count === 0 ? count : select(this.enabled, count);
-    this.system.fire(this.enabled, chosen, this.batch, this.passing);
+    this.system.fire(this.enabled, chosen, this.batch);
     if (this.plan.keep !== undefined) this.sources.push(state, this.batch.count);
+  }
+
+  private putBack(state: number): void {
+    this.visited--;
+    this.backlog?.putBack();
+    this.plan.frontier?.add(state);
   }
 
   private flush(): void {

@@ -6,8 +6,6 @@ import type { Backlog } from "./backlog.js";
 export const CHUNK_BITS = 14;
 export const MOST_SLOTS = 2 ** 31;
 export const MOST_LOAD = 0.875;
-/** A smaller table stays in the cache, so its slots are not fetched ahead. */
-const CACHED_SLOTS = 2 ** 18;
 /** A smaller table grows fourfold, which costs a few MiB and saves most of the rebuilding. */
 const THRIFTY_SLOTS = 2 ** 22;
 const HASHED_TOGETHER = 256;
@@ -45,9 +43,9 @@ export abstract class StateTable {
   ) {}
 
   /** Makes a stored state the system's current one. */
-  enter(state: number, system: TransitionSystem): void {
+  enter(state: number, system: TransitionSystem, after = -1): void {
     const start = this.startOf(state);
-    system.enter(this.chunks[state >> this.chunkBits], start, this.lengthOf(state, start));
+    system.enter(this.chunks[state >> this.chunkBits], start, this.lengthOf(state, start), after);
   }
 
   /** Stores the new states of the batch, which also join the backlog. Writes the number of every one into `numbers`. */
@@ -108,7 +106,6 @@ export abstract class StateTable {
   /** Reads the first slots of `count` hashes. Cache misses overlap here, where no branch depends on them. */
   private fetchSlots(count: number): void {
     const { slots } = this;
-    if (slots.length < CACHED_SLOTS) return;
     const mask = (slots.length - 1) | 0;
     let read = 0;
     for (let index = 0; index < count; index++) read |= slots[hashes[index] & mask];

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Budget } from "../../src/core/budget.js";
 import { initialMarking } from "../../src/net/net.js";
+import { MOST_IN_PLACE } from "../../src/net/packed-step.js";
 import { PackedSystem } from "../../src/net/packed-system.js";
 import { planPacking } from "../../src/net/packing-plan.js";
 import { compile } from "../../src/net/structure.js";
@@ -20,15 +21,14 @@ test.each([false, true])("finds the markings and distances of plain search (stat
     const found = Array.from({ length: search.size }, (_, state) => {
       search.enter(state);
       const marking = net.places.map((_, place) => system.tokens(place));
-      const enabled = system.enabled(new Int32Array(system.groups));
-      return [marking, search.pathTo(state).length, enabled, system.total].join(" ");
+      return [marking, search.pathTo(state).length, system.enabledCount, system.total].join(" ");
     });
     const plain = expected.map(({ marking, depth, edges }) => {
       const total = marking.reduce((sum, tokens) => sum + tokens);
       return [marking, depth, edges.length, total].join(" ");
     });
     expect(found.sort()).toEqual(plain.sort());
-    expect(system.peak).toBe(Math.max(...expected.flatMap(({ marking }) => [...marking])));
+    expect(system.totals[MOST_IN_PLACE]).toBe(Math.max(...expected.flatMap(({ marking }) => [...marking])));
   });
   await fc.assert(property, { seed: 4, numRuns: 300 });
 });

@@ -1,23 +1,26 @@
 import type { Budget } from "../../core/budget.js";
 import type { Recoding, TransitionSystem } from "../../core/transition-system.js";
-import { Exploration, type Visitor } from "../exploration.js";
+import { Exploration } from "../exploration.js";
 import type { Layout } from "./arena.js";
 import { BYTES, FIGURES, FOUND, SHORTAGE, VISITED, type Board } from "./board.js";
 import { SharedStore } from "./shared-store.js";
 
 /** What each thread makes for itself of a search. */
 export interface Job {
-  /** It has one width, and one successor a group. */
+  /** It has one width, and does with each state what the search is for when it fires. */
   readonly system: TransitionSystem;
-  readonly visit: Visitor;
+  /** The most successors that it adds for one state. */
+  readonly fanOut: number;
+  /** States that it has dealt with by itself, and not added. */
+  passed(): number;
   /** Writes up to twelve numbers on what this thread has seen. */
   report(figures: Float64Array): void;
 }
 
-/** The portions in which a team works. Tests make them tiny. */
+/** The portions in which a team works. */
 export interface Grain {
   readonly chunkBits: number;
-  /** Groups that a thread fires between two looks at the board. */
+  /** Steps that a thread makes between two looks at the board. */
   readonly effort: number;
 }
 
@@ -54,7 +57,7 @@ export class Member {
     budget: Budget,
   ) {
     this.store = new SharedStore(board, grain.chunkBits, board.isShared);
-    this.exploration = new Exploration(job.system, { budget, visit: job.visit, statesOnly: true }, this.store);
+    this.exploration = new Exploration(job.system, { budget, statesOnly: true }, this.store);
     this.report = board.report(seat);
     this.figures = this.report.subarray(FIGURES);
   }
@@ -86,7 +89,7 @@ export class Member {
     const backlog = exploration.backlog!;
     if (backlog.size === 0) board.fetch(backlog);
     if (backlog.size === 0) return false;
-    if (!this.store.reserve(grain.effort + this.job.system.groups)) board.close();
+    if (!this.store.reserve(grain.effort + this.job.fanOut)) board.close();
     else if (!exploration.advance(grain.effort)) {
       this.report[SHORTAGE] = this.job.system.encoding!.shortage;
       board.close();
@@ -110,11 +113,11 @@ export class Member {
   }
 
   private publish(): void {
-    const { report, exploration } = this;
+    const { report, exploration, job } = this;
     this.store.publish();
-    report[VISITED] = exploration.visited;
-    report[FOUND] = exploration.size + exploration.passed;
+    report[VISITED] = exploration.visited + job.passed();
+    report[FOUND] = exploration.size + job.passed();
     report[BYTES] = exploration.memory.bytes;
-    this.job.report(this.figures);
+    job.report(this.figures);
   }
 }

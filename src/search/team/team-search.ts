@@ -12,8 +12,8 @@ export interface Crew<Recipe> {
   readonly size: number;
   /** Starts a thread that runs a `Helper`. It calls `onLoss` if the thread ends before it is stopped. */
   start(briefing: Briefing<Recipe>, onLoss: () => void): HelperThread;
-  /** States that the lead visits alone. */
-  readonly startsAfter?: number;
+  /** For tests: to start however little work there is, and to work in tiny portions. */
+  readonly startsAtOnce?: boolean;
   readonly grain?: Grain;
 }
 
@@ -26,8 +26,9 @@ export interface HelperThread {
 export class HelperLost extends Error {}
 
 const GRAIN: Grain = { chunkBits: CHUNK_BITS, effort: WORK_A_ROUND };
-/** A smaller search ends before a helper's code is fast. */
-const STARTS_AFTER = 2 ** 17;
+/** A helper's code is fast only after a tenth of a second. It pays once this many states wait, or were visited. */
+const STARTS_AT_WAITING = 2 ** 14;
+const STARTS_AT_VISITED = 2 ** 22;
 /** What a thread holds for being one, and the share of the budget that may go to that. */
 const THREAD_BYTES = 16 * 2 ** 20;
 const THREADS_SHARE = 1 / 8;
@@ -116,7 +117,8 @@ export class TeamSearch<Recipe> {
 
   private startHelpers(): void {
     const { recipe, board, grain, crew } = this;
-    if (this.visited < (crew!.startsAfter ?? STARTS_AFTER) || board.isOver) return;
+    const pays = this.size - this.visited >= STARTS_AT_WAITING || this.visited >= STARTS_AT_VISITED;
+    if (!(pays || crew!.startsAtOnce) || board.isOver) return;
     for (let seat = 1; seat < this.reports.length; seat++) {
       this.helpers.push(crew!.start({ recipe, board: board.memory, seat, grain }, () => (this.isLost = true)));
       this.helpers.at(-1)!.tell(this.epoch);
