@@ -12,13 +12,18 @@ export interface ErrorSite extends Location {
 
 /** The user's input or option is at fault. Tasks turn it into a result; any other exception is our bug. */
 export class InputError extends Error {
-  constructor(
-    message: string,
-    readonly site: ErrorSite = {},
-  ) {
-    super(message);
+  readonly site: ErrorSite;
+
+  constructor(message: string, site: ErrorSite = {}) {
+    super(clipped(message));
+    this.site = site.element === undefined ? site : { ...site, element: clipped(site.element) };
     this.name = "InputError";
   }
+}
+
+/** Messages quote names from the input, which may have millions of characters. */
+function clipped(text: string): string {
+  return text.length > 100_000 ? `${text.slice(0, 500)}…${text.slice(-500)}` : text;
 }
 
 /** An error at the line and column of something, such as an expression or an origin. */
