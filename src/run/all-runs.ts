@@ -29,7 +29,9 @@ export async function allRuns(
   };
   let sets: StubbornSets | undefined;
   const stubborn = (): StubbornSets =>
-    (sets ??= new StubbornSets(new ColouredDependencies(system, false, simulation.controlDependencies?.()), [0]));
+    (sets ??= budget.interruptibly(
+      () => new StubbornSets(new ColouredDependencies(system, false, simulation.controlDependencies?.()), [0]),
+    ));
   const select = earliestFirst(
     (seed) => (enabled, count) => stubborn().containing(enabled, count, [seed]),
     (enabled, count) => stubborn().smallest(enabled, count),

@@ -1,3 +1,4 @@
+import { OutOfBudget, withinBudget } from "../core/budget.js";
 import { allRuns } from "./all-runs.js";
 import { oneRun } from "./one-run.js";
 import type { Runnable } from "./runnable.js";
@@ -17,6 +18,10 @@ export function netRunnable(simulate: () => Simulation): Runnable {
   };
   return {
     play: (seed, budget) => growing(() => oneRun(simulation, seed, budget)),
-    explore: (schedules, budget) => growing(() => allRuns(simulation, schedules, budget)),
+    async explore(schedules, budget) {
+      const explored = await withinBudget(() => growing(() => allRuns(simulation, schedules, budget)));
+      if (!(explored instanceof OutOfBudget)) return explored;
+      return { outcomes: [], histories: [], states: 0, notes: [], stopped: explored };
+    },
   };
 }

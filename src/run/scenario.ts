@@ -1,13 +1,22 @@
 import * as v from "valibot";
+import { unique } from "../core/arrays.js";
 import { didYouMean, InputError } from "../core/errors.js";
 import type { Value } from "../core/trace.js";
 
 const MAX_NESTING = 200;
 
+const NO_TIME = "must be a time such as 2030-01-31T09:00:00Z";
+/** Over 3,000 years, and far within what a date can hold. */
+const LONGEST_WAIT_MS = 1e14;
+
 const value = v.optional(v.custom<Value>(() => true));
 const name = v.pipe(v.string("must be text"), v.nonEmpty("must not be empty"));
 const milliseconds = v.optional(
-  v.pipe(v.number("must be a number"), v.minValue(0, "must not be negative"), v.maxValue(1e14, "is too large")),
+  v.pipe(
+    v.number("must be a number"),
+    v.minValue(0, "must not be negative"),
+    v.maxValue(LONGEST_WAIT_MS, "is too large"),
+  ),
 );
 
 const stepSchema = v.pipe(
@@ -45,10 +54,19 @@ const stubSchema = v.pipe(
 
 const scenarioSchema = v.strictObject(
   {
-    steps: v.optional(v.array(stepSchema, "must be a list"), []),
+    steps: v.optional(
+      v.pipe(
+        v.array(stepSchema, "must be a list"),
+        v.check(
+          (steps) => steps.reduce((sum, { waitMs = 0 }) => sum + waitMs, 0) <= LONGEST_WAIT_MS,
+          "wait too long in all",
+        ),
+      ),
+      [],
+    ),
     stubs: v.optional(v.array(stubSchema, "must be a list"), []),
     inputs: v.optional(v.custom<Readonly<Record<string, Value>>>(isRecord, "must be an object")),
-    start: v.optional(v.pipe(v.string("must be text"), v.isoTimestamp("must be a time such as 2030-01-31T09:00:00Z"))),
+    start: v.optional(v.pipe(v.string("must be text"), v.isoTimestamp(NO_TIME), v.check(isInCalendar, NO_TIME))),
   },
   "must be an object",
 );
@@ -85,6 +103,12 @@ export interface Scenario extends ScenarioInput {
   readonly file?: string;
 }
 
+/** The format allows the 31st of any month, which `Date` would take for a day of the next. */
+function isInCalendar(time: string): boolean {
+  const day = time.slice(0, 10);
+  return !Number.isNaN(Date.parse(time)) && new Date(day).toISOString().startsWith(day);
+}
+
 export function isRecord(given: unknown): given is Readonly<Record<string, Value>> {
   return typeof given === "object" && given !== null && !Array.isArray(given);
 }
@@ -99,10 +123,12 @@ export function scenarioError({ file }: { readonly file?: string }, path: string
 
 export function checkScenario(given: unknown, file?: string): Scenario {
   for (let level = [given], depth = 0; level.length > 0; depth++) {
-    if (depth > MAX_NESTING) throw new InputError(`The scenario is nested more than ${MAX_NESTING} deep.`, { file });
-    level = level.flatMap((item) => (typeof item === "object" && item !== null ? Object.values(item) : []));
+    if (depth > MAX_NESTING)
+      throw new InputError(`The scenario is nested more than ${MAX_NESTING} deep.`, { file, line: 1 });
+    level = unique(level).flatMap((item) => (typeof item === "object" && item !== null ? Object.values(item) : []));
   }
-  if (!isRecord(given)) throw new InputError('A scenario is an object, such as {"steps": [], "stubs": []}.', { file });
+  if (!isRecord(given))
+    throw new InputError('A scenario is an object, such as {"steps": [], "stubs": []}.', { file, line: 1 });
   const result = v.safeParse(scenarioSchema, given, { abortEarly: true });
   if (result.success) return { ...result.output, file };
   const [{ path = [], message, expected, type, input }] = result.issues;

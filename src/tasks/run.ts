@@ -40,23 +40,24 @@ export function run(source: Source, options: RunOptions = {}): Promise<RunResult
     if (!Number.isSafeInteger(options.seed ?? 0)) throw new InputError('The option "seed" must be a whole number.');
     const [model, text] = [sourceName(source), loadText(source)];
     const statsOf = (states: number): RunResult["stats"] => ({ states, seconds: Number(budget.seconds.toFixed(4)) });
-    const program = await withinBudget(() => programOf(model, text, withDisk(options), budget));
-    if (program instanceof OutOfBudget) {
-      const { stoppedBy, message } = program;
+    const done = await withinBudget(async () => {
+      const program = await programOf(model, text, withDisk(options), budget);
+      const runner = await import("../run/runner.js");
+      return { program, runner, ...(await runner.examine(program.runnable, options, budget)) };
+    });
+    if (done instanceof OutOfBudget) {
+      const nothing = { lines: [], outcome: [], events: [], races: [] };
       return {
         model,
-        lines: [],
-        outcome: [],
-        events: [],
-        races: [],
+        ...nothing,
         verdict: "unknown",
-        stoppedBy,
-        notes: [message],
+        stoppedBy: done.stoppedBy,
+        notes: [done.message],
         stats: statsOf(0),
       };
     }
-    const { examine, reportedEvents } = await import("../run/runner.js");
-    const { result: found, history, states } = await examine(program.runnable, options, budget);
+    const { program, result: found, history, states } = done;
+    const { reportedEvents } = done.runner;
     let events: RunResult["events"] | undefined;
     const result: RunResult = {
       model,
@@ -125,21 +126,20 @@ async function programOf(
     );
   const { ProcSimulation } = await import("../run/proc.js");
   const [process] = (model as ProcModel).program.processes;
-  return { language: "proc", runnable: netRunnable(() => new ProcSimulation(process, scenario)), notes: [] };
+  return {
+    language: "proc",
+    runnable: netRunnable(() => budget.interruptibly(() => new ProcSimulation(process, scenario))),
+    notes: [],
+  };
 }
 
 async function loadScenario(given: RunOptions["scenario"] = {}): Promise<Scenario> {
   const { checkScenario } = await import("../run/scenario.js");
   if (typeof given !== "string") return checkScenario(given);
-  let text = "";
+  const { parseLocatedJson } = await import("../formats/located-json.js");
   try {
-    text = loadText(given);
-    return checkScenario(JSON.parse(text), given);
+    return checkScenario(parseLocatedJson(loadText(given), "The scenario"), given);
   } catch (error) {
-    if (error instanceof InputError) throw new InputError(error.message, { ...error.site, file: given });
-    if (!(error instanceof SyntaxError)) throw error;
-    const position = /position (\d+)/.exec(error.message)?.[1];
-    const line = position === undefined ? undefined : text.slice(0, Number(position)).split("\n").length;
-    throw new InputError(`The scenario is not JSON: ${error.message}.`, { file: given, line });
+    throw error instanceof InputError ? new InputError(error.message, { ...error.site, file: given }) : error;
   }
 }

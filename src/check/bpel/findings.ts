@@ -12,6 +12,10 @@ import type { Finding } from "../finding.js";
 import { describe } from "./describe.js";
 import type { BpelSpace } from "./space.js";
 
+/** What the searches for the decisions behind one finding may cost. The states of a wide process are large. */
+const TOKENS_A_FINDING = 1_000_000;
+const TOKENS_A_TRANSITION = 100;
+
 /** A finding, with the elements that it names and those of its witness. */
 export interface BpelFinding {
   readonly finding: Finding;
@@ -62,6 +66,7 @@ async function explain(
   options: ExplainOptions,
 ): Promise<{ explanation: Explanation; kept: readonly number[] }> {
   const { transitions } = space.net;
+  space.mostTokens = space.tokens + TOKENS_A_FINDING + TOKENS_A_TRANSITION * transitions.length;
   const { steps: cast, forced } = await explainFault(space, fault, run, site, { keep: options.keep });
   const asked = (event: number): boolean =>
     site.milestones?.includes(event) || options.keep?.has(run.events[event].action) || false;

@@ -3,7 +3,7 @@ import type { Origin } from "../../core/origin.js";
 import type { Verdict } from "../../core/verdict.js";
 import type { ExplainOptions } from "../../explain/explain-fault.js";
 import type { BpelModel } from "../../formats/bpel/model.js";
-import { controlNet } from "../../process/bpel/control.js";
+import { controlNet, type ControlNet } from "../../process/bpel/control.js";
 import { cited } from "./describe.js";
 import { findFaults, neverStarting } from "./find-faults.js";
 import { explainFaults, type BpelFinding } from "./findings.js";
@@ -28,7 +28,9 @@ export interface BpelCheckOptions extends ExplainOptions {
 
 /** Whether every instance can end, with each fault caught and each request answered, and every activity can run. */
 export async function decideBpel(model: BpelModel, options: BpelCheckOptions, budget: Budget): Promise<BpelVerdict> {
-  const searched = new BpelSpace(model.control, budget.slice(budget.secondsLeft * SEARCH_SHARE), options.reduce);
+  const spaceOf = (control: ControlNet, own = budget): BpelSpace =>
+    budget.interruptibly(() => new BpelSpace(control, own, options.reduce));
+  const searched = spaceOf(model.control, budget.slice(budget.secondsLeft * SEARCH_SHARE));
   const found = await findFaults(model, searched);
   let { stopped } = found;
   let { states } = searched;
@@ -39,7 +41,7 @@ export async function decideBpel(model: BpelModel, options: BpelCheckOptions, bu
   if (!stopped && found.idle.length > 0 && !options.deadlocksOnly) {
     // A handler may be there for faults of the data, which the search has left out.
     const dead = await withinBudget(async () => {
-      const failing = new BpelSpace(controlNet(model.bpel, budget, true), budget, options.reduce);
+      const failing = spaceOf(controlNet(model.bpel, budget, true));
       return neverStarting(failing, found.idle).finally(() => (states += failing.states));
     });
     if (dead instanceof OutOfBudget) stopped = dead;

@@ -1,14 +1,18 @@
 import { cached } from "../../core/arrays.js";
-import type { Budget } from "../../core/budget.js";
+import { OutOfBudget, type Budget } from "../../core/budget.js";
 import type { NetDependencies } from "../../net/dependencies.js";
 import type { BpelStep } from "../../process/bpel/action.js";
 import type { ControlNet } from "../../process/bpel/control.js";
 import { BpelDependencies } from "../../process/bpel/dependencies.js";
-import { NetSpace, type Reduction } from "../../query/net-space.js";
+import { NetSpace, type NetPlan, type NetSearch, type Reduction } from "../../query/net-space.js";
 import { earliestFirst } from "../../search/earliest-first.js";
+import type { Visitor } from "../../search/exploration.js";
 
 /** A BPEL process with its data left open, prepared for searches. */
 export class BpelSpace extends NetSpace {
+  /** The tokens in all states visited so far, which is what they have cost, and where searches are to give up. */
+  tokens = 0;
+  mostTokens = Infinity;
   private choices: (readonly number[])[] | undefined;
   private entries: Set<number> | undefined;
   private fewer: NetDependencies | undefined;
@@ -42,12 +46,22 @@ export class BpelSpace extends NetSpace {
     }));
   }
 
+  override search(plan: NetPlan): NetSearch {
+    const visit: Visitor = (state, enabledCount) => {
+      if ((this.tokens += this.system.markedCount) > this.mostTokens) throw new OutOfBudget("bound");
+      return plan.visit?.(state, enabledCount) ?? "expand";
+    };
+    return super.search({ ...plan, visit });
+  }
+
   override keepingEnds(postponed?: Uint8Array): Reduction {
     const plain = super.keepingEnds(postponed);
     return (seeds) => (seeds || postponed ? plain(seeds) : earliestFirst((seed) => plain([seed])!, plain()!));
   }
 
   protected override dependenciesFor(): NetDependencies {
-    return (this.fewer ??= new BpelDependencies(this.system, this.control.inscriptions, false));
+    return (this.fewer ??= this.budget.interruptibly(
+      () => new BpelDependencies(this.system, this.control.inscriptions, false),
+    ));
   }
 }

@@ -26,8 +26,6 @@ export class Survey {
   private readonly deadEnds = new Map<number | undefined, number>();
   private readonly isFinal: (marking: Marking) => boolean;
   private isExhausted = false;
-  /** The tokens of all states so far, which is what they have cost. */
-  private tokens = 0;
 
   /** @param sought Stop once all these activities have started. */
   constructor(
@@ -43,7 +41,6 @@ export class Survey {
       reduction: space.keepingEnds(),
       keep: "graph",
       visit: (state, enabledCount) => {
-        this.tokens += system.markedCount;
         for (let index = 0; index < system.markedCount; index++) marked[system.marked[index]] = 1;
         while (left?.length && this.hasStarted(left.at(-1)!)) left.pop();
         if (left?.length === 0) return "stop";
@@ -59,7 +56,7 @@ export class Survey {
   /** Searches on, until its states have had so many tokens in all. Says whether the search is complete. */
   async advance(tokens = Infinity): Promise<boolean> {
     const { exploration, run } = this.search;
-    while (!this.stopped && this.tokens < tokens) {
+    while (!this.stopped && this.space.tokens < tokens) {
       const outcome = await withinBudget(() => run(tokens === Infinity ? tokens : 1.25 * exploration.visited + 1));
       if (outcome instanceof OutOfBudget) this.stopped = outcome;
       this.isExhausted = outcome === "exhausted";

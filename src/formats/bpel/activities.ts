@@ -15,18 +15,12 @@ import { DEFAULT_EXCHANGE, faultNamed, faultWith, readCall, readInbound, readRep
 import { readCopy } from "./copies.js";
 import { asCondition, expressionIn, readJoin, requiredExpression } from "./expressions.js";
 import { refusal } from "./names.js";
-import { refuseMisplaced } from "./placement.js";
+import { ACTIVITIES, noteMisspeltAttributes, refuseMisplaced } from "./placement.js";
 import { Names, type Reading } from "./reading.js";
 import { readScope, readTimer } from "./scopes.js";
 
 const MAX_BRANCHES = 500;
 
-const ACTIVITIES = new Set(
-  (
-    "assign compensate compensateScope empty exit extensionActivity flow forEach if invoke opaqueActivity pick " +
-    "receive repeatUntil reply rethrow scope sequence switch terminate throw validate wait while"
-  ).split(" "),
-);
 /** The other elements of the language. */
 const PARTS = new Set(
   (
@@ -46,7 +40,8 @@ export function readProcess(reading: Reading): BpelProcess {
     if (!ACTIVITIES.has(element.name) && !PARTS.has(element.name)) {
       throw refusal(element, `BPEL has no <${element.name}>.${didYouMean(element.name, [...ACTIVITIES, ...PARTS])}`);
     }
-    refuseMisplaced(reading, element, ACTIVITIES.has(element.name));
+    refuseMisplaced(reading, element);
+    noteMisspeltAttributes(reading, element);
     if (element.name === "extension" && reading.flag(element, "mustUnderstand")) {
       throw refusal(
         element,
@@ -179,11 +174,8 @@ class ActivityReader {
     const { reading } = this;
     const target = element.name === "compensate" ? element.attributes.scope : reading.required(element, "target");
     if (!target || target === OPAQUE) return undefined;
-    const known = reading.elements.flatMap(({ name, attributes }) =>
-      name === "scope" || name === "invoke" ? (attributes.name ?? []) : [],
-    );
-    if (known.includes(target)) return target;
-    throw refusal(element, `There is no scope "${target}" to compensate.${didYouMean(target, known)}`);
+    if (reading.scopeNames.has(target)) return target;
+    throw refusal(element, `There is no scope "${target}" to compensate.${didYouMean(target, reading.scopeNames)}`);
   }
 
   private flow(element: XmlElement, origin: Origin): BpelActivity {

@@ -1,5 +1,5 @@
 import { didYouMean } from "../../core/errors.js";
-import { STANDARD_NAMESPACE, type FaultKind } from "../../process/bpel/faults.js";
+import type { FaultKind } from "../../process/bpel/faults.js";
 import {
   OPAQUE,
   type Call,
@@ -12,18 +12,21 @@ import {
 } from "../../process/bpel/tree.js";
 import type { XmlElement } from "../xml/element.js";
 import type { Operation, PortType } from "./definitions.js";
-import { localName, nameAttribute, namespaceIn, qname, type QName } from "./names.js";
-import type { Reading } from "./reading.js";
+import { BPEL_2, localName, nameAttribute, namespaceIn, qname, type QName } from "./names.js";
+import { useKey, type Reading } from "./reading.js";
 
 /** The name of the message exchange that an activity uses if it names none. */
 export const DEFAULT_EXCHANGE = "(default)";
+
+const PATTERNS = ["request", "response", "request-response"];
+const OLD_PATTERNS = ["out", "in", "out-in"];
 
 export function declarePartnerLink(reading: Reading, element: XmlElement): void {
   const { partnerLinkTypes, portTypes } = reading.documents.definitions;
   const link = reading.declare("partnerLink", reading.required(element, "name"), element);
   const type = partnerLinkTypes.get(nameAttribute(element, "partnerLinkType") ?? "");
   const portType = (role: string): PortType | undefined =>
-    portTypes.get(type?.roles.get(element.attributes[role] ?? "") ?? "");
+    portTypes.get(type?.roles.get(element.attributes[role]?.trim() ?? "") ?? "");
   reading.roles.set(link, { myRole: portType("myRole"), partnerRole: portType("partnerRole") });
 }
 
@@ -33,7 +36,7 @@ export function faultNamed(reading: Reading, element: XmlElement): QName | undef
   if (name === undefined) return undefined;
   const isStandard =
     namespaceIn(name) === reading.documents.namespace || namespaceIn(name).endsWith("/business-process/");
-  return isStandard ? qname(STANDARD_NAMESPACE, localName(name)) : name;
+  return isStandard ? qname(BPEL_2, localName(name)) : name;
 }
 
 export function faultWith(name: QName, type: DataType | undefined): FaultKind {
@@ -119,12 +122,10 @@ function channelOf(
 }
 
 function hasCounterpart(reading: Reading, { attributes }: XmlElement, tags: readonly string[]): boolean {
-  const { operation, partnerLink } = attributes;
-  const matches = (other: XmlElement): boolean =>
-    tags.includes(other.name) &&
-    other.attributes.operation === operation &&
-    other.attributes.partnerLink === partnerLink;
-  return operation !== undefined && operation !== OPAQUE && reading.elements.some(matches);
+  const { operation } = attributes;
+  return (
+    operation !== undefined && operation !== OPAQUE && tags.some((tag) => reading.uses.has(useKey(tag, attributes)))
+  );
 }
 
 function exchangeOf(reading: Reading, element: XmlElement): Declaration {
@@ -141,11 +142,11 @@ function correlationsOf(
 ): Correlation[] {
   return reading
     .items(element, "correlation")
-    .filter(({ attributes }) => applies(attributes.pattern ?? "request"))
+    .filter((correlation) => applies(reading.oneOf(correlation, "pattern", PATTERNS, OLD_PATTERNS)))
     .map((correlation) => {
       const set = reading.lookUp("correlationSet", reading.required(correlation, "set"), correlation);
-      if (/^(join|rendezvous)$/.test(correlation.attributes.initiate ?? "")) return { set, initiate: "join" };
-      return { set, initiate: reading.flag(correlation, "initiate") ? "yes" : "no" };
+      const initiate = reading.oneOf(correlation, "initiate", ["no", "yes", "join"], ["rendezvous"]);
+      return { set, initiate: initiate === "rendezvous" ? "join" : initiate };
     });
 }
 

@@ -1,6 +1,7 @@
 import { OPAQUE, type Copy, type Selection } from "../../process/bpel/tree.js";
 import type { XmlElement } from "../xml/element.js";
 import { escapeXml } from "../xml/escape.js";
+import type { BpelDocuments } from "./documents.js";
 import { checkPart, expressionIn, readXPath } from "./expressions.js";
 import { nameAttribute, refusal } from "./names.js";
 import type { Reading } from "./reading.js";
@@ -44,22 +45,27 @@ export function readSelection(reading: Reading, element: XmlElement): Selection 
   }
   const partnerLink = reading.named("partnerLink", element, "partnerLink");
   if (partnerLink)
-    return { kind: "partnerLink", variable: partnerLink, role: attributes.endpointReference ?? "partnerRole" };
+    return {
+      kind: "partnerLink",
+      variable: partnerLink,
+      role: reading.oneOf(element, "endpointReference", ["partnerRole", "myRole"]),
+    };
   const expression = expressionIn(reading, element, "expression");
   if (expression) return { kind: "expression", xpath: expression };
-  const isBare =
-    element.name === "from" &&
-    (reading.documents.dialect === "1.1" || element.children.some(({ name }) => name !== "documentation"));
+  // Beside an expression, an element is an extension.
+  const hasElement = text.trim() === "" && element.children.some(({ name }) => name !== "documentation");
+  const isBare = element.name === "from" && (reading.documents.dialect === "1.1" || hasElement);
   const literal = reading.child(element, "literal") ?? (isBare ? element : undefined);
   if (!literal) return { kind: "expression", xpath: readXPath(reading, text, element) };
   const [content] = literal.children;
+  const { texts } = reading.documents;
   return content
-    ? { kind: "literal", isXml: true, content: xmlOf(content, true) }
-    : { kind: "literal", isXml: false, content: literal.text };
+    ? { kind: "literal", isXml: true, content: xmlOf(content, texts, true) }
+    : { kind: "literal", isXml: false, content: texts.get(literal)?.[0] ?? literal.text };
 }
 
 /** The element as text that can stand alone, with the namespaces in its scope. */
-function xmlOf(element: XmlElement, isRoot = false): string {
+function xmlOf(element: XmlElement, texts: BpelDocuments["texts"], isRoot = false): string {
   const attributes = new Map(Object.entries(element.attributes));
   for (let outer = isRoot ? element.parent : undefined; outer; outer = outer.parent) {
     for (const [name, value] of Object.entries(outer.attributes)) {
@@ -68,5 +74,8 @@ function xmlOf(element: XmlElement, isRoot = false): string {
   }
   const tag = element.prefix ? `${element.prefix}:${element.name}` : element.name;
   const written = [...attributes].map(([name, value]) => ` ${name}="${escapeXml(value!)}"`).join("");
-  return `<${tag}${written}>${escapeXml(element.text)}${element.children.map((inner) => xmlOf(inner)).join("")}</${tag}>`;
+  const isIndented = element.children.length > 0 && element.text === "";
+  const textBefore = (index: number): string => (isIndented ? "" : escapeXml(texts.get(element)?.[index] ?? ""));
+  const content = element.children.map((inner, index) => textBefore(index) + xmlOf(inner, texts));
+  return `<${tag}${written}>${content.join("")}${textBefore(content.length)}</${tag}>`;
 }

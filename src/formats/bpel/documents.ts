@@ -1,10 +1,11 @@
 import { basename, dirname, join, parse } from "pathe";
+import { cached } from "../../core/arrays.js";
 import type { Budget } from "../../core/budget.js";
 import { didYouMean, InputError } from "../../core/errors.js";
 import type { Files } from "../files.js";
 import { isAddress, pathOf } from "../locations.js";
 import { children, namespaceOf, type XmlElement } from "../xml/element.js";
-import { readXml } from "../xml/reader.js";
+import { readXml, type XmlHooks } from "../xml/reader.js";
 import { Definitions, schemasOf } from "./definitions.js";
 import { BPEL_2, nameAttribute, namespaceIn, refusal, WSDL, XSD } from "./names.js";
 
@@ -19,6 +20,7 @@ const DIALECTS = new Map<string, Dialect>([
   ["", "no-namespace"],
 ]);
 const MAX_IMPORTED_FILES = 1000;
+const MOST_NOTES = 20;
 
 export interface ImportedDocument {
   readonly file: string;
@@ -38,6 +40,8 @@ export interface BpelDocuments {
   readonly files: Files;
   readonly text: string;
   readonly process: XmlElement;
+  /** For each element in a `<from>`, its exact text before each child and after the last. */
+  readonly texts: ReadonlyMap<XmlElement, readonly (string | undefined)[]>;
   /** That of the process's own elements. */
   readonly namespace: string;
   readonly dialect: Dialect;
@@ -53,7 +57,8 @@ export interface BpelDocuments {
 
 /** Reads a process and what it imports. No address is contacted. */
 export async function readDocuments(text: string, file: string, files: Files, budget: Budget): Promise<BpelDocuments> {
-  const process = await readXml(text, budget);
+  const texts = new Map<XmlElement, string[]>();
+  const process = await readXml(text, budget, literalTexts(texts));
   const namespace = namespaceOf(process) ?? "";
   const dialect = DIALECTS.get(namespace) ?? DIALECTS.get(`${namespace}/`);
   if (process.name !== "process") throw refusal(process, `The root is <${process.name}>, not BPEL's <process>.`);
@@ -70,7 +75,33 @@ export async function readDocuments(text: string, file: string, files: Files, bu
   if (dialect !== "2.0" || imports.length === 0 || loader.unread.size > 0) await loader.findBeside(process);
   const { documents, definitions, unread, notes } = loader;
   const abstract = namespace === BPEL_2_ABSTRACT || process.attributes.abstractProcess === "yes";
-  return { file, files, text, process, namespace, dialect, abstract, imports, documents, definitions, unread, notes };
+  return {
+    file,
+    files,
+    text,
+    process,
+    texts,
+    namespace,
+    dialect,
+    abstract,
+    imports,
+    documents,
+    definitions,
+    unread,
+    notes,
+  };
+}
+
+function literalTexts(texts: Map<XmlElement, string[]>): XmlHooks {
+  return {
+    open(element) {
+      if (element.parent && (element.parent.name === "from" || texts.has(element.parent))) texts.set(element, []);
+    },
+    text(element, text) {
+      const own = texts.get(element);
+      if (own) own[element.children.length] = (own[element.children.length] ?? "") + text;
+    },
+  };
 }
 
 class Loader {
@@ -78,6 +109,9 @@ class Loader {
   readonly definitions = new Definitions();
   readonly unread = new Set<string>();
   readonly notes: string[] = [];
+  private readonly byPath = new Map<string, ImportedDocument>();
+  /** Per document, the namespaces in which it has been added. */
+  private readonly taken = new Map<ImportedDocument, Set<string>>();
   private readonly byIdentity = new Map<string, ImportedDocument>();
 
   constructor(
@@ -86,35 +120,43 @@ class Loader {
     private readonly budget: Budget,
   ) {}
 
-  /** Reads what an import or include in `from` names. */
-  async follow(source: XmlElement, from: string): Promise<ImportedDocument | undefined> {
+  /** Reads what an import or include in `from` names. A schema without a target namespace has the `inherited` one. */
+  async follow(source: XmlElement, from: string, inherited = ""): Promise<ImportedDocument | undefined> {
+    this.budget.check();
     const location = (source.attributes.location ?? source.attributes.schemaLocation)?.trim();
+    const namespace = source.name === "import" ? undefined : (source.parent!.attributes.targetNamespace ?? inherited);
+    const document = location ? await this.open(location, source, from) : undefined;
+    if (document) await this.add(document, namespace);
+    else this.unread.add(namespace ?? source.attributes.namespace ?? "");
+    if (!document && location && this.notes.length < MOST_NOTES) {
+      const where = `line ${source.line} of ${basename(from)}`;
+      this.notes.push(`"${location}" (${where}) is an address and is not fetched; what it declares is not checked.`);
+    }
+    return document;
+  }
+
+  /** Each file is read once. Undefined for an address that has no local copy. */
+  private async open(location: string, source: XmlElement, from: string): Promise<ImportedDocument | undefined> {
     const refuse = (message: string): InputError =>
       refusal(source, message, from === this.processFile ? undefined : from);
-    const includer = source.name === "import" ? undefined : (source.parent!.attributes.targetNamespace ?? "");
-    const path = location && pathOf(location, from);
-    const content = path ? this.files.read(path) : undefined;
-    if (!location || !path || !content || ("problem" in content && isAddress(location))) {
-      this.unread.add(includer ?? source.attributes.namespace ?? "");
-      if (location) {
-        const where = `line ${source.line} of ${basename(from)}`;
-        this.notes.push(`"${location}" (${where}) is an address and is not fetched; what it declares is not checked.`);
-      }
-      return undefined;
-    }
+    const path = pathOf(location, from);
+    if (this.byPath.has(path)) return this.byPath.get(path);
+    const content = this.files.read(path);
     if ("problem" in content) {
+      if (isAddress(location)) return undefined;
       const others = this.files.namesIn(dirname(path)).filter((name) => name !== basename(path));
       throw refuse(`Cannot import "${location}": ${content.problem}.${didYouMean(basename(path), others)}`);
     }
-    const known = this.byIdentity.get(content.identity);
-    // Files may import each other. Each is read once, so no loop is followed.
-    if (known) return known;
-    if (this.documents.length >= MAX_IMPORTED_FILES) throw refuse(`Over ${MAX_IMPORTED_FILES} files are imported.`);
-    const document = { file: path, root: await this.parse(content.text, path) };
-    if (!isWsdl(document.root) && namespaceOf(document.root) !== XSD) {
-      throw refuse(`"${location}" is neither WSDL 1.1 nor XML Schema: its root is <${document.root.name}>.`);
+    let document = this.byIdentity.get(content.identity);
+    if (!document) {
+      if (this.documents.length >= MAX_IMPORTED_FILES) throw refuse(`Over ${MAX_IMPORTED_FILES} files are imported.`);
+      if (!/\S/.test(content.text)) throw refuse(`Cannot import "${location}": it is empty.`);
+      document = { file: path, root: await this.parse(content.text, path) };
+      if (!isWsdl(document.root) && namespaceOf(document.root) !== XSD)
+        throw refuse(`"${location}" is neither WSDL 1.1 nor XML Schema: its root is <${document.root.name}>.`);
+      this.byIdentity.set(content.identity, document);
     }
-    await this.add(document, content.identity, includer);
+    this.byPath.set(path, document);
     return document;
   }
 
@@ -142,22 +184,26 @@ class Loader {
         const declared = new Definitions();
         if (isWsdl(root)) declared.addWsdl(root, file);
         if (wanted.some((sought) => declared.messages.has(sought) || declared.partnerLinkTypes.has(sought))) {
-          await this.add({ file, root }, content.identity);
+          this.byIdentity.set(content.identity, { file, root });
+          await this.add(this.byIdentity.get(content.identity)!);
         }
       }
     }
   }
 
-  private async add(document: ImportedDocument, identity: string, includer?: string): Promise<void> {
+  /** Files may import each other. Each is added once for each namespace that it has, so no loop is followed. */
+  private async add(document: ImportedDocument, includer = ""): Promise<void> {
     const { root, file } = document;
-    this.byIdentity.set(identity, document);
-    this.documents.push(document);
+    const namespace = root.attributes.targetNamespace ?? includer;
+    const taken = cached(this.taken, document, () => (this.documents.push(document), new Set()));
+    if (taken.has(namespace)) return;
+    taken.add(namespace);
     if (isWsdl(root)) this.definitions.addWsdl(root, file);
     else this.definitions.addSchema(root, file, includer);
     const references = [root, ...schemasOf(root)].flatMap((holder) =>
       ["import", "include", "redefine"].flatMap((name) => children(holder, name)),
     );
-    for (const reference of references) await this.follow(reference, file);
+    for (const reference of references) await this.follow(reference, file, isWsdl(root) ? "" : namespace);
   }
 
   private async parse(text: string, file: string): Promise<XmlElement> {

@@ -2,7 +2,7 @@ import type { Budget } from "../../core/budget.js";
 import { controlNet, type ControlNet } from "../../process/bpel/control.js";
 import type { Files } from "../files.js";
 import { readProcess } from "./activities.js";
-import { readDocuments } from "./documents.js";
+import { readDocuments, type BpelDocuments } from "./documents.js";
 import type { BpelModel } from "./model.js";
 import { refusal } from "./names.js";
 import { Reading } from "./reading.js";
@@ -11,19 +11,13 @@ import { checkStaticRules } from "./rules/index.js";
 /** A BPEL process with the files that it imports. Its `net` is one instance with the data left open. */
 export async function readBpel(text: string, file: string, files: Files, budget: Budget): Promise<BpelModel> {
   const documents = await readDocuments(text, file, files, budget);
-  const reading = new Reading(documents);
-  // The static rules know no <switch>, and would blame what is inside it.
-  const outdated = reading.elements.find(({ name }) => name === "switch");
-  if (outdated && documents.dialect === "2.0" && !documents.abstract)
-    throw refusal(outdated, "WS-BPEL 2.0 has no <switch>. Write it as <if>, <elseif> and <else>.");
-  const tolerated = checkStaticRules(documents, budget);
-  const bpel = readProcess(reading);
+  const { bpel, notes } = budget.interruptibly(() => processOf(documents, budget));
   let known: ControlNet | undefined;
   const control = (): ControlNet => (known ??= controlNet(bpel, budget));
   return {
     bpel,
     documents,
-    notes: [...documents.notes, ...tolerated, ...reading.notes],
+    notes,
     get control() {
       return control();
     },
@@ -31,4 +25,15 @@ export async function readBpel(text: string, file: string, files: Files, budget:
       return control().skeleton;
     },
   };
+}
+
+function processOf(documents: BpelDocuments, budget: Budget): Pick<BpelModel, "bpel" | "notes"> {
+  const reading = new Reading(documents, budget);
+  // The static rules know no <switch>, and would blame what is inside it.
+  const outdated = reading.elements.find(({ name }) => name === "switch");
+  if (outdated && documents.dialect === "2.0" && !documents.abstract)
+    throw refusal(outdated, "WS-BPEL 2.0 has no <switch>. Write it as <if>, <elseif> and <else>.");
+  const tolerated = checkStaticRules(documents, budget);
+  const bpel = readProcess(reading);
+  return { bpel, notes: [...documents.notes, ...tolerated, ...reading.notes] };
 }

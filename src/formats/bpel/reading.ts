@@ -1,6 +1,8 @@
 import { cached } from "../../core/arrays.js";
+import type { Budget } from "../../core/budget.js";
 import { didYouMean } from "../../core/errors.js";
 import type { Origin } from "../../core/origin.js";
+import { listed, quoted } from "../../core/wording.js";
 import { OPAQUE, type BpelProcess, type DataType, type Declaration, type Link } from "../../process/bpel/tree.js";
 import { namespaceOf, type XmlElement } from "../xml/element.js";
 import type { PortType } from "./definitions.js";
@@ -54,6 +56,9 @@ export class Reading {
   readonly roles = new Map<Declaration, { readonly myRole?: PortType; readonly partnerRole?: PortType }>();
   /** The process's own elements, in document order. */
   readonly elements: XmlElement[] = [];
+  /** The `useKey` of each element with an operation, and the names of what can be compensated. */
+  readonly uses = new Set<string>();
+  readonly scopeNames = new Set<string>();
   /** An abstract process need not declare what it uses. */
   readonly mayOmit: boolean;
   names = this.processNames;
@@ -64,13 +69,18 @@ export class Reading {
   readonly byId = new Map<string, Origin>();
   private readonly origins = new Map<XmlElement, Origin>();
 
-  constructor(readonly documents: BpelDocuments) {
+  constructor(
+    readonly documents: BpelDocuments,
+    private readonly budget?: Budget,
+  ) {
     this.mayOmit = documents.abstract || documents.dialect === "no-namespace";
     for (const pending = [documents.process]; pending.length > 0;) {
       const element = pending.pop()!;
       this.elements.push(element);
       const name = givenName(element);
-      if (name && !(element.name in KIND_NAMES) && element.parent)
+      if (element.attributes.operation) this.uses.add(useKey(element.name, element.attributes));
+      if (name && (element.name === "scope" || element.name === "invoke")) this.scopeNames.add(name);
+      if (name && !Object.hasOwn(KIND_NAMES, element.name) && element.parent)
         this.nameCounts.set(name, (this.nameCounts.get(name) ?? 0) + 1);
       if (element.name !== "literal" && element.name !== "from")
         for (const inner of this.children(element).reverse()) pending.push(inner);
@@ -113,6 +123,7 @@ export class Reading {
 
   /** Records an activity of the source. Those around it must have been recorded. */
   record(element: XmlElement): Origin {
+    this.budget?.check();
     let outer = element.parent;
     while (outer && !this.recorded.has(outer)) outer = outer.parent;
     this.recorded.add(element);
@@ -165,9 +176,21 @@ export class Reading {
   flag(element: XmlElement, attribute: string, inherited = false): boolean {
     let owner = element;
     while (inherited && owner.parent && owner.attributes[attribute] === undefined) owner = owner.parent;
-    const value = owner.attributes[attribute]?.trim() ?? "no";
-    if (value === "yes" || value === "no" || value === OPAQUE) return value === "yes";
-    throw refusal(owner, `"${attribute}" must be "yes" or "no", not "${value}".`);
+    return this.oneOf(owner, attribute, ["no", "yes"]) === "yes";
+  }
+
+  /** An attribute with few values, by default the first. Earlier versions of the language have the `former` ones. */
+  oneOf<const Value extends string>(
+    element: XmlElement,
+    attribute: string,
+    values: readonly Value[],
+    former: readonly Value[] = [],
+  ): Value {
+    const value = (element.attributes[attribute]?.trim() ?? OPAQUE) as Value;
+    if (value === OPAQUE) return values[0];
+    if (values.includes(value) || former.includes(value)) return value;
+    const choices = listed(values.toSorted().reverse().map(quoted), "or");
+    throw refusal(element, `"${attribute}" must be ${choices}, not "${value}".`);
   }
 
   messageType(message: QName | undefined): DataType {
@@ -180,6 +203,10 @@ export class Reading {
       ? this.messageType(named)
       : { element: nameAttribute(element, item), type: nameAttribute(element, "type") };
   }
+}
+
+export function useKey(tag: string, { partnerLink, operation }: XmlElement["attributes"]): string {
+  return `${tag} ${partnerLink} ${operation}`;
 }
 
 /** BPEL4Chor names activities by `wsu:id`. */

@@ -1,17 +1,16 @@
-import { STANDARD_NAMESPACE } from "../../process/bpel/faults.js";
 import type { BpelActivity, Catch, Copy, EventHandler, Scope, Timer } from "../../process/bpel/tree.js";
 import type { XmlElement } from "../xml/element.js";
 import { declarePartnerLink, DEFAULT_EXCHANGE, faultNamed, readInbound } from "./channels.js";
 import { readSelection } from "./copies.js";
 import { expressionIn, requiredExpression } from "./expressions.js";
-import { qname, refusal, resolveName } from "./names.js";
+import { BPEL_2, qname, refusal, resolveName } from "./names.js";
 import { Names, type Reading } from "./reading.js";
 
 /** Reads the one activity inside an element. */
 export type BodyReader = (holder: XmlElement) => BpelActivity;
 
 const MAX_SCOPE_DEPTH = 100;
-const FORCED_TERMINATION = qname(STANDARD_NAMESPACE, "forcedTermination");
+const FORCED_TERMINATION = qname(BPEL_2, "forcedTermination");
 
 export interface ScopeOptions {
   /** Its names, if some have been declared for it. */
@@ -105,7 +104,7 @@ function declareAll(reading: Reading, scope: XmlElement): Copy[] {
 }
 
 function readCatch(reading: Reading, element: XmlElement, readBody: BodyReader): Catch {
-  const name = element.attributes.faultVariable;
+  const name = element.attributes.faultVariable?.trim();
   const stated = reading.typeOf(element, "faultMessageType", "faultElement");
   // BPEL4WS 1.1 takes the type from a variable of the same name.
   const type = (stated.message ?? stated.element) ? stated : (reading.names.find("variable", name ?? "")?.type ?? {});

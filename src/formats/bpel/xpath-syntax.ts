@@ -6,8 +6,16 @@ import { parse } from "./xpath.generated.js";
 const MAX_BRACKETS = 100;
 const MAX_DEPTH = 1000;
 
+/** The static rules and the reader both ask for each expression. */
+const known = new WeakMap<XmlElement, { readonly text: string; readonly syntax: XPathSyntax | undefined }>();
+
 /** The syntax tree of an expression at this element; undefined if it is not XPath 1.0. */
 export function parseXPath(text: string, at: XmlElement): XPathSyntax | undefined {
+  if (known.get(at)?.text !== text) known.set(at, { text, syntax: parsed(text, at) });
+  return known.get(at)!.syntax;
+}
+
+function parsed(text: string, at: XmlElement): XPathSyntax | undefined {
   const tooDeep = (): never => {
     throw refusal(at, `The expression has over ${MAX_BRACKETS} levels of brackets, or ${MAX_DEPTH} of operators.`);
   };

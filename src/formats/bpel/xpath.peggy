@@ -15,7 +15,7 @@ Order = first:Sum rest:(@("<=" / "<" / ">=" / ">") _ @Sum)* { return chain(first
 Sum = first:Product rest:(@[+-] _ @Product)* { return chain(first, rest); }
 Product = first:Unary rest:(@Times @Unary)* { return chain(first, rest); }
 Times = @"*" _ / @("div" / "mod") End
-Unary = "-" _ operand:Unary { return chain({ kind: "literal", value: 0 }, [["-", operand]]); } / Union
+Unary = "-" _ operand:Unary { return chain({ kind: "literal", value: -0 }, [["-", operand]]); } / Union
 Union = first:Path rest:(@"|" _ @Path)* { return chain(first, rest); }
 
 Path

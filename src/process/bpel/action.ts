@@ -18,7 +18,13 @@ import type {
 
 /** What a step does to values. Numbers are variables of the net. */
 export type Effect =
-  | { readonly kind: "copy"; readonly copies: readonly Copy[]; readonly validates: readonly Declaration[] }
+  | {
+      readonly kind: "copy";
+      readonly copies: readonly Copy[];
+      readonly validates: readonly Declaration[];
+      /** It gives a scope's variables their first values. */
+      readonly initializes?: boolean;
+    }
   /** Is enabled if the condition has this outcome. */
   | { readonly kind: "test"; readonly condition: XPath; readonly outcome: boolean; readonly isConstant: boolean }
   /** Takes the message from its mailbox, and keeps a request that must be replied to. */

@@ -21,7 +21,8 @@ export interface ControlNet extends Omit<BpelNet, "instances"> {
 /** @param unforeseen Let steps also fail on bad data, and partners with faults that they do not declare. */
 export function controlNet(process: BpelProcess, budget: Budget, unforeseen = false): ControlNet {
   const plan: Plan = { instances: 1, concrete: false, copies, faults: unforeseen ? unforeseenFaults : declaredFaults };
-  return reachablePart(translateBpel(process, plan, budget));
+  const net = translateBpel(process, plan, budget);
+  return budget.interruptibly(() => reachablePart(net));
 }
 
 /** Handlers that take no message but their own cannot disturb each other. */

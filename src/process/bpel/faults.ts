@@ -1,7 +1,5 @@
+import { BPEL_2, localName, qname } from "./qname.js";
 import type { Catch } from "./tree.js";
-
-/** Names are `{namespace}local`. The standard faults of all versions are given the namespace of WS-BPEL 2.0. */
-export const STANDARD_NAMESPACE = "http://docs.oasis-open.org/wsbpel/2.0/process/executable";
 
 /** The standard faults that values cause. */
 export const DATA_FAULTS = [
@@ -38,8 +36,9 @@ export interface FaultKind {
   readonly data?: { readonly message?: string; readonly element?: string };
 }
 
+/** Those of all versions are given the namespace of WS-BPEL 2.0. */
 export function standardFault(name: StandardFault): FaultKind {
-  return { name: `{${STANDARD_NAMESPACE}}${name}` };
+  return { name: qname(BPEL_2, name) };
 }
 
 export function faultKey({ name, data }: FaultKind): string {
@@ -47,7 +46,7 @@ export function faultKey({ name, data }: FaultKind): string {
 }
 
 export function faultName({ name }: FaultKind): string {
-  return name.slice(name.lastIndexOf("}") + 1);
+  return localName(name);
 }
 
 const EXITING = new Set([...DATA_FAULTS, ...CONTROL_FAULTS].map((name) => standardFault(name).name));

@@ -3,24 +3,21 @@ import type { Completion } from "./action.js";
 import { standardFault, type StandardFault } from "./faults.js";
 import { enclose, scope, stop } from "./scopes.js";
 import type { BpelTranslation, Move } from "./translation.js";
-import { constantIn, type ForEach } from "./tree.js";
+import { constantNumberIn, isCount, type ForEach } from "./tree.js";
 
 /** How many times the scope runs, if the bounds are constants. */
 export function constantRounds({ first, last }: ForEach): number | undefined {
-  const rounds = Number(constantIn(last)) - Number(constantIn(first)) + 1;
+  const rounds = (constantNumberIn(last) ?? NaN) - (constantNumberIn(first) ?? NaN) + 1;
   return Number.isInteger(rounds) ? Math.max(0, rounds) : undefined;
 }
 
 /** The fault that constant bounds raise whatever the data is. */
 export function certainFault(loop: ForEach): StandardFault | undefined {
-  const [first, last, branches] = [loop.first, loop.last, loop.branches].map((xpath) => xpath && constantIn(xpath));
-  if ([first, last, branches].some((value) => value !== undefined && !isCount(Number(value))))
-    return "invalidExpressionValue";
-  return Number(branches) > (constantRounds(loop) ?? Infinity) ? "invalidBranchCondition" : undefined;
-}
-
-function isCount(value: number): boolean {
-  return Number.isInteger(value) && value >= 0 && value < 2 ** 32;
+  const [first, last, branches] = [loop.first, loop.last, loop.branches].map(
+    (xpath) => xpath && constantNumberIn(xpath),
+  );
+  if ([first, last, branches].some((value) => value !== undefined && !isCount(value))) return "invalidExpressionValue";
+  return (branches ?? 0) > (constantRounds(loop) ?? Infinity) ? "invalidBranchCondition" : undefined;
 }
 
 export function forEach(net: BpelTranslation, loop: ForEach, from: number, to: number): void {

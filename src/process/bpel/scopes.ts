@@ -52,7 +52,7 @@ export function enclose(outer: Region, inner: Region): void {
 }
 
 /** Keeps isolated scopes apart if one writes a variable or partner link that the other uses. */
-export function isolate({ builder, instance }: BpelTranslation): void {
+export function isolate({ builder, instance, budget }: BpelTranslation): void {
   const uses = instance.isolated.map(({ enter, end, shared }) => {
     const steps = builder.inscriptions.slice(enter, end);
     const among = (variables: number[]): number[] => [...new Set(variables)].filter((each) => shared.has(each));
@@ -62,6 +62,7 @@ export function isolate({ builder, instance }: BpelTranslation): void {
   const disturbs = (one: number, other: number): boolean => uses[one].writes.some((each) => uses[other].all.has(each));
   instance.isolated.forEach(({ enter, end }, one) =>
     instance.isolated.forEach((rival, other) => {
+      if (other === 0) budget.check();
       const areApart = rival.enter >= end || rival.end <= enter;
       if (areApart && (disturbs(one, other) || disturbs(other, one))) builder.arc("inhibitor", rival.busy, enter);
     }),
@@ -133,7 +134,7 @@ class ScopeTranslation {
     const copies = this.node.initializers;
     if (copies.length === 0) return ends.from;
     const ready = net.place(origin, "is initialised");
-    const effect = { kind: "copy", copies, validates: [] } as const;
+    const effect = { kind: "copy", copies, validates: [], initializes: true } as const;
     net.within({ frame }, () => net.attempt({ origin, silent: true, from: [ends.from], to: [ready], effect }));
     return ready;
   }

@@ -80,7 +80,7 @@ export class BpelTranslation extends Translation<BpelOwn, BpelStep> {
 
   constructor(
     readonly plan: Plan,
-    private readonly budget: Budget,
+    readonly budget: Budget,
   ) {
     super();
   }
@@ -157,7 +157,7 @@ export class BpelTranslation extends Translation<BpelOwn, BpelStep> {
   }
 
   override step(step: Step<Action | BpelStep>): number {
-    if (this.builder.transitions.length % 1024 === 0) this.budget.check();
+    this.budget.check();
     if (this.builder.transitions.length < MAX_TRANSITIONS) return super.step(step);
     const { id, line, column } = step.origin;
     const message = `The process needs a net of over ${grouped(MAX_TRANSITIONS)} transitions.`;

@@ -2,7 +2,7 @@ import type { Location, Origin } from "../../core/origin.js";
 import type { Expression } from "../expression.js";
 import type { Activity } from "../tree.js";
 import type { FaultKind } from "./faults.js";
-import { constantOf, type Scalar, type XPathSyntax } from "./xpath.js";
+import { asNumber, constantOf, type Scalar, type XPathSyntax } from "./xpath.js";
 
 /** What an abstract process writes for a name that it hides. */
 export const OPAQUE = "##opaque";
@@ -41,6 +41,18 @@ export interface XPath extends Location {
 /** The value of an expression that uses no data. Later versions of XPath compare strings by other rules. */
 export function constantIn({ syntax, modern, text }: XPath): Scalar | undefined {
   return modern && /["']/.test(text) ? undefined : constantOf(syntax);
+}
+
+export function constantNumberIn(xpath: XPath): number | undefined {
+  const value = constantIn(xpath);
+  return value === undefined ? undefined : asNumber(value, { text: String });
+}
+
+export const MAX_UNSIGNED_INT = 2 ** 32 - 1;
+
+/** Whether a `forEach` can count with it. */
+export function isCount(value: number): boolean {
+  return Number.isInteger(value) && value >= 0 && value <= MAX_UNSIGNED_INT;
 }
 
 /** The form in which the shared tree holds an XPath condition. */

@@ -14,7 +14,7 @@ export type XPathSyntax =
   | { readonly kind: "literal"; readonly value: string | number }
   | { readonly kind: "variable"; readonly name: string }
   | { readonly kind: "call"; readonly name: string; readonly args: readonly XPathSyntax[] }
-  /** `-x` is `0 - x`. */
+  /** `-x` is `-0 - x`, which keeps the sign of zero. */
   | { readonly kind: "operator"; readonly operator: string; readonly args: readonly [XPathSyntax, XPathSyntax] }
   | { readonly kind: "filter"; readonly from: XPathSyntax; readonly predicates: readonly XPathSyntax[] }
   | { readonly kind: "path"; readonly from: XPathSyntax | "root" | "context"; readonly steps: readonly LocationStep[] };
@@ -78,27 +78,43 @@ function compare<Node>(
   const hasBoolean = typeof left === "boolean" || typeof right === "boolean";
   const items = (value: XPathValue<Node>): readonly Scalar[] =>
     typeof value !== "object" ? [value] : hasBoolean ? [value.length > 0] : value.map((node) => host.text(node));
-  const holds = (a: Scalar, b: Scalar): boolean => {
-    const order = ORDER[operator];
-    if (order) return order(asNumber(a, host), asNumber(b, host));
-    if (hasBoolean) return (asBoolean(a) === asBoolean(b)) === (operator === "=");
-    return (typeof a === typeof b ? a === b : asNumber(a, host) === asNumber(b, host)) === (operator === "=");
-  };
-  const others = items(right);
-  return items(left).some((a) => others.some((b) => holds(a, b)));
+  const [ones, others] = [items(left), items(right)];
+  const numbers = (values: readonly Scalar[]): number[] => values.map((value) => asNumber(value, host));
+  const order = ORDER[operator];
+  // Some pair must compare so, but trying each pair of two large sets would outlast any time limit.
+  if (order) {
+    const [least, most] = operator.startsWith("<") ? [Math.min, Math.max] : [Math.max, Math.min];
+    return order(extreme(numbers(ones), least), extreme(numbers(others), most));
+  }
+  const areNumbers = typeof left === "number" || typeof right === "number";
+  const [as, bs] = [ones, others].map((values): readonly Scalar[] =>
+    hasBoolean ? values.map(asBoolean) : areNumbers ? numbers(values) : values,
+  );
+  if (operator === "!=")
+    return as.length > 0 && bs.length > 0 && (as.some((a) => a !== bs[0]) || bs.some((b) => b !== as[0]));
+  const known = new Set(bs);
+  return as.some((a) => known.has(a) && !Number.isNaN(a));
+}
+
+/** NaN if there is no number. */
+function extreme(numbers: readonly number[], pick: (a: number, b: number) => number): number {
+  return numbers.reduce(
+    (best, each) => (Number.isNaN(best) ? each : Number.isNaN(each) ? best : pick(best, each)),
+    NaN,
+  );
 }
 
 export function asBoolean<Node>(value: XPathValue<Node>): boolean {
   return typeof value === "object" ? value.length > 0 : Boolean(value);
 }
 
-export function asNumber<Node>(value: XPathValue<Node>, host: XPathHost<Node>): number {
+export function asNumber<Node>(value: XPathValue<Node>, host: Pick<XPathHost<Node>, "text">): number {
   if (typeof value === "number" || typeof value === "boolean") return Number(value);
-  const text = asString(value, host).trim();
-  return /^-?(\d+(\.\d*)?|\.\d+)$/.test(text) ? Number(text) : NaN;
+  const text = asString(value, host);
+  return /^[ \t\r\n]*-?(\d+(\.\d*)?|\.\d+)[ \t\r\n]*$/.test(text) ? Number(text) : NaN;
 }
 
-export function asString<Node>(value: XPathValue<Node>, host: XPathHost<Node>): string {
+export function asString<Node>(value: XPathValue<Node>, host: Pick<XPathHost<Node>, "text">): string {
   if (typeof value === "object") return value.length === 0 ? "" : host.text(value[0]);
   const text = String(value);
   if (typeof value !== "number" || !text.includes("e")) return text;

@@ -1,32 +1,33 @@
 import type { Attr, Element, Node } from "slimdom";
+import { errorIn } from "../../core/errors.js";
+import { HEADER } from "../../formats/bpel/copies.js";
 import { escapeXml } from "../../formats/xml/escape.js";
 import type { Copy, Declaration, Selection } from "../../process/bpel/tree.js";
 import { copyAccesses } from "../../process/bpel/uses.js";
-import { asString } from "../../process/bpel/xpath.js";
-import { Evaluation, onlyNode, propertyOf, unsupported, type Result, type Setting } from "./expressions.js";
+import { Evaluation, onlyNode, propertyOf, type Result, type Setting } from "./expressions.js";
 import { Raised, raised } from "./fault.js";
-import { isValid } from "./validation.js";
+import { stringOf } from "./functions.js";
+import { Validator } from "./validation.js";
 import {
   ATTRIBUTE,
   DOCUMENT,
   ELEMENT,
   elementOf,
+  isNil,
   nameOf,
+  ownAttributes,
   standalone,
-  textOf,
   typingOf,
+  XMLNS,
   type Typing,
 } from "./values.js";
-
-const XMLNS = "http://www.w3.org/2000/xmlns/";
-const TEXT = { text: textOf, other: () => "" };
 
 /** Carries out one `<copy>`, as WS-BPEL 2.0 §8.4 says. */
 export function copy(setting: Setting, spec: Copy): void {
   const { store, schemas } = setting;
   const { from, to } = spec;
   if (from.kind === "opaque" || to.kind === "opaque")
-    throw unsupported(spec, "This copy is opaque, so the process cannot be run past it.");
+    throw errorIn(spec, "This copy is opaque, so the process cannot be run past it.");
   const [source, target] = [wholeMessage(from), wholeMessage(to)];
   if (source || target) {
     if (source?.type.message !== target?.type.message) throw raised("mismatchedAssignmentFailure");
@@ -37,49 +38,51 @@ export function copy(setting: Setting, spec: Copy): void {
   try {
     selected = select(setting, from, spec, []);
   } catch (error) {
-    const isHeader =
-      from.kind === "variable" && from.part !== undefined && typingOf(from.variable.type, from.part).type === undefined;
-    if (spec.ignoreMissing && error instanceof Raised && isHeader && !store.parts(from.variable).has(from.part!))
-      return;
+    const isHeader = from.kind === "variable" && from.part?.startsWith(HEADER);
+    if (isHeader && error instanceof Raised && !store.parts(from.variable).has(from.part!)) return;
     throw error;
   }
   if (spec.ignoreMissing && typeof selected === "object" && selected.length === 0) return;
   const node = typeof selected === "object" ? belowDocument(onlyNode(selected)) : undefined;
   const element = node?.nodeType === ELEMENT ? standalone(node as Element) : undefined;
   if (to.kind === "partnerLink")
-    return store.setPart(to.variable, "", endpointOf(element, asString(selected, TEXT), setting));
-  const text = asString(selected, TEXT);
+    return store.setPart(to.variable, "", endpointOf(element, stringOf(selected), setting));
+  const text = stringOf(selected);
   const writes = copyAccesses(spec).writes;
   const destination = belowDocument(onlyNode(select(setting, to, spec, writes)));
   const typing = rootTyping(setting, writes, destination);
   const isSimple = typing?.type !== undefined && schemas.builtIn(schemas.named(typing.type)) !== undefined;
+  const isWhole = element !== undefined && destination.nodeType === ELEMENT;
   if (spec.keepName) {
-    const fits =
-      element &&
-      destination.nodeType === ELEMENT &&
-      (!typing?.element || schemas.substitutes(nameOf(element), typing.element));
-    if (!fits) throw raised("mismatchedAssignmentFailure");
-    const { ownerDocument, parentNode } = destination;
-    parentNode!.replaceChild(ownerDocument!.importNode(element, true), destination);
-    for (const variable of writes) {
-      for (const [part, root] of store.parts(variable))
-        if (root === destination) store.setPart(variable, part, ownerDocument!.documentElement!);
-    }
-  } else if (element && destination.nodeType === ELEMENT && !isSimple) replaceContent(destination as Element, element);
+    if (!isWhole || (typing?.element && !schemas.substitutes(nameOf(element), typing.element)))
+      throw raised("mismatchedAssignmentFailure");
+    replaceElement(setting, writes, destination, element);
+  } else if (isWhole && !isSimple) replaceContent(destination as Element, element);
+  else if (element && isNil(element)) throw raised("selectionFailure");
   else if (destination.nodeType === ATTRIBUTE) (destination as Attr).value = text;
   else destination.textContent = text;
 }
 
-export function validate({ store, schemas }: Setting, variable: Declaration): void {
+function replaceElement({ store }: Setting, variables: readonly Declaration[], old: Node, fresh: Element): void {
+  const { ownerDocument, parentNode } = old;
+  parentNode!.replaceChild(ownerDocument!.importNode(fresh, true), old);
+  for (const variable of variables) {
+    for (const [part, root] of store.parts(variable))
+      if (root === old) store.setPart(variable, part, ownerDocument!.documentElement!);
+  }
+}
+
+export function validate({ store, schemas, budget }: Setting, variable: Declaration): void {
+  const validator = new Validator(schemas, budget);
   for (const [part, element] of store.whole(variable)) {
-    if (!isValid(schemas, element, schemas.typeOf(typingOf(variable.type, part)))) throw raised("invalidVariables");
+    if (!validator.isValid(element, schemas.typeOf(typingOf(variable.type, part)))) throw raised("invalidVariables");
   }
 }
 
 /** Gives an element the attributes and children of another. */
 export function replaceContent(target: Element, source: Element): void {
   const isDeclaration = ({ namespaceURI }: Attr): boolean => namespaceURI === XMLNS;
-  for (const old of target.attributes.filter((attribute) => !isDeclaration(attribute))) target.removeAttributeNode(old);
+  for (const old of ownAttributes(target)) target.removeAttributeNode(old);
   for (const attribute of source.attributes) {
     // A prefix may occur in the content, but the target's own name must keep its meaning.
     if (isDeclaration(attribute) && (attribute.prefix === null || attribute.localName === target.prefix)) continue;

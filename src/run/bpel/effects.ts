@@ -1,24 +1,23 @@
-import { OutOfBudget } from "../../core/budget.js";
+import { OutOfBudget, type Budget } from "../../core/budget.js";
 import { grouped } from "../../core/wording.js";
 import { NIL, type Constant, type Term, type Terms } from "../../logic/term.js";
 import type { BpelDocuments } from "../../formats/bpel/documents.js";
 import { localName, qname } from "../../formats/bpel/names.js";
 import type { Completion, Effect } from "../../process/bpel/action.js";
 import type { StandardFault } from "../../process/bpel/faults.js";
-import type { Declaration, ForEach, Inbound, XPath } from "../../process/bpel/tree.js";
+import { isCount, type Declaration, type ForEach, type Inbound, type XPath } from "../../process/bpel/tree.js";
 import { asBoolean } from "../../process/bpel/xpath.js";
 import type { StepOutcome } from "../result.js";
 import type { Scenario } from "../scenario.js";
 import { copy, validate } from "./copying.js";
 import { Evaluation, type Setting } from "./expressions.js";
-import { raised } from "./fault.js";
+import { Raised, raised } from "./fault.js";
 import { jsonOf } from "./json.js";
 import { answerTo, compose, correlate, distribute, heldKey } from "./messaging.js";
 import type { Schemas } from "./schema.js";
 import { deadlineOf, type Calendar } from "./time.js";
 import { decode, encode, newElement, Store, type Parts } from "./values.js";
 
-const MAX_UNSIGNED_INT = 2 ** 32 - 1;
 const MOST_PARALLEL_ROUNDS = 2_000;
 
 /** A timer's variable holds its deadline, and this once that has come. */
@@ -43,6 +42,7 @@ export interface Stage {
   readonly schemas: Schemas;
   readonly scenario: Scenario;
   readonly terms: Terms;
+  readonly budget: Budget;
   /** Missing if the process has no timer. */
   readonly calendar?: Calendar;
   /** The message of a step of the scenario. */
@@ -57,11 +57,11 @@ export function settingOf(
   values: Int32Array,
   now: number,
 ): Setting {
-  const { documents, schemas, terms } = stage;
+  const { documents, schemas, terms, budget } = stage;
   const store = new Store(
     (declaration) => (terms.valueOf(values[variables!.get(declaration)!]) as string | null) ?? undefined,
   );
-  return { documents, schemas, store, now };
+  return { documents, schemas, store, budget, now };
 }
 
 /** Carries out one step. */
@@ -92,9 +92,7 @@ export class Performance {
     const { terms, schemas } = stage;
     switch (effect.kind) {
       case "copy":
-        for (const spec of effect.copies) copy(setting, spec);
-        for (const variable of effect.validates) validate(setting, variable);
-        return true;
+        return this.assign(effect);
       case "test":
         return (
           effect.condition.opaque || asBoolean(new Evaluation(setting, effect.condition).result()) === effect.outcome
@@ -172,6 +170,16 @@ export class Performance {
     }
   }
 
+  private assign({ copies, validates, initializes }: Extract<Effect, { kind: "copy" }>): true {
+    try {
+      for (const spec of copies) copy(this.setting, spec);
+      for (const variable of validates) validate(this.setting, variable);
+      return true;
+    } catch (error) {
+      throw initializes && error instanceof Raised ? raised("scopeInitializationFailure") : error;
+    }
+  }
+
   private take({ inbound, mailbox, request }: Extract<Effect, { kind: "take" }>): boolean {
     const { setting, stage } = this;
     const { payload, origin } = inbound;
@@ -203,7 +211,7 @@ export class Performance {
   private bounds(loop: ForEach): Tally {
     const count = (xpath: XPath): number => {
       const value = new Evaluation(this.setting, xpath).number();
-      if (!Number.isInteger(value) || value < 0 || value > MAX_UNSIGNED_INT) throw raised("invalidExpressionValue");
+      if (!isCount(value)) throw raised("invalidExpressionValue");
       return value;
     };
     const [next, last] = [count(loop.first), count(loop.last)];

@@ -1,45 +1,27 @@
 import type { Element, Node } from "slimdom";
-import { cached } from "../../core/arrays.js";
-import { InputError } from "../../core/errors.js";
+import { OutOfBudget, type Budget } from "../../core/budget.js";
+import { errorIn } from "../../core/errors.js";
 import type { Location } from "../../core/origin.js";
 import type { PropertyAlias } from "../../formats/bpel/definitions.js";
 import type { BpelDocuments } from "../../formats/bpel/documents.js";
 import { plainXPath } from "../../formats/bpel/expressions.js";
-import { localName, qname, type QName } from "../../formats/bpel/names.js";
+import { localName, namespaceIn, qname, type QName } from "../../formats/bpel/names.js";
 import { parseXPath } from "../../formats/bpel/xpath-syntax.js";
 import { pathOf } from "../../formats/locations.js";
 import type { DataType, Declaration, XPath } from "../../process/bpel/tree.js";
 import { asBoolean, asNumber, asString, evaluate } from "../../process/bpel/xpath.js";
 import type { Focus, LocationStep, XPathHost, XPathSyntax, XPathValue } from "../../process/bpel/xpath.js";
+import { AXES, DocumentOrder, kindTest, REVERSE_AXES } from "./axes.js";
 import { raised } from "./fault.js";
+import { callCore } from "./functions.js";
 import { evaluateModern } from "./library.js";
 import type { Schemas } from "./schema.js";
-import { ELEMENT, nameOf, textOf, typingOf, type Store } from "./values.js";
+import { ATTRIBUTE, ELEMENT, textOf, typingOf, XML, type Store } from "./values.js";
 
 export type Result = XPathValue<Node>;
 
-/** XPath 1.0's other functions, with what their arguments are converted to: a string, a number or the first node. */
-const SIGNATURES = new Map(
-  Object.entries({
-    "starts-with": "ss",
-    contains: "ss",
-    "substring-before": "ss",
-    "substring-after": "ss",
-    substring: "snn",
-    "string-length": "s",
-    "normalize-space": "s",
-    translate: "sss",
-    lang: "s",
-    floor: "n",
-    ceiling: "n",
-    round: "n",
-    name: "f",
-    "local-name": "f",
-    "namespace-uri": "f",
-  }),
-);
-const TYPED_IN_XPATH_2 = /^(date|time|dateTime|duration|int|integer|long|unsignedInt)$/;
-const REVERSE_AXES = /^(ancestor|preceding)/;
+const TYPED_IN_XPATH_2 = /^(date|time|dateTime|duration|\w*[iI]nteger|(unsigned)?([lL]ong|[iI]nt|[sS]hort|[bB]yte))$/;
+const CLOCK_OR_STRING = /"[^"]*"|'[^']*'|(?:fn:)?current-(dateTime|date|time)\(\s*\)/g;
 const BPEL_FUNCTION = /\b(getVariableData|getVariableProperty|doXslTransform)\s*\(/;
 
 const aliasQueries = new WeakMap<PropertyAlias, XPath>();
@@ -49,12 +31,9 @@ export interface Setting {
   readonly documents: BpelDocuments;
   readonly schemas: Schemas;
   readonly store: Store;
+  readonly budget: Budget;
   /** Milliseconds since 1970. */
   readonly now: number;
-}
-
-export function unsupported({ line, column }: Location, message: string): InputError {
-  return new InputError(message, { line, column });
 }
 
 /** The one node that a query must select. */
@@ -77,7 +56,7 @@ export function propertyOf(
       (type.message ? messageType === type.message : !messageType && element === type.element && aliased === type.type),
   );
   const typeName = localName(type.message ?? type.element ?? type.type ?? "this message");
-  if (!alias) throw unsupported(at, `No property alias says where "${localName(property)}" lies in "${typeName}".`);
+  if (!alias) throw errorIn(at, `No property alias says where "${localName(property)}" lies in "${typeName}".`);
   const element = partOf(alias.part ?? "");
   if (!alias.query) return [element];
   if (!aliasQueries.has(alias)) aliasQueries.set(alias, plainXPath(alias.query.text, alias.query.source));
@@ -87,6 +66,7 @@ export function propertyOf(
 /** One evaluation of an expression. */
 export class Evaluation implements XPathHost<Node> {
   readonly text = textOf;
+  private order: DocumentOrder | undefined;
 
   /** @param writes The variables that are to be changed through the nodes of the result. */
   constructor(
@@ -97,14 +77,14 @@ export class Evaluation implements XPathHost<Node> {
 
   result(context?: Node): Result {
     const { syntax, modern, opaque, text } = this.xpath;
-    if (opaque) throw unsupported(this.xpath, "This expression is opaque, so the process cannot be run past it.");
+    if (opaque) throw errorIn(this.xpath, "This expression is opaque, so the process cannot be run past it.");
     if (text === "") throw raised("subLanguageExecutionFault");
     const usesBpel = BPEL_FUNCTION.test(text);
     const isPlainPath = syntax?.kind === "variable" || (syntax?.kind === "path" && !/[[(]/.test(text));
     if (syntax && (!modern || usesBpel || isPlainPath))
       return evaluate(syntax, this, context && { node: context, position: 1, size: 1 });
     if (usesBpel && modern)
-      throw unsupported(this.xpath, "BPEL's functions are supported only in the syntax of XPath 1.0.");
+      throw errorIn(this.xpath, "BPEL's functions are supported only in the syntax of XPath 1.0.");
     const variables = new Map<string, unknown>();
     const casts = new Set<string>();
     for (const [, name] of text.matchAll(/"[^"]*"|'[^']*'|\$([\p{L}\d_.-]+)/gu)) {
@@ -115,7 +95,7 @@ export class Evaluation implements XPathHost<Node> {
       if (builtIn && TYPED_IN_XPATH_2.test(builtIn)) casts.add(`let $${name} := xs:${builtIn}($${name}) return `);
     }
     const now = `xs:dateTime("${new Date(this.setting.now).toISOString()}")`;
-    const timed = text.replace(/(?:fn:)?current-(dateTime|date|time)\(\s*\)/g, `xs:$1(${now})`);
+    const timed = text.replace(CLOCK_OR_STRING, (found, type?: string) => (type ? `xs:${type}(${now})` : found));
     return this.library(`${[...casts].join("")}(${timed}\n)`, context, Object.fromEntries(variables));
   }
 
@@ -142,7 +122,7 @@ export class Evaluation implements XPathHost<Node> {
       case "path":
         return this.path(syntax, focus);
       case "operator":
-        return inDocumentOrder(syntax.args.flatMap((arg) => this.nodes(arg, focus)));
+        return this.inOrder(syntax.args.flatMap((arg) => this.nodes(arg, focus)));
       default:
         return syntax.value;
     }
@@ -175,27 +155,38 @@ export class Evaluation implements XPathHost<Node> {
   }
 
   private walk(start: readonly Node[], steps: readonly LocationStep[]): readonly Node[] {
-    return steps.reduce((nodes, step) => {
-      const found = nodes.flatMap((node) => this.filtered(this.along(node, step), step.predicates));
-      return nodes.length > 1 || REVERSE_AXES.test(step.axis) ? inDocumentOrder(found) : found;
+    return steps.reduce((nodes, { axis, test, predicates }) => {
+      const along = AXES.get(axis);
+      if (axis === "namespace") throw errorIn(this.xpath, "The namespace axis is not supported.");
+      if (!along) throw raised("subLanguageExecutionFault");
+      const passes = kindTest(test) ?? this.nameTest(test, axis === "attribute" ? ATTRIBUTE : ELEMENT);
+      const found = new Set<Node>();
+      for (const node of nodes) {
+        this.setting.budget.check();
+        for (const each of this.filtered(along(node).filter(passes), predicates)) found.add(each);
+      }
+      return nodes.length > 1 || REVERSE_AXES.test(axis) ? this.inOrder(found) : [...found];
     }, start);
   }
 
-  /** The nodes that a step reaches, in the order of its axis. */
-  private along(node: Node, { axis, test }: LocationStep): readonly Node[] {
-    if (axis === "self" && test === "node()") return [node];
-    if (axis === "child" && !/[*(]/.test(test)) {
-      const name = this.nameIn(test);
-      return node.childNodes.filter((inner) => inner.nodeType === ELEMENT && nameOf(inner as Element) === name);
-    }
-    const found = this.library(`${axis}::${test}`, node) as Node[];
-    return REVERSE_AXES.test(axis) ? found.toReversed() : found;
+  private nameTest(test: string, nodeType: number): (node: Node) => boolean {
+    const name = test === "*" ? undefined : this.nameIn(test);
+    const [namespace, local] = name === undefined ? [undefined, "*"] : [namespaceIn(name), localName(name)];
+    return (node) =>
+      node.nodeType === nodeType &&
+      (local === "*" || (node as Element).localName === local) &&
+      (namespace === undefined || ((node as Element).namespaceURI ?? "") === namespace);
+  }
+
+  private inOrder(nodes: Iterable<Node>): readonly Node[] {
+    return (this.order ??= new DocumentOrder()).sorted(nodes);
   }
 
   private filtered(nodes: readonly Node[], predicates: readonly XPathSyntax[]): readonly Node[] {
     return predicates.reduce(
       (left, predicate) =>
         left.filter((node, index) => {
+          this.setting.budget.check();
           const value = evaluate(predicate, this, { node, position: index + 1, size: left.length });
           return typeof value === "number" ? value === index + 1 : asBoolean(value);
         }),
@@ -230,7 +221,7 @@ export class Evaluation implements XPathHost<Node> {
   private declaration(name: string): Declaration {
     const declaration = this.xpath.variables.get(name);
     if (!declaration)
-      throw unsupported(
+      throw errorIn(
         this.xpath,
         `The variable "${name}" is not supported: no scope declares it, or its name is computed.`,
       );
@@ -270,45 +261,32 @@ export class Evaluation implements XPathHost<Node> {
         if ("problem" in files.read(pathOf(strings()[0] ?? "", file))) throw raised("xsltStylesheetNotFound");
         if (typeof source !== "object" || source.length !== 1 || source[0].nodeType !== ELEMENT)
           throw raised("xsltInvalidSource");
-        throw unsupported(this.xpath, "XSLT is not supported, so the process cannot be run past this doXslTransform.");
+        throw errorIn(this.xpath, "XSLT is not supported, so the process cannot be run past this doXslTransform.");
       }
-      case "position":
-      case "last":
-        if (!focus) throw raised("subLanguageExecutionFault");
-        return name === "last" ? focus.size : focus.position;
-      case "count":
-      case "sum": {
-        const [nodes] = args;
-        if (typeof nodes !== "object") throw raised("subLanguageExecutionFault");
-        return name === "count" ? nodes.length : nodes.reduce((sum, node) => sum + asNumber([node], this), 0);
-      }
-      default: {
-        const converted = args.map((arg, index) => {
-          const kind = SIGNATURES.get(name)?.[index];
-          if (kind === "s" || kind === "n") return kind === "s" ? asString(arg, this) : asNumber(arg, this);
-          return typeof arg === "object" ? (kind === "f" ? arg.slice(0, 1) : arg) : arg;
-        });
-        const list = converted.map((arg, index) => `$a${index}${typeof arg === "object" ? "?*" : ""}`);
-        return this.library(
-          `${name}(${list.join()})`,
-          focus?.node,
-          Object.fromEntries(converted.map((arg, index) => [`a${index}`, arg])),
-        );
-      }
+      default:
+        return callCore(name, args, focus) ?? this.callLater(name, args, focus);
     }
   }
 
-  private library(text: string, context: Node | undefined, variables?: Record<string, unknown>): Result {
+  /** Engines offer the functions of later versions in XPath 1.0 too. */
+  private callLater(name: string, args: readonly Result[], focus: Focus<Node> | undefined): Result {
+    const list = args.map((arg, index) => `$a${index}${typeof arg === "object" ? "?*" : ""}`);
+    const variables = Object.fromEntries(args.map((arg, index) => [`a${index}`, arg]));
+    return this.library(`${name}(${list.join()})`, focus?.node, variables);
+  }
+
+  private library(text: string, context: Node | undefined, variables: Record<string, unknown>): Result {
+    const { xpath, setting } = this;
     let items;
     try {
-      items = evaluateModern(text, context ?? null, variables, this.xpath.namespaceOf);
+      items = evaluateModern(text, { context, variables, namespaceOf: xpath.namespaceOf }, setting.budget);
     } catch (error) {
-      if (this.xpath.modern && String(error).includes("XPST0003")) {
-        throw unsupported(this.xpath, "This expression is not XPath. What XQuery adds to it is not supported.");
-      }
+      if (error instanceof OutOfBudget || error instanceof RangeError) throw error;
+      if (xpath.modern && String(error).includes("XPST0003"))
+        throw errorIn(xpath, "This expression is not XPath. What XQuery adds to it is not supported.");
       const unknown = /XPST0017: Function (?:Q\{.*?\})?(\S+)/.exec(String(error));
       throw unknown
-        ? unsupported(this.xpath, `The function "${unknown[1]}" is not supported with these arguments.`)
+        ? errorIn(xpath, `The function "${unknown[1]}" is not supported with these arguments.`)
         : raised("subLanguageExecutionFault");
     }
     if (items.every((item) => typeof item === "object")) return items;
@@ -318,16 +296,9 @@ export class Evaluation implements XPathHost<Node> {
 
   private nameIn(written: string): QName {
     const colon = written.indexOf(":");
-    const namespace = colon < 0 ? "" : this.xpath.namespaceOf(written.slice(0, colon));
+    const prefix = written.slice(0, colon);
+    const namespace = colon < 0 ? "" : prefix === "xml" ? XML : this.xpath.namespaceOf(prefix);
     if (namespace === undefined) throw raised("subLanguageExecutionFault");
     return qname(namespace, written.slice(colon + 1));
   }
-}
-
-function inDocumentOrder(nodes: readonly Node[]): readonly Node[] {
-  const byDocument = new Map<Node, Node[]>();
-  for (const node of nodes) cached(byDocument, node.ownerDocument ?? node, () => []).push(node);
-  return [...byDocument.values()].flatMap((own) =>
-    own.length === 1 ? own : (evaluateModern("$nodes?* | ()", null, { nodes: own }) as Node[]),
-  );
 }

@@ -6,11 +6,22 @@ import { listed, quoted } from "../../core/wording.js";
 import { HEADER } from "../../formats/bpel/copies.js";
 import { localName, namespaceIn, qname } from "../../formats/bpel/names.js";
 import { xmlCharacters } from "../../formats/xml/escape.js";
+import { MAX_XML_DEPTH } from "../../formats/xml/reader.js";
 import type { DataType } from "../../process/bpel/tree.js";
 import { isRecord } from "../scenario.js";
 import { replaceContent } from "./copying.js";
 import type { Schemas, SchemaType } from "./schema.js";
-import { elementOf, emptyPart, nameOf, standalone, textOf, typingOf, type Parts } from "./values.js";
+import {
+  elementOf,
+  emptyPart,
+  isTooDeep,
+  nameOf,
+  ownAttributes,
+  standalone,
+  textOf,
+  typingOf,
+  type Parts,
+} from "./values.js";
 
 /** A scenario's value does not fit its message. */
 export class Misfit extends Error {}
@@ -25,7 +36,7 @@ export function jsonOf(schemas: Schemas, parts: Parts, type: DataType): Value {
 }
 
 function elementJson(schemas: Schemas, element: Element, type: SchemaType): Value {
-  const attributes = element.attributes.filter(({ name }) => !/^xmlns(:|$)/.test(name));
+  const attributes = ownAttributes(element);
   const text = element.childElementCount === 0 ? schemas.scalar(textOf(element), type) : undefined;
   if (text !== undefined && attributes.length === 0) return text;
   const members = new Map(schemas.members(type, "element").map((member) => [schemas.nameOf(member), member]));
@@ -90,6 +101,7 @@ function isElement(content: Value | Element): content is Element {
 function xmlIn(value: Value): Element | undefined {
   if (typeof value !== "string" || !/^\s*<[^]*>\s*$/.test(value)) return undefined;
   if (value.includes("<!DOCTYPE")) throw new Misfit("has a DOCTYPE, which a message must not.");
+  if (isTooDeep(value)) throw new Misfit(`is nested more than ${MAX_XML_DEPTH} deep.`);
   try {
     return elementOf(value.trim());
   } catch (error) {

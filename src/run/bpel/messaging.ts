@@ -6,11 +6,11 @@ import { faultWith } from "../../formats/bpel/channels.js";
 import { qname } from "../../formats/bpel/names.js";
 import { faultName } from "../../process/bpel/faults.js";
 import type { Call, DataType, Declaration, Payload } from "../../process/bpel/tree.js";
-import { asString } from "../../process/bpel/xpath.js";
 import { scenarioError, type Scenario } from "../scenario.js";
 import { replaceContent } from "./copying.js";
 import { onlyNode, propertyOf, type Setting } from "./expressions.js";
 import { Raised, raised } from "./fault.js";
+import { stringOf } from "./functions.js";
 import { jsonOf, matches, messageOf, Misfit } from "./json.js";
 import type { Schemas } from "./schema.js";
 import { emptyPart, encode, newElement, textOf, type Parts } from "./values.js";
@@ -44,8 +44,7 @@ export function keyOf(setting: Setting, set: Declaration, message: Parts, type: 
   const partOf = (part: string): Element => message.get(part) ?? emptyPart(type, part);
   const values = (set.properties ?? []).map((property) => {
     const found = propertyOf(setting, property, type, partOf, at);
-    const text =
-      typeof found === "object" ? textOf(onlyNode(found)) : asString(found, { text: textOf, other: () => "" });
+    const text = stringOf(typeof found === "object" ? [onlyNode(found)] : found);
     return schemas.scalar(text.trim(), schemas.typeOf(documents.definitions.properties.get(property) ?? {}));
   });
   return JSON.stringify(values);

@@ -29,11 +29,14 @@ export class Schemas {
     if (!declaration) return undefined;
     const table = declaration.name === "element" ? this.definitions.elements : this.definitions.attributes;
     const reference = nameAttribute(declaration, "ref");
-    const source = reference === undefined ? declaration : table.get(reference)?.source;
-    return (
-      source &&
-      (child(source, "complexType") ?? child(source, "simpleType") ?? this.named(nameAttribute(source, "type")))
-    );
+    let source = reference === undefined ? declaration : table.get(reference)?.source;
+    // An element without a type has that of the head of its substitution group.
+    for (let depth = 0; source && depth < DEEPEST; depth++) {
+      const own = child(source, "complexType") ?? child(source, "simpleType");
+      if (own || source.attributes.type) return own ?? this.named(nameAttribute(source, "type"));
+      source = table.get(nameAttribute(source, "substitutionGroup") ?? "")?.source;
+    }
+    return undefined;
   }
 
   /** The name that an `<element>` or `<attribute>` declares or refers to. */

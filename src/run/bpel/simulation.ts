@@ -1,5 +1,5 @@
 import { cached, unique } from "../../core/arrays.js";
-import type { Budget } from "../../core/budget.js";
+import { OutOfBudget, type Budget } from "../../core/budget.js";
 import { didYouMean, InputError } from "../../core/errors.js";
 import { displayName } from "../../core/origin.js";
 import { grouped, listed, quoted } from "../../core/wording.js";
@@ -39,8 +39,10 @@ export async function bpelSimulator(model: BpelModel, scenario: Scenario, budget
   const calendar = hasTimers ? (await import("temporal-polyfill")).Temporal : undefined;
   const plan = new GrowingPlan();
   const start = scenario.start === undefined ? Math.floor(Date.now() / DAY) * DAY : Date.parse(scenario.start);
-  if (Number.isNaN(start)) throw scenarioError(scenario, "start", "is no time.");
-  return () => new BpelSimulation(model, translateBpel(model.bpel, plan, budget), plan, scenario, start, calendar);
+  return () => {
+    const net = translateBpel(model.bpel, plan, budget);
+    return budget.interruptibly(() => new BpelSimulation(model, net, plan, scenario, { start, calendar, budget }));
+  };
 }
 
 /** A BPEL process with values, driven by a scenario. */
@@ -52,6 +54,10 @@ export class BpelSimulation implements Simulation, Semantics, Stage {
   readonly environment: Environment;
   readonly system: DrivenSystem<Action | BpelStep>;
   readonly initial: Int32Array;
+  /** Milliseconds since 1970. */
+  readonly start: number;
+  readonly calendar: Calendar | undefined;
+  readonly budget: Budget;
   private readonly messages = new Map<string, string>();
   private readonly remembered = new Map<string, readonly Binding[]>();
   private readonly events: ReadonlySet<Inbound>;
@@ -61,9 +67,9 @@ export class BpelSimulation implements Simulation, Semantics, Stage {
     readonly net: BpelNet,
     private readonly plan: GrowingPlan,
     readonly scenario: Scenario,
-    readonly start: number,
-    readonly calendar: Calendar | undefined,
+    { start, calendar, budget }: Pick<BpelSimulation, "start" | "calendar" | "budget">,
   ) {
+    [this.start, this.calendar, this.budget] = [start, calendar, budget];
     this.documents = model.documents;
     this.schemas = new Schemas(model.documents.definitions);
     const variables = [...net.variables, { name: "(world)", origin: { id: "world" }, unordered: true }];
@@ -150,6 +156,8 @@ export class BpelSimulation implements Simulation, Semantics, Stage {
       if (!performance.perform(effect!, writes) || fails) return BLOCKED;
       if (lacks) this.plan.needCopy(lacks);
     } catch (error) {
+      if (error instanceof RangeError && error.message.includes("call stack"))
+        throw new OutOfBudget("bound", "An expression or a value is nested too deeply.");
       if (!(error instanceof Raised)) throw error;
       this.plan.needFault(effect!, error.kind);
       if (!fails || faultKey(fails) !== faultKey(error.kind)) return BLOCKED;

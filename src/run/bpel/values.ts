@@ -3,6 +3,7 @@ import { cached } from "../../core/arrays.js";
 import { OutOfBudget } from "../../core/budget.js";
 import { grouped } from "../../core/wording.js";
 import { localName, namespaceIn, qname, type QName } from "../../formats/bpel/names.js";
+import { MAX_XML_DEPTH } from "../../formats/xml/reader.js";
 import type { DataType, Declaration } from "../../process/bpel/tree.js";
 import { raised } from "./fault.js";
 
@@ -12,6 +13,9 @@ export type Parts = Map<string, Element>;
 export type Typing = Pick<DataType, "element" | "type">;
 
 export const [ELEMENT, ATTRIBUTE, DOCUMENT] = [1, 2, 9];
+export const XML = "http://www.w3.org/XML/1998/namespace";
+export const XMLNS = "http://www.w3.org/2000/xmlns/";
+export const XSI = "http://www.w3.org/2001/XMLSchema-instance";
 
 /** Characters of one value, and of the parsed values that are remembered. */
 const LONGEST_VALUE = 10_000_000;
@@ -22,9 +26,25 @@ let cachedLength = 0;
 /** Equal values have equal texts. */
 export function encode(parts: Parts): string {
   const names = [...parts.keys()].sort();
-  const text = JSON.stringify(names.map((name) => [name, serializeToWellFormedString(parts.get(name)!)]));
+  const text = JSON.stringify(names.map((name) => [name, xmlOf(parts.get(name)!)]));
   if (text.length <= LONGEST_VALUE) return text;
   throw new OutOfBudget("bound", `A value has grown to over ${grouped(LONGEST_VALUE)} characters.`);
+}
+
+/** A parser would take a carriage return for a line end. */
+function xmlOf(element: Element): string {
+  const xml = serializeToWellFormedString(element).replaceAll("\r", "&#13;");
+  if (isTooDeep(xml)) throw new OutOfBudget("bound", `A value is nested more than ${MAX_XML_DEPTH} deep.`);
+  return xml;
+}
+
+/** The DOM copies and writes elements by recursion. */
+export function isTooDeep(xml: string): boolean {
+  if (xml.length < 3 * MAX_XML_DEPTH) return false;
+  let depth = 0;
+  for (const [tag] of xml.matchAll(/<[^!?]|\/>/g))
+    if ((depth += tag.includes("/") ? -1 : 1) > MAX_XML_DEPTH) return true;
+  return false;
 }
 
 /** The elements are shared, and must not be changed. */
@@ -58,6 +78,20 @@ export function newElement(name: QName): Element {
 
 export function nameOf(node: Element | Attr): QName {
   return qname(node.namespaceURI ?? "", node.localName);
+}
+
+/** Without the declarations of namespaces. */
+export function ownAttributes(element: Element): Attr[] {
+  return element.attributes.filter(({ namespaceURI }) => namespaceURI !== XMLNS);
+}
+
+/** Whether an attribute of XML Schema's type `boolean` says so. */
+export function isTrue(value: string | null | undefined): boolean {
+  return /^\s*(true|1)\s*$/.test(value ?? "");
+}
+
+export function isNil(element: Element): boolean {
+  return isTrue(element.getAttributeNS(XSI, "nil"));
 }
 
 export function textOf(node: Node): string {

@@ -1,4 +1,5 @@
 import { didYouMean } from "../../../core/errors.js";
+import { isCount, MAX_UNSIGNED_INT } from "../../../process/bpel/tree.js";
 import { asNumber, constantOf, partsOf, type XPathSyntax } from "../../../process/bpel/xpath.js";
 import type { XmlElement } from "../../xml/element.js";
 import { xpathVersion } from "../languages.js";
@@ -15,7 +16,6 @@ const VARIABLE_ATTRIBUTES = ["variable", "inputVariable", "outputVariable", "fro
 const QNAME = /^([\p{L}_][\p{L}\p{N}\p{M}_.-]*:)?[\p{L}_][\p{L}\p{N}\p{M}_.-]*$/u;
 /** Functions, of XPath 2.0 or of engines, whose result differs from call to call. */
 const CHANGING = /^(current-?(date|time|dateTime)|now|random.*|(generate-?|get)?[gu]uid)$/i;
-const MAX_UNSIGNED_INT = 2 ** 32 - 1;
 
 type Call = Extract<XPathSyntax, { kind: "call" }>;
 
@@ -192,12 +192,12 @@ class ExpressionCheck {
     const { inspection } = this;
     const valueIn = (holder: XmlElement | undefined): number | undefined => {
       const value = constantOf(holder && this.syntaxes.get(holder));
-      return value === undefined ? undefined : asNumber(value, { text: String, other: () => NaN });
+      return value === undefined ? undefined : asNumber(value, { text: String });
     };
     const [first, last] = ["startCounterValue", "finalCounterValue"].map((name) => {
       const holder = inspection.child(loop, name);
       const value = valueIn(holder);
-      if (value === undefined || (Number.isInteger(value) && value >= 0 && value <= MAX_UNSIGNED_INT)) return value;
+      if (value === undefined || isCount(value)) return value;
       inspection.tolerate(74, holder!, `The <${name}> is not a whole number from 0 to ${MAX_UNSIGNED_INT}.`);
       return undefined;
     });
