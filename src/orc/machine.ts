@@ -1,8 +1,9 @@
+import type { Budget } from "../core/budget.js";
 import { Random } from "../core/random.js";
 import { listed } from "../core/wording.js";
 import { eventsOf, NO_CAUSE, united, type Causes } from "./causes.js";
 import { dueClocks, Sleepers, VirtualClock } from "./clocks.js";
-import { STOP, type IfNode, type Node, type PruneNode } from "./core.js";
+import { Environment, STOP, type IfNode, type Node, type PruneNode } from "./core.js";
 import { EventLog, type OrcEvent } from "./event.js";
 import { Output } from "./output.js";
 import { Reduction } from "./reduction.js";
@@ -27,6 +28,7 @@ const MOST_CUT_OFF = 3;
 
 export interface MachineOptions {
   readonly lineage: Lineage;
+  readonly budget?: Budget;
   /** For the sites that draw random numbers. */
   readonly seed: number;
   /** Later events are performed, but not kept. */
@@ -134,13 +136,16 @@ export class Machine implements Call {
     if (!Number.isFinite(milliseconds)) throw mismatch("a finite time", milliseconds);
     thread.state = "asleep";
     thread.answer = answer;
-
     this.timers.add(this.now + Math.max(0, milliseconds), thread);
     return LATER;
   }
 
   print(text: string): void {
     this.say(this.output.print(text));
+  }
+
+  afford(bytes: number): void {
+    this.options.budget?.afford(bytes);
   }
 
   random(): number {
@@ -198,7 +203,6 @@ export class Machine implements Call {
     const event = this.log.add(action, origin, isOwn, this.now, step, subject, args);
     for (const cause of eventsOf(causes)) this.log.addCause(cause);
     if (action !== "call") event.result = thread.answer;
-
     return event;
   }
 
@@ -232,7 +236,7 @@ export class Machine implements Call {
   private enter(thread: Thread, { definition, environment }: Closure): void {
     checkArity(definition.arity, definition.arity, thread.args.length);
     thread.environment = environment;
-    for (const held of thread.args) thread.environment = { held, outer: thread.environment };
+    for (const held of thread.args) thread.environment = new Environment(held, thread.environment);
     this.reduction.proceed(thread, definition.body);
   }
 

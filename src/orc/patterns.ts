@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.js";
-import { ANY, type Environment, type Shape } from "./core.js";
+import { ANY, Environment, type Shape } from "./core.js";
 import { areEqual } from "./show.js";
 import { Constructor, Resource } from "./site.js";
 import type { Pattern, Variable } from "./syntax.js";
@@ -88,7 +88,7 @@ export function matches(shape: Shape, value: Value, holder: { environment: Envir
     case "any":
       return true;
     case "bind":
-      holder.environment = { held: value, outer: holder.environment };
+      holder.environment = new Environment(value, holder.environment);
       if (shape.name !== undefined && value instanceof Resource) value.nameAfter(shape.name, false);
       return matches(shape.shape, value, holder);
     case "equal":

@@ -1,13 +1,22 @@
 import { eventsOf, NO_CAUSE, united, type Causes } from "./causes.js";
-
-import type { CallNode, Environment, Node, Operand, OtherwiseNode, PruneNode } from "./core.js";
+import { Environment, type CallNode, type Node, type Operand, type OtherwiseNode, type PruneNode } from "./core.js";
 import { matches } from "./patterns.js";
 import { Queue } from "./queue.js";
 import { show } from "./show.js";
 import { Constructor, HALT, methodOf, Resource, Site, type Answer } from "./site.js";
 import { UNAPPLY } from "./sites/basics.js";
 import { STRING_METHODS } from "./sites/text.js";
-import { Future, Group, Thread, Unsettled, type Action, type Frame, type Held, type Lineage } from "./threads.js";
+import {
+  Future,
+  Group,
+  Sequel,
+  Thread,
+  Unsettled,
+  type Action,
+  type Frame,
+  type Held,
+  type Lineage,
+} from "./threads.js";
 import { Closure, condensed, Failure, OrcObject, OrcRecord, type Tuple, type Value } from "./values.js";
 
 const NO_ARGS: readonly Held[] = [];
@@ -92,17 +101,11 @@ export class Reduction {
 
   /** Gives a pruning's variables their values, or tells them that none will come. */
   bind({ node, futures }: Group, answer: Answer, causes: Causes): void {
-    for (let index = 0; index < futures.length; index++) {
-      const future = futures[index];
-      const value = answer === HALT || futures.length === 1 ? answer : (answer as Tuple).items[index];
-      const name = (node as PruneNode).names[index];
-      if (name !== undefined && value instanceof Resource) value.nameAfter(name, true);
-      this.hasEitherOr ||= value === HALT && future.isSecondReason;
-      future.answer = value;
-      future.causes = causes;
-      if (future.waiting) for (const thread of future.waiting) this.wake(thread, value);
-      future.waiting = undefined;
-    }
+    const { names } = node as PruneNode;
+    if (futures instanceof Future) return this.settleFuture(futures, names[0], answer, causes);
+    futures.forEach((future, index) =>
+      this.settleFuture(future, names[index], answer === HALT ? HALT : (answer as Tuple).items[index], causes),
+    );
   }
 
   /** Ends all threads in a group. Gives the last events that were performed in it. */
@@ -142,6 +145,17 @@ export class Reduction {
     }
   }
 
+  private settleFuture(future: Future, name: string | undefined, answer: Answer, causes: Causes): void {
+    const { waiting } = future;
+    if (name !== undefined && answer instanceof Resource) answer.nameAfter(name, true);
+    this.hasEitherOr ||= answer === HALT && future.isSecondReason;
+    future.answer = answer;
+    future.causes = causes;
+    future.waiting = undefined;
+    if (Array.isArray(waiting)) for (const thread of waiting) this.wake(thread, answer);
+    else if (waiting) this.wake(waiting, answer);
+  }
+
   /** A thread looks at its operands again once all have come, or one never will. */
   private wake(thread: Thread, answer: Answer): void {
     if (thread.state !== "waiting" || (--thread.awaited > 0 && answer !== HALT)) return;
@@ -175,7 +189,7 @@ export class Reduction {
           thread.node = node.branches[0];
           break;
         case "sequence":
-          thread.frame = { node, environment: thread.environment, origin: thread.origin, outer: thread.frame };
+          thread.frame = new Sequel(node, thread.environment, thread.origin, thread.frame);
           thread.node = node.left;
           break;
         case "prune":
@@ -216,11 +230,13 @@ export class Reduction {
     right.origin = node.origin ?? right.origin;
     const group = this.groupFor(right, node, thread.group);
     const owner = thread.group.pruning;
-    group.futures = node.names.map(() => new Future(owner));
+    const futures = node.names.length === 1 ? new Future(owner) : node.names.map(() => new Future(owner));
+    group.futures = futures;
     owner.loose += node.names.length || 1;
     right.frame = group;
     this.start(right, group);
-    for (const held of group.futures) thread.environment = { held, outer: thread.environment };
+    if (futures instanceof Future) thread.environment = new Environment(futures, thread.environment);
+    else for (const held of futures) thread.environment = new Environment(held, thread.environment);
     thread.node = node.left;
   }
 
@@ -311,10 +327,9 @@ export class Reduction {
     if (missing) {
       thread.state = "waiting";
       thread.awaited = missing.length;
-      for (const future of missing) {
-        if (future.waiting) future.waiting.push(thread);
-        else future.waiting = [thread];
-      }
+      // What it last did is over, and need not be kept while it waits.
+      thread.args = NO_ARGS;
+      for (const future of missing) future.addWaiter(thread);
       return WAITS;
     }
     for (let index = 0; index < values.length; index++) {
@@ -355,10 +370,10 @@ function define(thread: Thread, { definitions, free, body }: Extract<Node, { kin
   const closures = definitions.map((definition) => new Closure(definition));
   const futures = [...needs];
   for (const closure of closures)
-    thread.environment = {
-      held: needs.size > 0 ? new Unsettled(closure, futures) : closure,
-      outer: thread.environment,
-    };
+    thread.environment = new Environment(
+      needs.size > 0 ? new Unsettled(closure, futures) : closure,
+      thread.environment,
+    );
   for (const closure of closures) closure.environment = thread.environment;
   thread.node = body;
 }

@@ -1,3 +1,4 @@
+import { grouped } from "../core/wording.js";
 import { compareNumbers, isNumeric, showDecimal } from "./numbers.js";
 import { Closure, Decimal, hostFailure, List, OrcRecord, SIGNAL, Tagged, Tuple, type Value } from "./values.js";
 
@@ -5,21 +6,30 @@ const LONGEST_STRING = 1 << 24;
 /** Values can share their parts, and so be larger than any memory. */
 const MOST_COMPARED = 20_000_000;
 
+const PIECES_A_CHUNK = 4096;
+const HUGE_LENGTH = 2_000;
+const HUGE_NUMBER = 10n ** BigInt(HUGE_LENGTH);
+
 const ESCAPES: Readonly<Record<string, string>> = { "\f": "f", "\n": "n", "\r": "r", "\t": "t" };
 
 /** The value in Orc's syntax. With `room`, the functions in a record and text beyond so many characters give way to an ellipsis. */
 export function show(value: Value, room = Infinity): string {
   if (typeof value === "number") return String(value);
-  let text = "";
-  const open: Iterator<string | [Value]>[] = [pieces(value, room < Infinity)];
-  while (open.length > 0 && text.length <= room) {
+  let [text, length] = ["", 0];
+  // A string that grows piece by piece would take 32 bytes for each.
+  const latest: string[] = [];
+  const open: Iterator<string | [Value]>[] = [pieces(value, room)];
+  while (open.length > 0 && length <= room) {
     const { done, value: piece } = open.at(-1)!.next();
     if (done) open.pop();
-    else if (typeof piece === "string") text += piece;
-    else open.push(pieces(typeof piece[0] === "string" ? piece[0].slice(0, room) : piece[0], room < Infinity));
-    checkLength(text.length);
+    else if (typeof piece !== "string") open.push(pieces(piece[0], room));
+    else {
+      checkLength((length += piece.length));
+      if (latest.push(piece) === PIECES_A_CHUNK) text += latest.splice(0).join("");
+    }
   }
-  return text.length > room ? `${text.slice(0, room - 1)}…` : text;
+  text += latest.join("");
+  return length > room ? `${text.slice(0, room - 1)}…` : text;
 }
 
 export function checkLength(length: number): void {
@@ -32,8 +42,12 @@ export function asText(value: Value): string {
 }
 
 /** Text, and the parts that are still to be shown. */
-function* pieces(value: Value, isBrief: boolean): Generator<string | [Value]> {
-  if (typeof value === "string") yield `"${value.replace(/["\\\f\n\r\t]/g, (each) => `\\${ESCAPES[each] ?? each}`)}"`;
+function* pieces(value: Value, room: number): Generator<string | [Value]> {
+  const isBrief = room < Infinity;
+  if (isBrief && isHuge(value))
+    yield typeof value === "string" ? `(${grouped(value.length)} characters)` : "(a huge number)";
+  else if (typeof value === "string")
+    yield `"${value.slice(0, room).replace(/["\\\f\n\r\t]/g, (each) => `\\${ESCAPES[each] ?? each}`)}"`;
   else if (value === SIGNAL) yield "signal";
   else if (typeof value !== "object" || value === null) yield String(value);
   else if (value instanceof Decimal) yield showDecimal(value);
@@ -50,6 +64,13 @@ function* pieces(value: Value, isBrief: boolean): Generator<string | [Value]> {
       fields.map(([name]) => name),
     );
   } else yield value instanceof Closure ? value.definition.name : value.name;
+}
+
+/** Even the beginning of such a value takes long to find. */
+function isHuge(value: Value): boolean {
+  const digits = value instanceof Decimal ? value.digits : value;
+  if (typeof digits === "bigint") return digits > HUGE_NUMBER || digits < -HUGE_NUMBER;
+  return typeof value === "string" && value.length > HUGE_LENGTH;
 }
 
 function* enclosed(start: string, items: Iterable<Value>, end: string, names?: string[]): Generator<string | [Value]> {

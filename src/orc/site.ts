@@ -38,6 +38,8 @@ export interface Call {
   wait(waiting: { push(resume: Resume): unknown }): typeof LATER;
   answerAfter(milliseconds: number, answer: Answer): typeof LATER;
   print(text: string): void;
+  /** Ends the run unless a value of this size fits in its memory. */
+  afford(bytes: number): void;
   /** From 0 up to 1. It depends on the seed and on the caller, not on the schedule. */
   random(): number;
   /** Calls a function where no pruning can stop it. */

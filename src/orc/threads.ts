@@ -24,7 +24,8 @@ export class Future {
   /** Undefined until it is bound, or known never to be. */
   answer: Answer | undefined;
   causes: Causes = NO_CAUSE;
-  waiting: Thread[] | undefined;
+  /** Most have one thread that waits, and deep recursion has millions of them. */
+  waiting: Thread | Thread[] | undefined;
   /** A call that waited for it has halted for another operand. */
   isSecondReason = false;
 
@@ -32,6 +33,11 @@ export class Future {
     /** The group that counts it as loose, until one of its own threads has used the value. */
     public owner: Group | undefined,
   ) {}
+
+  addWaiter(thread: Thread): void {
+    if (Array.isArray(this.waiting)) this.waiting.push(thread);
+    else this.waiting = this.waiting ? [this.waiting, thread] : thread;
+  }
 }
 
 /** A function that can be called at once, but is a value only when the variables that it uses are settled. */
@@ -45,14 +51,16 @@ export class Unsettled {
 export type Held = Value | Future | Unsettled;
 
 /** Where a publication goes: into the right side of a sequence, or out of a group. */
-export type Frame =
-  | Group
-  | {
-      readonly node: SequenceNode;
-      readonly environment: Environment | undefined;
-      readonly origin: Origin;
-      readonly outer: Frame;
-    };
+export type Frame = Group | Sequel;
+
+export class Sequel {
+  constructor(
+    readonly node: SequenceNode,
+    readonly environment: Environment | undefined,
+    readonly origin: Origin,
+    readonly outer: Frame,
+  ) {}
+}
 
 abstract class Member {
   group!: Group;
@@ -74,7 +82,8 @@ export class Group extends Member {
   hasPublished = false;
   /** Of a pruning, the branches whose events need not precede its first value. With none, that value has no rival. */
   loose = 0;
-  futures: readonly Future[] = NONE;
+  /** Its variable, or all if it has not just one. */
+  futures: Future | readonly Future[] = NONE;
 
   constructor(
     readonly node?: PruneNode | OtherwiseNode,

@@ -102,7 +102,10 @@ async function programOf(
         : (await import("../run/orc/stubs.js")).stubbedSites(await loadScenario(scenario));
     return {
       language: "orc",
-      runnable: new OrcRunnable(readOrc(text, file, options.files, sites), options.onLines),
+      runnable: new OrcRunnable(
+        budget.interruptibly(() => readOrc(text, file, options.files, sites)),
+        options.onLines,
+      ),
       notes: [],
     };
   }

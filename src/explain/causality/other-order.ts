@@ -1,6 +1,7 @@
 import type { Budget } from "../../core/budget.js";
 import type { History } from "../../core/history.js";
 import { predecessors } from "../../core/run.js";
+import { inSlices } from "./slices.js";
 import type { Race } from "./races.js";
 
 /** A run from the start that prefers steps of a low rank. A step that the first run lacks has the highest. */
@@ -37,16 +38,19 @@ export async function otherOrder<Ending>(
   const ranks = reversing(history, race);
   const replay = replayWith(ranks);
   let limit = ranks[race.events[1]];
+  const isLater = history.events[race.events[0]].time < history.events[race.events[1]].time;
   let takesDelay = false;
-  for (let steps = 0; steps < MOST_TIMES_LONGER * ranks.length + MOST_STEPS_MORE; steps++) {
-    if (budget.check()) await budget.breathe(steps);
+  let [steps, hasEnded] = [0, false];
+  await inSlices(budget, () => {
     const rank = replay.step(limit);
     if (rank === limit) limit = Infinity;
-    if (rank !== undefined) continue;
-    if (!replay.passTime()) return limit === Infinity ? { ending: replay.ending(), takesDelay } : undefined;
-    takesDelay ||= limit < Infinity && history.events[race.events[0]].time < history.events[race.events[1]].time;
-  }
-  return undefined;
+    if (rank === undefined) {
+      hasEnded = !replay.passTime();
+      takesDelay ||= !hasEnded && limit < Infinity && isLater;
+    }
+    return !hasEnded && ++steps < MOST_TIMES_LONGER * ranks.length + MOST_STEPS_MORE;
+  });
+  return hasEnded && limit === Infinity ? { ending: replay.ending(), takesDelay } : undefined;
 }
 
 /** Per event its place in the order in which the first of the race, and all that needs it, waits for the second. */

@@ -126,5 +126,5 @@ Letter = [a-zA-Z_] / [\p{ID_Start}]
 Part = [a-zA-Z0-9_'] / [\p{ID_Continue}]
 End "space" = !Part _
 
-_ "space" = ([ \t\n\v\f\u0085\u00a0\u200e\u200f\u2028\u2029]+ / "--" [^\n\f\u0085\u2028\u2029]* / Comment)*
+_ "space" = &{ options.reached.offset = offset(); return true; } ([ \t\n\v\f\u0085\u00a0\u200e\u200f\u2028\u2029]+ / "--" [^\n\f\u0085\u2028\u2029]* / Comment)*
 Comment = "{-" (Comment / !"-}" .)* ("-}" / "" { options.unclosed = true; }) { if (options.unclosed) error("This comment is never closed."); }

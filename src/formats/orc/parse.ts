@@ -41,12 +41,16 @@ export function parseDeclarations(text: string, include = NO_INCLUDES): Declarat
 
 function parsed(given: string, declarations: boolean, include: Includer): unknown {
   if (given.length > LONGEST_TEXT)
-    throw new InputError(`An Orc file can have at most ${grouped(LONGEST_TEXT)} characters.`);
+    throw new InputError(`An Orc file can have at most ${grouped(LONGEST_TEXT)} characters.`, { line: 1 });
   const text = given.replace(/\r\n?/g, "\n");
+  const reached = { offset: 0 };
   try {
-    return parse(text, { declarations, include, number, SIGNAL });
+    return parse(text, { declarations, include, number, SIGNAL, reached });
   } catch (error) {
-    if (error instanceof RangeError) throw new InputError("The program is nested too deeply.");
+    if (error instanceof RangeError)
+      throw new InputError("The program is nested too deeply.", {
+        line: text.slice(0, reached.offset).split("\n").length,
+      });
     if (!(error instanceof SyntaxError && "expected" in error)) throw error;
     const { location, expected, message } = error as GrammarError;
     const { offset, line, column } = location.start;

@@ -17,8 +17,12 @@ const MOST_INCLUDES = 200;
 const STAND_IN = "A stub in --scenario can stand in for it.";
 
 const READ = new Site("Read", { arity: 1, run: ([text]) => readLiteral(asString(text)) });
-/** The sites, and the functions of the library that have been used so far. */
-const globals = new Map([...BASIC_SITES, ...STORAGE_SITES, ...SYNCHRONISATION_SITES, ...TEXT_SITES, ["Read", READ]]);
+const SITES = new Map([...BASIC_SITES, ...STORAGE_SITES, ...SYNCHRONISATION_SITES, ...TEXT_SITES, ["Read", READ]]);
+
+/** The functions of the library that have been used so far. */
+const functions = new Map<string, Closure>();
+/** Stays above 0 if a time limit has stopped their compilation halfway. */
+let unfinished = 0;
 
 /** Compiles a program. `external` are the sites that stand in for the outside. Throws an `InputError`. */
 export function readOrc(
@@ -27,6 +31,8 @@ export function readOrc(
   files: Files,
   external: ReadonlyMap<string, Value> = new Map(),
 ): Node {
+  if (unfinished > 0) functions.clear();
+  unfinished = 0;
   return new Compiler(surroundingsWith(external), true).expression(
     parseOrc(text, includer(file, files, { left: MOST_INCLUDES })),
   );
@@ -34,10 +40,10 @@ export function readOrc(
 
 function surroundingsWith(external: ReadonlyMap<string, Value>): Surroundings {
   return {
-    global: (name) => external.get(name) ?? globals.get(name) ?? libraryFunction(name),
+    global: (name) => external.get(name) ?? SITES.get(name) ?? functions.get(name) ?? libraryFunction(name),
     unknown(name, declared) {
       if (EXTERNAL.includes(name)) return `The site "${name}" of Orc's library is not provided. ${STAND_IN}`;
-      const known = [...declared, ...external.keys(), ...globals.keys(), ...LIBRARY.keys()];
+      const known = [...declared, ...external.keys(), ...SITES.keys(), ...LIBRARY.keys()];
       const hint = didYouMean(
         name,
         known.filter((each) => /^\p{L}/u.test(each)),
@@ -46,7 +52,7 @@ function surroundingsWith(external: ReadonlyMap<string, Value>): Surroundings {
     },
     imported({ kind, name, from, at }) {
       const value =
-        external.get(name) ?? (from.startsWith("orc.lib.") ? globals.get(from.split(".").at(-1)!) : undefined);
+        external.get(name) ?? (from.startsWith("orc.lib.") ? SITES.get(from.split(".").at(-1)!) : undefined);
       if (value !== undefined) return value;
       throw new InputError(`The ${kind} "${name}" is Java code (${from}), which is never run. ${STAND_IN}`, {
         ...at,
@@ -60,8 +66,10 @@ function libraryFunction(name: string): Closure | undefined {
   if (!LIBRARY.has(name)) return undefined;
   const clauses = parseDeclarations(LIBRARY.get(name)!) as Clause[];
   const closure = new Closure({ name, arity: clauses[0].parameters.length, body: STOP });
-  globals.set(name, closure);
+  unfinished++;
+  functions.set(name, closure);
   closure.definition.body = new Compiler(surroundingsWith(new Map()), false).body(clauses);
+  unfinished--;
   return closure;
 }
 

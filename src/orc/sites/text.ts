@@ -5,6 +5,7 @@ import { asInteger, asString, sitesOf, type Behaviour, type Methods } from "../s
 import { hostFailure, List, listOf, OrcRecord, SIGNAL, Tuple, type Value } from "../values.js";
 
 const DEEPEST_JSON = 200;
+const MOST_COMPARED = 1e9;
 
 function deeper(depth: number): number {
   if (depth > DEEPEST_JSON) throw hostFailure("IllegalArgumentException", "The value is nested too deeply for JSON");
@@ -44,8 +45,15 @@ function substring(text: string, start: number, end: number): string {
   return text.slice(start, end);
 }
 
+/** A search may compare each character of the part at each position, and cannot be interrupted. */
+function checkSearch(text: string, part: string): void {
+  if ((text.length - part.length) * part.length > MOST_COMPARED)
+    throw hostFailure("OutOfMemoryError", "The texts are too long to search");
+}
+
 function replaced(text: string, old: string, fresh: string): string {
   let length = text.length;
+  checkSearch(text, old);
   return text.replaceAll(old, () => (checkLength((length += fresh.length - old.length)), fresh));
 }
 
@@ -65,14 +73,20 @@ export const STRING_METHODS: Methods<string> = {
   toLowerCase: plain((text) => text.toLowerCase()),
   toUpperCase: plain((text) => text.toUpperCase()),
   concat: withText((text, other) => (checkLength(text.length + other.length), text + other)),
-  contains: withText((text, other) => text.includes(other)),
+  contains: withText((text, other) => (checkSearch(text, other), text.includes(other))),
   startsWith: withText((text, other) => text.startsWith(other)),
   endsWith: withText((text, other) => text.endsWith(other)),
-  lastIndexOf: withText((text, other) => text.lastIndexOf(other)),
+  lastIndexOf: withText((text, other) => (checkSearch(text, other), text.lastIndexOf(other))),
   equalsIgnoreCase: withText((text, other) => text.toLowerCase() === other.toLowerCase()),
   equals: { arity: 1, run: ([other], _, self) => self === other },
   charAt: { arity: 1, run: ([index], _, self) => substring(self, asInteger(index), asInteger(index) + 1) },
-  indexOf: { arity: [1, 2], run: ([other, from = 0], _, self) => self.indexOf(asString(other), asInteger(from)) },
+  indexOf: {
+    arity: [1, 2],
+    run: ([other, from = 0], _, self) => (
+      checkSearch(self, asString(other)),
+      self.indexOf(asString(other), asInteger(from))
+    ),
+  },
   replace: { arity: 2, run: ([old, fresh], _, self) => replaced(self, asString(old), asString(fresh)) },
   substring: {
     arity: [1, 2],
@@ -80,19 +94,20 @@ export const STRING_METHODS: Methods<string> = {
   },
 };
 
-function splitting(parts: (text: string) => string[]): Behaviour {
-  return { arity: 1, run: ([text]) => listOf(parts(asString(text))) };
+/** @param bytes What the result may take for each character. */
+function parsing(bytes: number, parse: (text: string) => Value): Behaviour {
+  return { arity: 1, run: ([text], call) => (call.afford(bytes * asString(text).length), parse(asString(text))) };
 }
 
 export const TEXT_SITES = sitesOf({
   Print: { arity: 1, effect: "acts", run: ([value], call) => (call.print(asText(value)), SIGNAL) },
   Println: { arity: [0, 1], effect: "acts", run: ([value = ""], call) => (call.print(`${asText(value)}\n`), SIGNAL) },
   Write: { arity: 1, run: ([value]) => show(value) },
-  ReadJSON: { arity: 1, run: ([text]) => readJson(asString(text)) },
+  ReadJSON: parsing(40, readJson),
   WriteJSON: { arity: 1, run: ([value]) => JSON.stringify(toJson(value)) },
-  lines: splitting((text) =>
-    text.split(/\r\n?|\n/).filter((line, index, all) => line !== "" || index < all.length - 1),
+  lines: parsing(20, (text) =>
+    listOf(text.split(/\r\n?|\n/).filter((line, index, all) => line !== "" || index < all.length - 1)),
   ),
-  words: splitting((text) => text.match(/\S+/g) ?? []),
-  characters: splitting((text) => [...text]),
+  words: parsing(20, (text) => listOf(text.match(/\S+/g) ?? [])),
+  characters: parsing(60, (text) => listOf([...text])),
 });

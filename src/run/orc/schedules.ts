@@ -30,7 +30,7 @@ interface Taken {
   readonly instant: number;
 }
 
-type Setting = Pick<MachineOptions, "lineage" | "seed">;
+type Setting = Pick<MachineOptions, "lineage" | "seed" | "budget">;
 
 /**
  * The outcomes of all schedules, by dynamic partial-order reduction with source sets and sleep sets (Abdulla, Aronis,
@@ -41,7 +41,6 @@ export async function exploreSchedules(
   setting: Setting,
   { reduces, inspect }: Schedules,
   budget: Budget,
-  checkMemory: () => void,
 ): Promise<Explored> {
   const outcomes = new Map<string, readonly string[]>();
   const histories: History[] = [];
@@ -55,9 +54,7 @@ export async function exploreSchedules(
       let progress;
       while ((progress = run.advance()) === "going") {
         states++;
-        if (!budget.check()) continue;
-        checkMemory();
-        await budget.breathe(states);
+        if (budget.check()) await budget.breathe(states);
       }
       if (progress === "misjudged") {
         choices.length = 0;

@@ -157,8 +157,9 @@ async function checkAndRun(content: string, wsdl = WSDL, scenario: any = ORDERIN
 }
 
 test("mutated processes get an answer or a located error", SLOW, async () => {
+  const withItsScenario = (text: string) => checkAndRun(text, WSDL, text.includes("<validate") ? ORDERING : SCENARIO);
   const samples = [DATA, ...fc.sample(randomProcess, { seed: 1, numRuns: 6 }).map(({ content }) => content)];
-  expect((await fuzz(samples, checkAndRun, { runs: 100, unlocated: /is empty/ })).answers).toBeGreaterThan(0);
+  expect((await fuzz(samples, withItsScenario, { runs: 100, unlocated: /is empty/ })).answers).toBeGreaterThan(0);
 });
 
 test("so do mutated WSDL and schemas", SLOW, async () => {
