@@ -1,5 +1,5 @@
-import { exactly, type Predicate } from "../logic/formula.js";
-import { satisfies } from "../net/predicate.js";
+import { deadWith, exactly, type Predicate } from "../logic/formula.js";
+import { holdsNow } from "../net/predicate.js";
 import { isDead, replay } from "../net/structure.js";
 import type { NetSpace, Reduction } from "../query/net-space.js";
 import { SHORTEST_WITHIN, statesOfAProcess } from "../query/reach.js";
@@ -22,7 +22,8 @@ export async function decideAlwaysReachable(space: NetSpace, predicate: Predicat
     return decideAlwaysPossible(space, predicate, "The formula's condition can never be met");
   }
   const claim = "the formula's condition can never be met again";
-  return { verdict: "violated", faults: [{ kind: "goal", path, predicate: exactly(reached(path)), claim }] };
+  const [lost, isStuck] = [exactly(reached(path)), isDead(space.structure, reached(path))];
+  return { verdict: "violated", faults: [{ kind: "goal", path, predicate: isStuck ? deadWith(lost) : lost, claim }] };
 }
 
 async function pathToLoss(
@@ -35,7 +36,7 @@ async function pathToLoss(
     reduction,
     keep: "graph",
     visit: (state, enabledCount) => {
-      if (satisfies(space.structure, space.marking, predicate)) meeting.add(state);
+      if (holdsNow(space.system, predicate)) meeting.add(state);
       return enabledCount > 0 || meeting.has(state) ? "expand" : "stop";
     },
   });

@@ -24,14 +24,20 @@ export interface FindingOptions extends ExplainOptions {
   readonly describe?: typeof describeFault;
 }
 
-/** Replays, explains and words each fault. The simplest come first, and dead transitions last. */
+/** Once the time has ended, faults are still replayed and worded for this long. */
+const SECONDS_OF_GRACE = 0.1;
+
+/** Replays, explains and words each fault that there is time for. The simplest come first, and dead transitions last. */
 export async function explainAll(
   space: NetSpace,
   decision: Decision,
   options: FindingOptions = {},
 ): Promise<Explained[]> {
   const explained: Explained[] = [];
-  for (const fault of decision.faults) explained.push({ fault, finding: await findingOf(space, fault, options) });
+  for (const fault of decision.faults) {
+    if (explained.length > 0 && space.budget.secondsLeft < -SECONDS_OF_GRACE) break;
+    explained.push({ fault, finding: await findingOf(space, fault, options) });
+  }
   explained.sort((left, right) => compareSimplicity(left.finding, right.finding));
   const addDead = (name: string, id: string): void =>
     void explained.push({ finding: { kind: "dead-transition", message: `${name} can never happen`, elements: [id] } });

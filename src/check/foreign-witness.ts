@@ -19,6 +19,7 @@ import { deadlockFreeEnds, properEnds, type Property } from "./properties.js";
 import { asReachability } from "../logic/reachability.js";
 import { claimOf } from "./reachability.js";
 import { mustBeSafe, soundnessConcerns } from "./soundness.js";
+import { fairnessOf, type FairnessOptions } from "./temporal/fairness.js";
 
 export interface ForeignWitness {
   readonly file: string;
@@ -33,6 +34,7 @@ export async function judgeWitness(
   space: NetSpace,
   witness: ForeignWitness,
   asked: Formula | Property | undefined,
+  options: FairnessOptions = {},
 ): Promise<Decision> {
   if (typeof asked === "string" && !SHOWN_BY_A_PATH.includes(asked))
     throw new InputError(`A witness can be explained for ${listed(SHOWN_BY_A_PATH, "or")}, but not for "${asked}".`);
@@ -43,8 +45,12 @@ export async function judgeWitness(
     new InputError(message, { file: witness.file, line: witness.steps.at(-1)?.line });
   if (typeof asked === "object") {
     const question = asReachability(asked);
-    if (question === undefined)
-      throw new InputError("A witness can be explained against a formula of the form EF p or AG p only.");
+    if (question === undefined) {
+      const { judgeRun } = await import("./temporal/foreign-run.js");
+      const decision = judgeRun(space, asked, { path: given, loop: witness.loop }, fairnessOf(space.net, options));
+      if (decision === undefined) throw failure("The path is no witness of the formula, and no counterexample to it.");
+      return decision;
+    }
     const { predicate, isWanted } = question;
     if (!satisfies(space.structure, reached, predicate))
       throw failure("The path ends in a marking that is no witness of the formula.");

@@ -1,7 +1,7 @@
 /** The properties of `check` on nets that a quick search does not settle. It is loaded only for those. */
 import { OutOfBudget, withinBudget } from "../core/budget.js";
 import { holdAtLeast, holdAtMost } from "../logic/condition.js";
-import { exactly, type Predicate } from "../logic/formula.js";
+import { deadWith, exactly, type Predicate } from "../logic/formula.js";
 import type { Completion } from "../net/workflow.js";
 import { withoutBranchCycles } from "../query/cycles.js";
 import { NetSpace } from "../query/net-space.js";
@@ -98,7 +98,7 @@ function deadEndOf({ net }: NetSpace, completion: Completion | undefined): Predi
             ],
           },
         ];
-  return { op: "and", operands: [{ op: "deadlock" }, { op: "not", operand: { op: "or", operands: finals } }] };
+  return deadWith({ op: "not", operand: { op: "or", operands: finals } });
 }
 
 export interface Firability {

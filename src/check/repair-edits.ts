@@ -40,6 +40,10 @@ export function applyEdits(net: Net, edits: readonly Edit[]): Net {
       else transitions.push(node);
     }
   }
-  const finalMarkings = net.finalMarkings.map((final) => Float64Array.from(places, (_, place) => final[place] ?? 0));
+  const finalMarkings = net.finalMarkings.map((final) => {
+    const longer = new Float64Array(places.length);
+    longer.set(final);
+    return longer;
+  });
   return { ...net, places, transitions, arcs, finalMarkings };
 }

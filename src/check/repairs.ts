@@ -6,6 +6,7 @@ import { runOf } from "../net/net-run.js";
 import type { Net } from "../net/net.js";
 import { isUnfolded } from "../net/symmetric/folding.js";
 import { NetSpace, type NetPlan, type NetSearch } from "../query/net-space.js";
+import { statesOfAProcess } from "../query/reach.js";
 import type { Decision } from "./decision.js";
 import { keyOf } from "./find-faults.js";
 import type { Explained } from "./findings.js";
@@ -27,8 +28,11 @@ export const EFFORTS = {
 export type RepairEffort = keyof typeof EFFORTS;
 export const REPAIR_EFFORTS = Object.keys(EFFORTS) as RepairEffort[];
 
-/** Nodes and arcs times checks. A check may take as long as the first did, so a huge net gets one or none. */
+/** Nodes and arcs times checks. A larger net still gets a part of its checks, though each takes as long as the first. */
 const MOST_WORK = 40_000;
+const PART_FOR_A_LARGE_NET = 1 / 6;
+/** Nodes and arcs times checks, for those. */
+const MOST_WORK_IF_LARGE = 1_000_000;
 
 /** Adds checked repairs to the findings of an unsound net, as far as the effort and the budget reach. */
 export async function withRepairs(
@@ -46,23 +50,29 @@ export async function withRepairs(
     !isAsDrawn(net)
   )
     return explained;
-  let checksLeft = Math.min(
-    effort.checks,
-    Math.floor(MOST_WORK / (net.places.length + net.transitions.length + net.arcs.length)),
+  const size = net.places.length + net.transitions.length + net.arcs.length;
+  // Its plain runs alone take more states than a check of a small net may.
+  const isLarge = statesOfAProcess(space) > 4 * effort.states || size > MOST_WORK / 4;
+  let checksLeft = Math.floor(
+    isLarge
+      ? Math.min(effort.checks * PART_FOR_A_LARGE_NET, MOST_WORK_IF_LARGE / size)
+      : Math.min(effort.checks, MOST_WORK / size),
   );
-  let statesLeft = effort.statesInAll;
+  let statesLeft = isLarge ? Infinity : effort.statesInAll;
+  const states = effort.states + (isLarge ? 2 * statesOfAProcess(space) : 0);
+  const wanted = isLarge ? 1 : effort.repairs;
 
   const repairsOf = async (fault: Fault): Promise<Repair[]> => {
     const repairs: Repair[] = [];
     const run = runOf(structure, fault.path);
     for (const { description, edits } of candidateRepairs(structure, fault, run, locate(space, fault, run))) {
-      const edited = new BoundedSpace(applyEdits(net, edits), budget, effort.states);
+      const edited = new BoundedSpace(applyEdits(net, edits), budget, states);
       const after = await withinBudget(() => decideProperty(edited, "soundness"));
       if (!(after instanceof OutOfBudget) && removes(fault, decision, after))
         repairs.push({ description, sound: after.verdict === "holds", edits });
       statesLeft -= edited.states;
       checksLeft = statesLeft > 0 ? checksLeft - 1 : 0;
-      if (checksLeft === 0 || repairs.filter(({ sound }) => sound).length === effort.repairs) break;
+      if (checksLeft === 0 || repairs.filter(({ sound }) => sound).length === wanted || budget.secondsLeft < 0) break;
     }
     return repairs.sort((left, right) => Number(right.sound) - Number(left.sound)).slice(0, effort.repairs);
   };

@@ -61,3 +61,12 @@ export function exactly(marking: ArrayLike<number>): Predicate {
 export function strictlyCovering(marking: ArrayLike<number>): Predicate {
   return { op: "and", operands: [...covering(marking), { op: "not", operand: noMoreTokensThan(marking) }] };
 }
+
+export function deadWith(predicate: Predicate): Predicate {
+  return { op: "and", operands: [{ op: "deadlock" }, predicate] };
+}
+
+/** Whether the predicate says outright that nothing is enabled. */
+export function needsDeadlock(predicate: Predicate): boolean {
+  return predicate.op === "deadlock" || (predicate.op === "and" && predicate.operands.some(needsDeadlock));
+}

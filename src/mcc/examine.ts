@@ -10,6 +10,7 @@ import { Formulas } from "../query/temporal/formulas.js";
 import type { Board } from "./board.js";
 import { contestAnswer, FIGURES, type ExaminationName, type GlobalExamination } from "./examinations.js";
 import { GLOBAL_PROPERTIES } from "./global-properties.js";
+import { answerQuickly, looksLikeALargeProcess } from "./large-process.js";
 import { countStates } from "./state-space.js";
 import { askBound } from "./upper-bounds.js";
 
@@ -44,7 +45,13 @@ export async function examine(
     });
     return scheduler.stopped;
   }
-  if (properties === undefined) GLOBAL_PROPERTIES[examination as GlobalExamination](portfolio, askerOf(examination));
+  if (properties === undefined) {
+    const [name, asker] = [examination as GlobalExamination, askerOf(examination)];
+    const triesQuickly = lane.index === 0 && looksLikeALargeProcess(net);
+    const quick = triesQuickly ? await withinBudget(() => answerQuickly(net, name, budget)) : undefined;
+    if (quick === undefined || quick instanceof OutOfBudget) GLOBAL_PROPERTIES[name](portfolio, asker);
+    else asker.onAnswer(quick);
+  }
   const formulas = new Formulas(portfolio, examination.startsWith("LTL") ? "ltl" : "ctl");
   for (const [key, { id, formula, bound }] of properties?.entries() ?? []) {
     budget.check();

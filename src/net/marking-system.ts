@@ -1,6 +1,6 @@
 import { ListedSet, type SortedSet } from "../core/index-sets.js";
 import { listsOf } from "../core/lists-of.js";
-import type { Successors, TransitionSystem } from "../core/transition-system.js";
+import { Successors, type TransitionSystem } from "../core/transition-system.js";
 import { EnabledTransitions } from "./enabled-transitions.js";
 import { MarkingTrees, NO_TOKENS } from "./marking-tree.js";
 import { MAX_TOKENS, type Marking } from "./net.js";
@@ -32,7 +32,7 @@ export class MarkingSystem implements TransitionSystem {
   readonly marked: Int32Array;
   /** Those with more than one token. */
   readonly crowded: ListedSet;
-  /** All its tokens; exact below 2⁵³. */
+  /** All its tokens. It is exact, or else at least 2⁵³. */
   tokens = 0;
   /** Roughly the places and transitions that it has looked at so far. */
   work = 0;
@@ -47,6 +47,7 @@ export class MarkingSystem implements TransitionSystem {
   private readonly watchers: number[][];
   private words: Int32Array = new Int32Array(0);
   private byte = 0;
+  private stepped: Successors | undefined;
   /** The current marking, if it was entered as a tree. */
   private tree = NO_TREE;
   private trees: MarkingTrees | undefined;
@@ -106,7 +107,7 @@ export class MarkingSystem implements TransitionSystem {
   /** Leaves one token of those on a crowded place of the current marking. */
   thinOut(place: number): void {
     if (this.tree !== NO_TREE) return this.enterTree(this.trees!.with(this.tree, [{ place, tokens: 1 }]));
-    this.tokens -= this.marking[place] - 1;
+    if (this.tokens <= MAX_TOKENS) this.tokens -= this.marking[place] - 1;
     this.marking[place] = 1;
     this.crowded.delete(place);
   }
@@ -122,6 +123,23 @@ export class MarkingSystem implements TransitionSystem {
     let count = this.collect(watchers[marked.length], into, 0);
     for (let index = 0; index < markedCount; index++) count = this.collect(watchers[marked[index]], into, count);
     return count;
+  }
+
+  /** True only if some transition is enabled. It is quick, and may miss one that is forbidden or has no input. */
+  get hasStep(): boolean {
+    if (this.tree !== NO_TREE) return this.enabledInTree!.all.size > 0;
+    const { watchers, marked, markedCount, marking, structure } = this;
+    const isOpen = (transition: number): boolean => isEnabled(structure.rules[transition], marking);
+    for (let index = 0; index < markedCount; index++) if (watchers[marked[index]].some(isOpen)) return true;
+    return false;
+  }
+
+  /** Makes the marking after an enabled transition the current one. */
+  step(transition: number): void {
+    const out = (this.stepped ??= new Successors());
+    out.count = 0;
+    this.addSuccessor(this.structure.rules[transition].changes, transition, out);
+    this.enter(out.words, 0, out.starts[1]);
   }
 
   /** If the state is a tree: the positions, in the given order, of the transitions that `enabled` has just named. */
@@ -158,12 +176,15 @@ export class MarkingSystem implements TransitionSystem {
     if (this.tree === NO_TREE) this.clear();
     this.trees!.compare(this.tree === NO_TREE ? NO_TOKENS : this.tree, tree, this.follow);
     this.tree = tree;
+    if (this.tokens < Infinity) return;
+    this.tokens = this.marked.subarray(0, this.markedCount).reduce((sum, place) => sum + this.marking[place], 0);
   }
 
   private readonly follow = (place: number, tokens: number): void => {
     const before = this.marking[place];
     this.enabledInTree!.change(place, before, tokens);
-    this.tokens -= before;
+    // A total that was rounded is added up again.
+    this.tokens = this.tokens > MAX_TOKENS ? Infinity : this.tokens - before;
     this.marking[place] = 0;
     if (before > 0) this.markedSet.delete(place);
     if (before > 1) this.crowded.delete(place);

@@ -1,6 +1,6 @@
 import { indicesWhere, unique } from "../core/arrays.js";
 import type { Budget } from "../core/budget.js";
-import type { Predicate } from "../logic/formula.js";
+import { needsDeadlock, type Predicate } from "../logic/formula.js";
 import { conflictClusters } from "../net/clusters.js";
 import { NetDependencies } from "../net/dependencies.js";
 import { MarkingSystem } from "../net/marking-system.js";
@@ -39,8 +39,8 @@ const WORK_A_STATE = 200;
 const WORK_A_ROUND = 2_000_000;
 const LEAST_STATES_A_ROUND = 8;
 
-/** With more transitions, it does not pay to ask whether the only enabled one can lead to the goal. */
-const LARGE_NET = 2_000;
+/** After a state of this much work, a look at the clock costs next to nothing. */
+const WORK_A_CHECK = 2_000;
 
 /** Whose peaks a reduction keeps: those of no place, of all, or of those that tell safeness and boundedness. */
 type Peaks = "none" | "all" | "telling";
@@ -132,6 +132,7 @@ export class NetSpace {
 
   /** Keeps all that `keepingEnds` does and, with the graph, from where the predicate can still come true. */
   observing(predicate: Predicate): Reduction {
+    if (needsDeadlock(predicate)) return this.keepingEnds();
     const dependencies = this.dependenciesFor("none");
     const changing = (place: number): number[] => [...dependencies.raising(place), ...dependencies.lowering(place)];
     const visible = unique(placesRead(this.structure, predicate).flatMap(changing));
@@ -152,11 +153,9 @@ export class NetSpace {
 
   /** Keeps a shortest path to the predicate. The visitor must not expand a state that satisfies it. */
   towards(predicate: Predicate): Reduction {
-    const upSets = new UpSets(this.structure, this.dependenciesFor("none"));
-    const isLarge = this.net.transitions.length > LARGE_NET;
-    return () => (enabled, count) => {
-      if (count === 1 && isLarge) return 1;
-      const seeds = upSets.of(predicate, this.marking);
+    const upSets = new UpSets(this.system, this.dependenciesFor("none"));
+    const select: Selector = (enabled, count) => {
+      const seeds = upSets.of(predicate);
       const sets = this.stubbornFor("none");
       if (!seeds.includes(ANY_ENABLED)) return sets.containing(enabled, count, seeds);
       if (seeds.length === 1) return sets.smallest(enabled, count);
@@ -165,6 +164,16 @@ export class NetSpace {
         count,
         seeds.map((seed) => (seed === ANY_ENABLED ? enabled[0] : seed)),
       );
+    };
+    // With one step enabled, a set can only tell that the goal is lost. That is asked as often as it is cheap.
+    let debt = 0;
+    return () => (enabled, count) => {
+      if (count === 1 && (debt -= WORK_A_STATE / 4) > WORK_A_CHECK) return 1;
+      const before = this.work;
+      const chosen = select(enabled, count);
+      debt = this.work - before;
+      if (debt > WORK_A_CHECK) this.budget.check();
+      return chosen;
     };
   }
 

@@ -3,7 +3,7 @@ import { pastOf } from "../core/run.js";
 import type { Predicate } from "../logic/formula.js";
 import { runOf } from "../net/net-run.js";
 import type { Marking } from "../net/net.js";
-import { placesRead, satisfies } from "../net/predicate.js";
+import { holdsNow, placesRead } from "../net/predicate.js";
 import { DepthFirst } from "../search/depth-first.js";
 import type { Frontier } from "../search/exploration.js";
 import { withoutCycles } from "./cycles.js";
@@ -17,7 +17,7 @@ export interface Goal {
 }
 
 export function predicateGoal(space: NetSpace, predicate: Predicate): Goal {
-  return { holds: () => satisfies(space.structure, space.marking, predicate), reduction: space.towards(predicate) };
+  return { holds: () => holdsNow(space.system, predicate), reduction: space.towards(predicate) };
 }
 
 export function deadMarkingGoal(space: NetSpace, accepts: (marking: Marking) => boolean): Goal {
@@ -89,7 +89,7 @@ export async function reachBySweeping(space: NetSpace, predicate: Predicate): Pr
   const limit = quickStates(space);
   const { exploration, run } = space.search({
     reduction: space.observing(predicate),
-    visit: () => (satisfies(structure, space.marking, predicate) ? "stop" : "expand"),
+    visit: () => (holdsNow(space.system, predicate) ? "stop" : "expand"),
     keep: "graph",
     extraWork: extraWorkFor(limit),
   });

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Budget, OutOfBudget, withinBudget } from "../core/budget.js";
+import { OutOfBudget, withinBudget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
 import type { StoppedBy } from "../core/verdict.js";
 import type { ReadOptions } from "../formats/model.js";
 import { Board } from "../mcc/board.js";
 import { EXAMINATIONS, type ContestAnswer, type ExaminationName } from "../mcc/examinations.js";
 import { Threads } from "./mcc-threads.js";
-import { runTask, type BadInput, type TaskOptions } from "./task.js";
+import { DEFAULT_MEMORY, runTask, type BadInput, type TaskOptions } from "./task.js";
 import { usableThreads } from "./threads/start.js";
 
 export interface ContestOptions extends TaskOptions, ReadOptions {
@@ -39,7 +39,10 @@ export function mcc(
   examination: ExaminationName,
   options: ContestOptions = {},
 ): Promise<ContestResult | BadInput> {
-  return runTask(folder, { ...options, timeout: options.timeout ?? DEFAULT_TIMEOUT }, async (budget) => {
+  const count = usableThreads(options.threads ?? MOST_THREADS);
+  // Each thread watches its own part of the memory.
+  const memory = (options.memory ?? DEFAULT_MEMORY) / count;
+  return runTask(folder, { ...options, timeout: options.timeout ?? DEFAULT_TIMEOUT, memory }, async (budget) => {
     if (!EXAMINATIONS.includes(examination)) {
       const hint = didYouMean(String(examination), EXAMINATIONS) || ` The examinations are ${EXAMINATIONS.join(", ")}.`;
       throw new InputError(`There is no examination "${examination}".${hint}`);
@@ -54,16 +57,13 @@ export function mcc(
       const { examine } = await import("../mcc/examine.js");
       const paper = await loadPaper(folder, examination, options, budget);
       board.ids = questionIds(paper);
-      const count = usableThreads(options.threads ?? MOST_THREADS);
-      const memory = budget.memory / 2 ** 20 / count;
       threads.start(count, board, {
         folder,
         examination,
         options: { format: options.format, net: options.net },
         memory,
       });
-      const own = new Budget({ ...options, timeout: budget.secondsLeft, memory });
-      const stopped = await examine(paper, board, own, { index: 0, count });
+      const stopped = await examine(paper, board, budget, { index: 0, count });
       for (; threads.areBusy && !board.isComplete; budget.check()) await sleep(POLL_MS);
       return stopped;
     };

@@ -5,7 +5,7 @@ import { CtlTable } from "../../logic/ctl.js";
 import { toBuchi } from "../../logic/buchi-translation.js";
 import type { Formula } from "../../logic/formula.js";
 import { MAYBE, YES } from "../../logic/ltl-evaluation.js";
-import { asRunQuestion, isCtl } from "../../logic/temporal.js";
+import { asRunQuestion, isCtl, mentions } from "../../logic/temporal.js";
 import { placesRead } from "../../net/predicate.js";
 import { withoutCycles } from "../../query/cycles.js";
 import { NetSpace } from "../../query/net-space.js";
@@ -35,6 +35,9 @@ import { decided, race, raceForWitness, withoutWitness } from "./race.js";
 const FIRST_PAIRS = 10_000;
 const FIRST_CTL_EFFORT = 300_000;
 
+export const CTL_STAR =
+  "The formula is CTL*, which is not supported. In CTL each of X, F, G, U and R has an A or E of its own, and in LTL the only A or E stands in front.";
+
 /**
  * Decides any formula of CTL or LTL. One that is both is read as CTL, unless there is fairness.
  * @param asksFairness It comes from the options, and not only from the model.
@@ -48,11 +51,7 @@ export async function decideTemporal(
   const abstraction = abstracted(space.structure, formula);
   const isLtl = asRunQuestion(abstraction.formula) !== undefined;
   const isBranching = isCtl(abstraction.formula);
-  if (!isLtl && !isBranching) {
-    throw new InputError(
-      "The formula is CTL*, which is not supported. In CTL each of X, F, G, U and R has an A or E of its own, and in LTL the only A or E stands in front.",
-    );
-  }
+  if (!isLtl && !isBranching) throw new InputError(CTL_STAR);
   if (!isLtl && asksFairness) {
     throw new InputError("Fairness is for LTL formulas, and this one is CTL: it has an A or E inside it.");
   }
@@ -79,8 +78,8 @@ class FormulaCheck {
   }
 
   async ltl(): Promise<Decision> {
-    const { space, fairness, formula, options } = this;
-    const { structure, budget } = space;
+    const { space, fairness } = this;
+    const { budget } = space;
     const { sought, proves } = asRunQuestion(this.abstraction.formula)!;
     const graph = new LazyGraph(space.system, budget);
     const first = completed(
@@ -92,6 +91,13 @@ class FormulaCheck {
       first === "undecided"
         ? await this.prove("ltl")
         : { value: (first !== "none") === proves, methods: ["search"], ...(first !== "none" && first) };
+    return this.shownInLtl(answer);
+  }
+
+  private async shownInLtl(answer: Answer): Promise<Decision> {
+    const { space, fairness, formula, options } = this;
+    const { structure, budget } = space;
+    const { sought, proves } = asRunQuestion(this.abstraction.formula)!;
     if (answer.value !== proves) return decided(answer);
     const shown = answer.path
       ? answer
@@ -118,6 +124,9 @@ class FormulaCheck {
     const answer: Answer = truth === MAYBE ? await this.prove("ctl") : { value: truth === YES, methods: ["search"] };
     const shown = await withinBudget(async () => {
       if (truth !== MAYBE) return this.shownInCtl(answer, completed(ctlWitness(search, root, answer.value), budget));
+      // Without X the two logics agree, and the searches of LTL find a run in a reduced net.
+      if (asRunQuestion(this.abstraction.formula) !== undefined && !mentions(formula, "X"))
+        return this.shownInLtl(answer);
       // A search could not show the parts that only the state equation settles.
       const simpler = space.reduces ? new Simplifier(structure, budget).formula(formula) : formula;
       return new FormulaCheck(space, simpler, abstracted(structure, simpler), []).searchCtlWitness(answer);
@@ -186,24 +195,39 @@ class FormulaCheck {
 
   /** A run that puts nothing off is the more convincing one. */
   private async shown(answer: Answer, behaviour: Behaviour, found: Lasso): Promise<Decision> {
-    const { structure, net } = this.space;
-    const lasso = enteredEarly(structure, this.isUnfair(found) ? ((await this.fairRun(behaviour)) ?? found) : found);
-    const { clause, named } = describeRun(structure, lasso);
-    const read = this.abstraction.atoms.flatMap((atom) => placesRead(structure, atom));
-    const fault = behaviourFault(this.space, behaviour, lasso, {
-      message: `The formula is ${answer.value ? "met" : "broken"} ${clause}`,
-      elements: unique([
-        ...read.map((one) => net.places[one].origin.id),
-        ...named.map((one) => net.transitions[one].origin.id),
-      ]),
-    });
+    const { space, abstraction } = this;
+    const lasso = enteredEarly(
+      space.structure,
+      this.isUnfair(found) ? ((await this.fairRun(behaviour)) ?? found) : found,
+    );
     const isLtl = asRunQuestion(this.abstraction.formula) !== undefined;
     const notes =
       !answer.value && isLtl && this.isUnfair(lasso)
         ? ["The run is unfair to a step that stays possible. --weak-fair rules out such runs."]
         : [];
-    return { verdict: decided(answer).verdict, faults: [fault], notes };
+    return { ...decisionOfRun(space, abstraction, answer.value, behaviour, lasso), notes };
   }
+}
+
+/** The decision that a run with the behaviour shows the formula to have this value. */
+export function decisionOfRun(
+  space: NetSpace,
+  { atoms }: Abstraction,
+  value: boolean,
+  behaviour: Behaviour,
+  lasso: Lasso,
+): Decision {
+  const { structure, net } = space;
+  const { clause, named } = describeRun(structure, lasso);
+  const read = atoms.flatMap((atom) => placesRead(structure, atom));
+  const fault = behaviourFault(space, behaviour, lasso, {
+    message: `The formula is ${value ? "met" : "broken"} ${clause}`,
+    elements: unique([
+      ...read.map((one) => net.places[one].origin.id),
+      ...named.map((one) => net.transitions[one].origin.id),
+    ]),
+  });
+  return { verdict: value ? "holds" : "violated", faults: [fault] };
 }
 
 function isQuantified(formula: Formula): boolean {

@@ -1,3 +1,4 @@
+import { OutOfBudget, withinBudget } from "../../core/budget.js";
 import { CtlTable } from "../../logic/ctl.js";
 import { exactly, type Formula, type Predicate } from "../../logic/formula.js";
 import { YES } from "../../logic/ltl-evaluation.js";
@@ -7,6 +8,7 @@ import { quotedTransitions } from "../../net/names.js";
 import { replay } from "../../net/structure.js";
 import { drawnNodes } from "../../net/symmetric/folding.js";
 import { NetSpace } from "../../query/net-space.js";
+import { finished } from "../../query/portfolio/attempt.js";
 import type { Pausing, MarkingSets } from "../../query/symbolic/marking-sets.js";
 import { holdsInitially, isLive } from "../../query/symbolic/ctl.js";
 import { addTactics } from "../../query/temporal/ask.js";
@@ -60,17 +62,21 @@ async function decideHome(
   describe: (lost: number, when: string, path: readonly number[]) => { message: string; elements: string[] },
 ): Promise<Decision> {
   const { structure, budget, net } = space;
-  const tactics = new HomeTactics(structure, goals, {
+  const home = new HomeTactics(structure, goals, {
     reduce: space.reduces,
     onStates: (states) => (space.states += states),
-  }).all;
-  const answer = await race<HomeAnswer>(structure, budget, (portfolio, asker) => {
-    addTactics(portfolio, tactics, asker);
-    if (!space.reduces) return;
-    portfolio.diagrams.use(asker, function* (sets) {
-      return { value: yield* byDiagram(sets), methods: ["decision-diagrams"] as const };
-    });
   });
+  const tactics = home.all;
+  const quick = await withinBudget(() => finished(home.search(budget, true)));
+  const answer =
+    (quick instanceof OutOfBudget ? undefined : quick) ??
+    (await race<HomeAnswer>(structure, budget, (portfolio, asker) => {
+      addTactics(portfolio, tactics, asker);
+      if (!space.reduces) return;
+      portfolio.diagrams.use(asker, function* (sets) {
+        return { value: yield* byDiagram(sets), methods: ["decision-diagrams"] as const };
+      });
+    }));
   if (answer.value) return decided(answer);
   const shown = answer.path
     ? answer

@@ -1,3 +1,5 @@
+import type { Budget } from "../../core/budget.js";
+import { exact } from "../../logic/condition.js";
 import type { Arc, Net } from "../net.js";
 import type { Amount, Structure } from "../structure.js";
 
@@ -42,21 +44,30 @@ export interface DraftTransition {
   readonly limits: Weights;
   readonly resets: readonly DraftPlace[];
   /** What firing it stands for. */
-  readonly steps: Steps;
+  steps: Steps;
 }
 
-/** A net under reduction. Transitions are replaced, not edited, except that a removed place takes its arcs along. */
+const ARCS_TO_WRITE = 500_000;
+const REWRITES = 8;
+const ADDED_A_CHECK = 256;
+
+/** A net under reduction. Transitions are replaced, except by `absorb`, and a removed place takes its arcs along. */
 export class Draft {
   readonly places = new Set<DraftPlace>();
   readonly transitions = new Set<DraftTransition>();
   /** What leads from the original initial marking to this one. */
   readonly opening: Steps[] = [];
+  /** Fusing ends when it has written this many more arcs, which keeps the time linear in deeply nested nets. */
+  arcsLeft: number;
+  private added = 0;
 
   constructor(
     private readonly original: Structure,
     observed: Iterable<number>,
     readonly keeps: Keeps,
+    private readonly budget?: Budget,
   ) {
+    this.arcsLeft = ARCS_TO_WRITE + REWRITES * original.net.arcs.length;
     const places = original.net.places.map(({ tokens }, index): DraftPlace => {
       return { index, tokens, isObserved: false, consumers: new Set(), producers: new Set(), specials: new Set() };
     });
@@ -75,6 +86,8 @@ export class Draft {
 
   add(transition: DraftTransition): void {
     this.transitions.add(transition);
+    this.arcsLeft -= transition.inputs.size + transition.outputs.size;
+    if (++this.added % ADDED_A_CHECK === 0) this.budget?.check();
     for (const place of transition.inputs.keys()) place.consumers.add(transition);
     for (const place of transition.outputs.keys()) place.producers.add(transition);
     for (const place of [...transition.limits.keys(), ...transition.resets]) place.specials.add(transition);
@@ -85,6 +98,21 @@ export class Draft {
     for (const place of transition.inputs.keys()) place.consumers.delete(transition);
     for (const place of transition.outputs.keys()) place.producers.delete(transition);
     for (const place of [...transition.limits.keys(), ...transition.resets]) place.specials.delete(transition);
+  }
+
+  /** Gives one transition the input and output arcs of another, which must have no others and goes. */
+  absorb(host: DraftTransition, guest: DraftTransition, steps: Steps): void {
+    this.remove(guest);
+    for (const [side, users] of [
+      ["inputs", "consumers"],
+      ["outputs", "producers"],
+    ] as const) {
+      for (const [place, weight] of guest[side]) {
+        host[side].set(place, exact((host[side].get(place) ?? 0) + weight));
+        place[users].add(host);
+      }
+    }
+    host.steps = steps;
   }
 
   /** The place must be plain. */

@@ -21,9 +21,20 @@ export function isPassage(place: DraftPlace): boolean {
 export function fuseAround(draft: Draft, place: DraftPlace): void {
   const producers = [...place.producers];
   const consumers = [...place.consumers];
+  const [[first], [second]] = [producers, consumers];
+  const [guest, host] = arcsOf(first) < arcsOf(second) ? [first, second] : [second, first];
+  if (producers.length + consumers.length === 2 && guest.limits.size + guest.resets.length === 0) {
+    draft.removePlace(place);
+    return draft.absorb(host, guest, [first.steps, second.steps]);
+  }
+  if (draft.arcsLeft < 0) return;
   draft.removePlace(place);
   for (const transition of [...producers, ...consumers]) draft.remove(transition);
-  for (const first of producers) for (const second of consumers) draft.add(fused(first, second));
+  for (const producer of producers) for (const consumer of consumers) draft.add(fused(producer, consumer));
+}
+
+function arcsOf({ inputs, outputs }: DraftTransition): number {
+  return inputs.size + outputs.size;
 }
 
 function fused(first: DraftTransition, second: DraftTransition): DraftTransition {

@@ -61,7 +61,7 @@ export function reduceNet(
     for (const place of placesRead(structure, condition)) observed.add(place);
     return condition;
   });
-  const draft = new Draft(structure, observed, keeps);
+  const draft = new Draft(structure, observed, keeps, budget);
   const usable = rules.filter((rule) => rule.keeps.includes(keeps));
   for (let turn = 0, idle = 0; idle < usable.length && turn < MOST_ROUNDS * usable.length; turn++) {
     budget.check();

@@ -39,3 +39,11 @@ export interface Tactic<Result = Answer> {
   readonly delay?: number;
   start(budget: Budget): Attempt<Result>;
 }
+
+/** Does an attempt of limited effort in one go. */
+export async function finished<Result>(attempt: Attempt<Result>): Promise<Result | undefined> {
+  for (;;) {
+    const { done, value } = await attempt.next();
+    if (done) return value;
+  }
+}

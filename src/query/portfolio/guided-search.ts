@@ -1,7 +1,7 @@
 import type { Budget } from "../../core/budget.js";
 import { distance } from "../../logic/condition.js";
 import type { Net } from "../../net/net.js";
-import { satisfies } from "../../net/predicate.js";
+import { holdsNow } from "../../net/predicate.js";
 import { BestFirst } from "../../search/best-first.js";
 import { NetSpace } from "../net-space.js";
 import type { Attempt } from "./attempt.js";
@@ -19,7 +19,7 @@ export async function* guidedSearch(net: Net, target: Target, budget: Budget): A
     frontier,
     visit: (_, enabledCount) => {
       frontier.cost = target.op === "deadlock" ? enabledCount : distance(target, space.marking);
-      const isMet = target.op === "deadlock" ? enabledCount === 0 : satisfies(space.structure, space.marking, target);
+      const isMet = target.op === "deadlock" ? enabledCount === 0 : holdsNow(space.system, target);
       return isMet ? "stop" : "expand";
     },
   });

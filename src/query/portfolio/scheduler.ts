@@ -1,4 +1,4 @@
-import { Budget, OutOfBudget } from "../../core/budget.js";
+import { Budget, memoryShortage, OutOfBudget } from "../../core/budget.js";
 import { memoryUse } from "../../core/runtime.js";
 import type { Attempt, Tactic } from "./attempt.js";
 
@@ -39,9 +39,6 @@ const FOREIGN_SHARE = 0.1;
 const FOREIGN_DELAY_MS = 500;
 /** No job may hold more than this part of the memory. */
 const MEMORY_PART = 1 / 2;
-/** Bytes that the program and its garbage take without any search, and the part of Node's heap that jobs may fill. */
-const IDLE_HEAP = 2 ** 26;
-const HEAP_PART = 0.7;
 /** A job's objects cannot be told from its garbage, so they are estimated by its time. */
 const HEAP_BYTES_A_MS = 10_000;
 /**
@@ -60,7 +57,6 @@ export class Scheduler {
   private entries: Entry[] = [];
   /** What the running job had been served. New jobs start here, and have no arrears to claim. */
   private clock = 0;
-  private relievedAt = 0;
   private typicalSetup = 0;
   /** Milliseconds that first turns may still take. */
   private setupCredit = FREE_SETUP_MS;
@@ -85,10 +81,8 @@ export class Scheduler {
   /** Works until no job is left or `isDone`. Throws `OutOfBudget`. */
   async run(isDone: () => boolean = () => false): Promise<void> {
     while (!isDone()) {
-      if (this.budget.check()) {
-        await this.budget.breathe();
-        this.relieveMemory();
-      }
+      this.relieveMemory();
+      if (this.budget.check()) await this.budget.breathe();
       this.entries = this.entries.filter(({ job }) => job.isWanted());
       if (this.entries.length === 0) return;
       const ready = this.setupCredit > 0 ? [] : this.entries.filter(({ attempt }) => attempt !== undefined);
@@ -138,14 +132,11 @@ export class Scheduler {
 
   /** Jobs that each fit may not fit together. Then the one that seems to hold most is given up. */
   private relieveMemory(): void {
-    const { heap, heapLimit, arrays } = memoryUse();
-    const held = heap + arrays;
-    if ((held <= this.budget.memory + IDLE_HEAP && heap <= heapLimit * HEAP_PART) || held <= this.relievedAt) return;
-    // What is dropped is freed only later, so the next job goes only if the memory grows further.
-    this.relievedAt = held * 1.02;
+    const shortage = memoryShortage();
+    if (shortage === undefined) return;
     const running = this.entries.filter(({ attempt }) => attempt !== undefined);
-    if (running.length === 0) return;
-    this.stopped = new OutOfBudget("memory");
+    if (running.length === 0) throw shortage;
+    this.stopped = shortage;
     this.drop(running.reduce((most, entry) => (entry.grown > most.grown ? entry : most)));
   }
 

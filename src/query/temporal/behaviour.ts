@@ -6,7 +6,7 @@ import { MAYBE, YES } from "../../logic/ltl-evaluation.js";
 import type { Temporal } from "../../logic/temporal.js";
 import { MarkingSystem } from "../../net/marking-system.js";
 import { initialMarking, type Marking } from "../../net/net.js";
-import { fire, isEnabled, type Structure } from "../../net/structure.js";
+import { isEnabled, type Structure } from "../../net/structure.js";
 import { CtlSearch } from "../../search/temporal/ctl-search.js";
 import type { Fairness, Lasso } from "../../search/temporal/fair-cycle.js";
 import { LazyGraph } from "../../search/temporal/lazy-graph.js";
@@ -26,6 +26,8 @@ export interface Behaviour {
 
 /** A state of the judge's searches takes about as long as this many of a plain one. */
 const COST_OF_A_STATE = 5;
+/** Starting a search costs a state for so many places. */
+const PLACES_A_STATE = 100;
 /** These searches are not reduced, so the judge stops once this many of them have been too large. */
 const MOST_GIVEN_UP = 3;
 const EFFORT_A_MARKING = 20_000;
@@ -96,7 +98,7 @@ export class BehaviourJudge {
       initialMarking(structure.net),
       0,
       this.toEach("strong"),
-      limit / COST_OF_A_STATE,
+      limit / COST_OF_A_STATE + structure.rules.length,
     );
     if (found === "undecided") this.givenUp++;
     return found === "undecided" ? undefined : found === "none";
@@ -115,16 +117,17 @@ export class BehaviourJudge {
   isPossibleAfter(path: readonly number[], limit: number): boolean {
     const { structure, formula, fairness = [] } = this.behaviour;
     const reader = (this.showing ??= this.readerOf(formula));
-    const marking = initialMarking(structure.net);
+    const { system } = this;
     this.bar();
+    system.load(initialMarking(structure.net));
     let modes = reader.automaton.states.length > 0 ? [0] : [];
     for (const transition of path) {
-      this.system.load(marking);
       const letter = reader.letter();
       modes = unique(modes.flatMap((mode) => reader.moves(letter, mode, this.budget).map(({ target }) => target)));
-      fire(structure, transition, marking);
+      system.step(transition);
     }
-    this.onStates(path.length);
+    const marking = system.marking.slice();
+    this.onStates(path.length + Math.floor(marking.length / PLACES_A_STATE));
     return modes.some((mode) => typeof this.search(reader, marking, mode, fairness, limit) !== "string");
   }
 

@@ -73,7 +73,7 @@ export class CtlTactics {
     const dead: number[] = [];
     const noteDead: Visitor = (state, enabledCount) => (enabledCount === 0 && dead.push(state), "expand");
     const space = new NetSpace(model.space.net, budget);
-    const ends = yield* searchEnds(space, noteDead, this.options);
+    const ends = (yield* searchEnds(space, noteDead, this.options))!;
     const search = new CtlSearch(model, new LazyGraph(model.system, budget), table, new Bias(1));
     const methods = [...question.methods, "search", "stubborn-sets"] as const;
     for (const end of [...dead, ...terminalLoops(ends.graph).map(([first]) => first)]) {

@@ -2,17 +2,18 @@ import { indicesWhere } from "../../core/arrays.js";
 import type { Budget } from "../../core/budget.js";
 import type { Predicate } from "../../logic/formula.js";
 import type { Marking } from "../../net/net.js";
-import { satisfies } from "../../net/predicate.js";
+import { holdsNow, satisfies } from "../../net/predicate.js";
 import { compile, isDead, replay, type Structure } from "../../net/structure.js";
-import type { Exploration, Visitor } from "../../search/exploration.js";
+import type { Exploration, Outcome, Visitor } from "../../search/exploration.js";
 import { lubySequence } from "../../search/temporal/bias.js";
 import { labelsFrom, terminalLoops } from "../../search/terminal-loops.js";
 import { withoutCycles } from "../cycles.js";
-import { NetSpace } from "../net-space.js";
+import { NetSpace, type NetSearch } from "../net-space.js";
 import type { Answer, Attempt, Tactic } from "../portfolio/attempt.js";
 import { StateEquation } from "../portfolio/state-equation.js";
 import { Walker } from "../portfolio/walker.js";
 import { toCondition } from "../../net/conditions.js";
+import { extraWorkFor, quickStates } from "../reach.js";
 import type { TemporalOptions } from "./question.js";
 
 /** If it is false, `path` leads to a marking from which the goal with the index `lost` cannot be reached. */
@@ -47,14 +48,16 @@ export class HomeTactics {
     ];
   }
 
-  /** One marking of each terminal component tells. */
-  async *search(budget: Budget): Attempt<HomeAnswer> {
+  /** One marking of each terminal component tells. A quick search gives up where that of `check` would. */
+  async *search(budget: Budget, isQuick = false): Attempt<HomeAnswer> {
     const space = new NetSpace(this.structure.net, budget, this.options.reduce);
     const methods = space.reduces ? (["search", "stubborn-sets"] as const) : (["search"] as const);
     const lostAt = (marking: Marking): number =>
       this.goals.findIndex((goal) => !satisfies(space.structure, marking, goal));
     const stop: Visitor = (_, enabledCount) => (enabledCount === 0 && lostAt(space.marking) >= 0 ? "stop" : "expand");
-    const exploration = yield* searchEnds(space, stop, this.options);
+    const limit = isQuick ? quickStates(space) : Infinity;
+    const exploration = yield* searchEnds(space, stop, this.options, limit);
+    if (exploration === undefined) return undefined;
     if (exploration.stoppedAt >= 0) {
       exploration.enter(exploration.stoppedAt);
       return { value: false, methods, path: exploration.pathTo(exploration.stoppedAt), lost: lostAt(space.marking) };
@@ -64,9 +67,9 @@ export class HomeTactics {
       exploration.enter(loop[0]);
       const from = space.marking.slice();
       for (const lost of this.unmet((transition) => fired.has(transition))) {
-        if (!(yield* canReach(space, this.goals[lost], from))) {
-          return { value: false, methods, path: exploration.pathTo(loop[0]), lost };
-        }
+        const isReached = yield* canReach(space, this.goals[lost], from, 2 * limit - space.states);
+        if (isReached === undefined) return undefined;
+        if (!isReached) return { value: false, methods, path: exploration.pathTo(loop[0]), lost };
       }
     }
     return { value: true, methods };
@@ -109,31 +112,42 @@ export class HomeTactics {
   }
 }
 
-/** A reduced graph that meets every dead marking, and has a terminal loop in every real one, unless `visit` stops it. */
+/**
+ * A reduced graph that meets every dead marking, and has a terminal loop in every real one, unless `visit` stops it.
+ * Nothing if it takes more than `limit` states.
+ */
 export async function* searchEnds(
   space: NetSpace,
   visit: Visitor,
   { onStates }: TemporalOptions,
-): AsyncGenerator<void, Exploration> {
-  const { exploration, run } = space.search({ reduction: space.keepingEnds(), keep: "graph", visit });
-  for (; ; yield) {
-    const before = exploration.visited;
-    const outcome = await run(before + STATES_A_TURN);
-    onStates?.(exploration.visited - before);
-    if (outcome !== "paused") return exploration;
-  }
+  limit = Infinity,
+): Attempt<Exploration> {
+  const search = space.search({ reduction: space.keepingEnds(), keep: "graph", visit, extraWork: extraWorkFor(limit) });
+  return (yield* inTurns(search, limit, onStates)) === "paused" ? undefined : search.exploration;
 }
 
 /** Whether the goal can be reached from a marking; nothing if `limit` states do not tell. */
 async function* canReach(space: NetSpace, goal: Predicate, from: Marking, limit = Infinity): Attempt<boolean> {
-  const { exploration, run } = space.search({
+  const search = space.search({
     reduction: space.towards(goal),
-    visit: () => (satisfies(space.structure, space.marking, goal) ? "stop" : "expand"),
+    visit: () => (holdsNow(space.system, goal) ? "stop" : "expand"),
     from,
+    extraWork: extraWorkFor(limit),
   });
+  const outcome = yield* inTurns(search, limit);
+  return outcome === "paused" ? undefined : outcome === "stopped";
+}
+
+async function* inTurns(
+  { exploration, run }: NetSearch,
+  limit: number,
+  onStates?: (states: number) => void,
+): AsyncGenerator<void, Outcome> {
   for (; exploration.visited < limit; yield) {
-    const outcome = await run(Math.min(limit, exploration.visited + STATES_A_TURN));
-    if (outcome !== "paused") return outcome === "stopped";
+    const before = exploration.visited;
+    const outcome = await run(Math.min(limit, before + STATES_A_TURN));
+    onStates?.(exploration.visited - before);
+    if (outcome !== "paused" || exploration.visited === before) return outcome;
   }
-  return undefined;
+  return "paused";
 }

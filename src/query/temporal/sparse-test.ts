@@ -2,7 +2,7 @@ import { lists } from "../../core/arrays.js";
 import { negated, type Condition } from "../../logic/condition.js";
 import type { AtMost } from "../../logic/formula.js";
 import type { MarkingSystem } from "../../net/marking-system.js";
-import { satisfies } from "../../net/predicate.js";
+import { holdsNow } from "../../net/predicate.js";
 
 /** A narrower disjunction is tested operand by operand. */
 const WIDE = 12;
@@ -13,7 +13,7 @@ const WIDE = 12;
  */
 export function sparseTest(system: MarkingSystem, condition: Condition): () => boolean {
   const { structure, marking, marked } = system;
-  if (!("operands" in condition)) return () => satisfies(structure, marking, condition);
+  if (!("operands" in condition)) return () => holdsNow(system, condition);
   const isAnd = condition.op === "and";
   const tests = (operands: readonly Condition[]): (() => boolean)[] => operands.map((one) => sparseTest(system, one));
   const disjuncts = isAnd ? condition.operands.map(negated) : condition.operands;

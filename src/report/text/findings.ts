@@ -1,6 +1,6 @@
 import type { Finding, FindingKind } from "../../check/finding.js";
 import type { Repair } from "../../check/repair-edits.js";
-import { counted, listed, quoted } from "../../core/wording.js";
+import { counted, grouped, listed, quoted } from "../../core/wording.js";
 import type { EssentialStep, Explanation, NamedStep, Role, Stage } from "../../explain/explanation.js";
 import { printable, table, type Paint } from "./style.js";
 
@@ -32,6 +32,16 @@ const STAGE_WORDS: Record<Stage, string> = {
 /** Longer paths are not searched for steps that run side by side. */
 const MOST_COMPARED = 200;
 
+/** Of a longer list, the text shows the first and the last few. */
+const MOST_LISTED = 60;
+const LISTED_AT_AN_END = 10;
+
+function abridged(lines: readonly string[], isWhole = false): readonly string[] {
+  if (isWhole || lines.length <= MOST_LISTED) return lines;
+  const gap = `  … ${grouped(lines.length - 2 * LISTED_AT_AN_END)} more, which --json lists`;
+  return [...lines.slice(0, LISTED_AT_AN_END), gap, ...lines.slice(-LISTED_AT_AN_END)];
+}
+
 export function stepName(step: NamedStep): string {
   const values = Object.entries(step.values ?? {}).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
   return `${step.name ?? step.transition}${values.length > 0 ? ` (${values.join(", ")})` : ""}`;
@@ -50,8 +60,8 @@ export function findingsText(findings: readonly Finding[], paint: Paint): string
   if (dead.length === 1) paragraphs.push(findingText(dead[0], paint));
   if (dead.length > 1) {
     paragraphs.push([
-      paint("strong", `${dead.length} dead steps:`),
-      ...dead.map(({ message }) => `  ${printable(message)}.`),
+      paint("strong", `${grouped(dead.length)} dead steps:`),
+      ...abridged(dead.map(({ message }) => `  ${printable(message)}.`)),
     ]);
   }
   return paragraphs.flatMap(([first, ...rest], index) => [
@@ -66,20 +76,20 @@ function findingText(finding: Finding, paint: Paint): string[] {
   const { explanation, witness = [], loop } = finding;
   if (explanation === undefined || explanation.steps.length === 0) return [heading];
   const lines = [heading, ...decisionsText(finding, explanation, paint)];
-  lines.push(`The essential path, ${explanation.steps.length} of ${counted(witness.length, "step")}:`);
-  lines.push(...indented(stepsTable(explanation.steps, paint, loop)));
+  lines.push(`The essential path, ${grouped(explanation.steps.length)} of ${counted(witness.length, "step")}:`);
+  const parts = [lines, abridged(indented(stepsTable(explanation.steps, paint, loop)), explanation.run !== undefined)];
   if (explanation.run !== undefined) {
-    lines.push(loop === undefined ? "The whole witness:" : `The whole witness, which repeats from step ${loop + 1}:`);
+    parts.push([loop === undefined ? "The whole witness:" : `The whole witness, which repeats from step ${loop + 1}:`]);
     const rows = explanation.run.map((step, index) => [
       index + 1,
       stepName(step),
       STAGE_WORDS[step.stage],
       numbers(step.after),
     ]);
-    lines.push(...indented(table([["#", "step", "part", "after"], ...rows], paint)));
+    parts.push(indented(table([["#", "step", "part", "after"], ...rows], paint)));
   }
   return [
-    ...lines,
+    ...parts.flat(),
     ...(finding.repairs ?? []).map((repair) => `${paint("holds", "Repair:")} ${printable(describeRepair(repair))}`),
   ];
 }
@@ -91,7 +101,7 @@ export function describeRepair({ description, sound }: Repair): string {
 
 /** The sentence that introduces a finding's causes, or stands for them if there are none. */
 export function causesLead(causes: number, forced: boolean): string {
-  const these = causes === 1 ? "this decision" : `these ${causes} decisions`;
+  const these = causes === 1 ? "this decision" : `these ${grouped(causes)} decisions`;
   if (causes === 0)
     return forced
       ? "It happens whatever is decided."
@@ -104,11 +114,14 @@ export function describeDecision(step: EssentialStep): string {
   return `${quoted(stepName(step))}${passedOver}`;
 }
 
-function decisionsText(finding: Finding, { forced }: Explanation, paint: Paint): string[] {
+function decisionsText(finding: Finding, { forced, run }: Explanation, paint: Paint): string[] {
   const causes = causesOf(finding);
   return [
     causesLead(causes.length, forced),
-    ...causes.map((step) => `  - ${paint("violated", printable(describeDecision(step)))}`),
+    ...abridged(
+      causes.map((step) => `  - ${paint("violated", printable(describeDecision(step)))}`),
+      run !== undefined,
+    ),
   ];
 }
 
