@@ -9,6 +9,8 @@ const INDEX = "index.html";
 const OTHER_DOCUMENT = /\.(pdf|svg|png|json|txt|md|docx?|xml|csv)$/i;
 /** Characters of an input's name in its page's. Most file systems allow 255 bytes. */
 const LONGEST_STEM = 60;
+/** The pages of more inputs share their large scripts, which would else fill gigabytes. */
+const MOST_SELF_CONTAINED = 20;
 
 /** The folder that `report` names, unless it names the page of a lone input. Throws an `InputError` if it is neither. */
 export function reportFolderFor(report: string | undefined, inputs: number): ReportFolder | undefined {
@@ -18,7 +20,7 @@ export function reportFolderFor(report: string | undefined, inputs: number): Rep
     throw refuse(`There are several inputs, so the report must be a folder, not the page "${report}".`);
   if (report === "" || OTHER_DOCUMENT.test(report))
     throw refuse(`The report "${report}" must be a folder, or a file whose name ends in .html.`);
-  return new ReportFolder(report);
+  return new ReportFolder(report, inputs > MOST_SELF_CONTAINED);
 }
 
 /** A folder with a page for each input and an index of them. */
@@ -29,7 +31,10 @@ export class ReportFolder {
   /** The last number that was put after each stem. */
   private readonly serials = new Map<string, number>();
 
-  constructor(private readonly path: string) {}
+  constructor(
+    private readonly path: string,
+    readonly sharesScripts = false,
+  ) {}
 
   /** A path for the input's page that no other input gets. */
   pageFor(input: string): string {
@@ -51,12 +56,17 @@ export class ReportFolder {
     this.add({ name: model, verdict: "bad input", summary: error.message }, undefined);
   }
 
-  /** Writes the index, or throws an `InputError` whose `file` is the folder. `noun` is what each entry is. */
+  /** Writes the index and the shared scripts, or throws an `InputError` whose `file` is the folder. `noun` is what each entry is. */
   async finish(noun: string): Promise<void> {
     const { indexPage } = await import("../report/html/index-page.js");
     const { writeOutput } = await import("./output.js");
-    await writeOutput(join(this.path, INDEX), indexPage(this.entries, noun)).catch((error: unknown) => {
-      throw error instanceof InputError ? new InputError(error.message, { file: this.path }) : error;
-    });
+    const { sharedScript } = await import("../report/html/shared-scripts.js");
+    const write = (name: string, content: string): Promise<void> =>
+      writeOutput(join(this.path, name), content).catch((error: unknown) => {
+        throw error instanceof InputError ? new InputError(error.message, { file: this.path }) : error;
+      });
+    for (const name of new Set(this.sharesScripts ? this.entries.flatMap(({ scripts = [] }) => scripts) : []))
+      await write(name, (await sharedScript(name)).code);
+    await write(INDEX, indexPage(this.entries, noun));
   }
 }

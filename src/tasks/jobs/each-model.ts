@@ -34,7 +34,12 @@ export async function* eachModel<Options extends JobOptions, Result extends obje
     // Pages are named before the shard is taken, so that the folders of all shards can be merged.
     const all = models.map((input) => ({
       input,
-      options: { ...options, shard: undefined, report: folder?.pageFor(input) ?? options.report },
+      options: {
+        ...options,
+        shard: undefined,
+        report: folder?.pageFor(input) ?? options.report,
+        ...(folder?.sharesScripts && { inFolder: true }),
+      },
     }));
     const places = options.shard === undefined ? undefined : placesOf(models);
     const jobs = places ? all.filter((_, index) => shard.has(places[index])) : all;
