@@ -51,7 +51,9 @@ export function netExaminer(decide: Decider): Examiner {
         ...model.notes,
         ...assumptions(space.structure, property, isChosen, net !== model.net),
         ...fairnessNote(space.structure, found),
-        ...(decision.mayHideFaults ? [MORE_FAULTS] : []),
+        ...(decision.mayHideFaults || found.filter(({ fault }) => fault).length < decision.faults.length
+          ? [MORE_FAULTS]
+          : []),
       ],
     };
     return { outcome, states, origins: originsOf(net), subject: { kind: "net", net, explained } };

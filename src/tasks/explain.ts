@@ -25,6 +25,7 @@ export async function explain(
       space,
       { file, ...(options.backwards ? backwards(read) : read) },
       isChosen ? question : undefined,
+      options,
     );
   };
   const examine: Examiner = async (...question) => {
