@@ -33,6 +33,9 @@ browserTest("the example verifies while the user draws", async () => {
   await page.getByRole("button", { name: /"Send itinerary" inclusive/ }).click();
   await expect.poll(() => verdictOn(page), { timeout: 20_000 }).toBe("Sound");
   expect(await shape(page, "join").locator("circle").count()).toBe(1);
+
+  await page.setInputFiles("#open", "nets/order.pnml");
+  await expect.poll(() => verdictOn(page), { timeout: 20_000 }).toBe("Not checked");
   expect(errors).toEqual([]);
 });
 

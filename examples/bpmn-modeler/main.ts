@@ -22,8 +22,9 @@ const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module
 let version = 0;
 let xml = "";
 
-modeler.on(["import.done", "commandStack.changed"], async () => {
+modeler.on(["import.done", "commandStack.changed"], async ({ error }: { error?: Error }) => {
   const edited = ++version;
+  if (error) return;
   verdict.ariaBusy = "true";
   xml = (await modeler.saveXML()).xml!;
   worker.postMessage({ version: edited, xml } satisfies Question);
@@ -79,7 +80,7 @@ function make(tag: string, textContent: string, onclick: (() => void) | null = n
 
 document.querySelector<HTMLInputElement>("#open")!.onchange = async ({ target }) => {
   const [file] = (target as HTMLInputElement).files!;
-  if (file) await modeler.importXML(await file.text());
+  if (file) await modeler.importXML(await file.text()).catch((error: Error) => show({ model: file.name, error }));
 };
 
 await modeler.importXML(trip);

@@ -32,6 +32,7 @@ export function netExaminer(decide: Decider): Examiner {
     const keep = keptTransitions(net, options.keep);
     const isChosen = formula !== undefined || options.property !== undefined;
 
+    if (budget.check()) await budget.breathe();
     const decided = await withinBudget(() => decide(space, question, isChosen, options));
     const decision = decided instanceof OutOfBudget ? undecided(decided) : decided;
     const { states } = space;

@@ -19,8 +19,9 @@ export async function explain(
 ): Promise<CheckResult | BadInput> {
   const { backwards, readWitness } = await import("../formats/witness/read.js");
   const file = sourceName(witness);
-  const decide: Decider = (space, question, isChosen) => {
+  const decide: Decider = async (space, question, isChosen) => {
     const read = readWitness(textOf(witness), space.net, file, space.budget);
+    if (space.budget.check()) await space.budget.breathe();
     return judgeWitness(
       space,
       { file, ...(options.backwards ? backwards(read) : read) },

@@ -4,8 +4,9 @@ import { describe, expect, test } from "vitest";
 import { check, compose, diagnose, explain, localize, run, states, toJunit, toSarif } from "../../src/index.js";
 import { PipelineFiles } from "../../src/tasks/pipeline-files.js";
 import { scratchFolder, whynet } from "../support/cli.js";
+import { fuzz } from "../support/fuzz.js";
 import { junitCases } from "../support/junit.js";
-import { sarifRun } from "../support/schemas.js";
+import { expectOutputOf, sarifRun } from "../support/schemas.js";
 
 const ORDER = readFileSync("nets/order.pnml", "utf8");
 
@@ -201,4 +202,18 @@ test.each([
   expect(new Set(sarifRun(stdout).results.map(({ ruleId }: any) => ruleId))).toEqual(
     new Set(failing.map(({ type }) => type)),
   );
+});
+
+test("whatever a damaged model gives is valid as JSON, SARIF and JUnit", async () => {
+  const { answers, errors } = await fuzz(
+    [ORDER, readFileSync("nets/trip.bpmn", "utf8")],
+    async (content) => {
+      const result = await check({ name: "model.xml", content }, { timeout: 2, repairs: "quick" });
+      expectOutputOf("check", result);
+      expect(resultsOf(result).length > 0).toBe(kindsOf(result)[0] !== "passed");
+      return result;
+    },
+    { runs: 100, unlocated: /is empty|format of this file/ },
+  );
+  expect(Math.min(answers, errors)).toBeGreaterThan(0);
 });
