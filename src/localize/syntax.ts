@@ -1,12 +1,8 @@
-import type { BinaryOperator, Expression } from "../process/expression.js";
+import type { Expression } from "../process/expression.js";
 import type { TypedProcess } from "../process/types/typed.js";
 import { BOOL, numeral, setSort, STRING, type Sort } from "../solver/smt-term.js";
 
 export const variable = (name: string): Expression => ({ kind: "variable", name });
-
-export function binary(operator: BinaryOperator, left: Expression, right: Expression): Expression {
-  return { kind: "binary", operator, left, right };
-}
 
 export function negated(operand: Expression): Expression {
   if (operand.kind === "unary" && operand.operator === "not") return operand.operand;

@@ -1,5 +1,5 @@
 import { cached, unique } from "../core/arrays.js";
-import { mapOperands, operandsOf, showExpression } from "../process/expression.js";
+import { binary, mapOperands, operandsOf, showExpression } from "../process/expression.js";
 import type { BinaryOperator, Call, Expression } from "../process/expression.js";
 import {
   partsIn,
@@ -10,7 +10,7 @@ import {
   type TypedProcess,
 } from "../process/types/typed.js";
 import type { Sort } from "../solver/smt-term.js";
-import { binary, negated, sortOfPart, variable } from "./syntax.js";
+import { negated, sortOfPart, variable } from "./syntax.js";
 
 interface Variant {
   readonly part: Expression;

@@ -167,3 +167,7 @@ export function showExpression(expression: Expression, context = 0): string {
 function showName(name: string): string {
   return /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) ? name : `\`${name}\``;
 }
+
+export function binary(operator: BinaryOperator, left: Expression, right: Expression): Expression {
+  return { kind: "binary", operator, left, right };
+}

@@ -1,5 +1,5 @@
 import { indicesWhere, unique } from "../../core/arrays.js";
-import { didYouMean, InputError } from "../../core/errors.js";
+import { didYouMean, errorIn } from "../../core/errors.js";
 import { mapOperands, operandsOf, showExpression, type Expression } from "../../process/expression.js";
 import type { Composition } from "../composition.js";
 
@@ -14,10 +14,6 @@ export type Atom =
   | { readonly kind: "monitor"; readonly asks: "accepts" | "won" | "lost" };
 
 const OF_RUNS = new Set(["G", "F", "X", "U", "R", "^", "throughout", "sometime"]);
-
-export function refusal({ line, column }: Expression, message: string): InputError {
-  return new InputError(message, { line, column });
-}
 
 /** The names that the properties of a composition may use. */
 export class Vocabulary {
@@ -43,19 +39,19 @@ export class Vocabulary {
       const owner = expression.kind === "field" ? this.party(expression.operand) : undefined;
       const { name } = expression as { name: string };
       const transitions = indicesWhere(duties, ({ marks, party }) => marks === name && party === (owner ?? party));
-      if (transitions.length === 0) throw refusal(expression, `"${parties[owner!].name}" has no mark "${name}".`);
+      if (transitions.length === 0) throw errorIn(expression, `"${parties[owner!].name}" has no mark "${name}".`);
       return { kind: "event", transitions };
     }
     const { name: verb, args } = expression;
     if (verb === "done") {
-      if (args.length !== 1) throw refusal(expression, '"done" takes the name of one process.');
+      if (args.length !== 1) throw errorIn(expression, '"done" takes the name of one process.');
       return { kind: "done", party: this.party(args[0]) };
     }
     if (args[0]?.kind !== "variable" || args.length > 2)
-      throw refusal(expression, `"${verb}" takes the name of a message, and may add that of the process that does so.`);
+      throw errorIn(expression, `"${verb}" takes the name of a message, and may add that of the process that does so.`);
     const [{ name }, owner] = [args[0], args[1] && this.party(args[1])];
     const names = unique(messages.map((message) => message.name));
-    if (!names.includes(name)) throw refusal(args[0], `There is no message "${name}".${didYouMean(name, names)}`);
+    if (!names.includes(name)) throw errorIn(args[0], `There is no message "${name}".${didYouMean(name, names)}`);
     const transitions = indicesWhere(duties, ({ sends, receives, party }) => {
       const message = verb === "sent" ? sends : receives;
       return message !== undefined && messages[message].name === name && party === (owner ?? party);
@@ -77,7 +73,7 @@ export class Vocabulary {
         "done",
         ...program.services.map(({ name }) => name),
       ]);
-      if (!isCalled) throw refusal(expression, `There is no service "${expression.name}".${hint}`);
+      if (!isCalled) throw errorIn(expression, `There is no service "${expression.name}".${hint}`);
     }
     const operand = expression.kind === "field" ? expression.operand : undefined;
     const owner = parties.find(({ name }) => operand?.kind === "variable" && operand.name === name);
@@ -91,7 +87,7 @@ export class Vocabulary {
     const owners = candidates.filter(({ variables }) => variables.has(name));
     if (owners.length === 1) return { kind: "variable", name: `${owners[0].name}.${name}`, line, column };
     if (owners.length > 1)
-      throw refusal(expression, `Several processes have a "${name}". Say whose: ${owners[0].name}.${name}.`);
+      throw errorIn(expression, `Several processes have a "${name}". Say whose: ${owners[0].name}.${name}.`);
     const isMessage = this.composition.messages.some((message) => message.name === name);
     const known = [...this.marks, ...candidates.flatMap(({ variables }) => [...variables.keys()])];
     const hint = isMessage
@@ -101,7 +97,7 @@ export class Vocabulary {
           known.filter((each) => each !== undefined),
         );
     const what = language === "proc" ? "mark or variable" : "activity";
-    throw refusal(expression, `There is no ${what} "${showExpression(expression).replaceAll("`", "")}".${hint}`);
+    throw errorIn(expression, `There is no ${what} "${showExpression(expression).replaceAll("`", "")}".${hint}`);
   }
 
   private isStep(expression: Expression): boolean {
@@ -117,6 +113,6 @@ export class Vocabulary {
     const names = this.composition.parties.map(({ name }) => name);
     const name = expression.kind === "variable" ? expression.name : showExpression(expression);
     if (names.includes(name)) return names.indexOf(name);
-    throw refusal(expression, `There is no process "${name}".${didYouMean(name, names)}`);
+    throw errorIn(expression, `There is no process "${name}".${didYouMean(name, names)}`);
   }
 }

@@ -1,7 +1,8 @@
+import { errorIn } from "../../core/errors.js";
 import { cached } from "../../core/arrays.js";
 import { partsOf, type Temporal } from "../../logic/temporal.js";
 import { showExpression, type Expression } from "../../process/expression.js";
-import { refusal, type Atom, type Vocabulary } from "./atoms.js";
+import { type Atom, type Vocabulary } from "./atoms.js";
 
 export function negation(operand: Expression): Expression {
   return { kind: "unary", operator: "not", operand, line: operand.line, column: operand.column };
@@ -54,7 +55,7 @@ export class LtlWriter {
         return { op, operands: merged.map((part) => this.write(part, helps)) };
       }
     }
-    throw refusal(formula, `"${showExpression(formula)}" is not a statement about a state or a run.`);
+    throw errorIn(formula, `"${showExpression(formula)}" is not a statement about a state or a run.`);
   }
 
   /** The operands of a chain of one connective, looking through negations. */

@@ -1,7 +1,7 @@
+import { errorIn } from "../../core/errors.js";
 import { cached, unique } from "../../core/arrays.js";
 import { mentions, partsOf, type Temporal } from "../../logic/temporal.js";
 import { operandsOf, showExpression, type Expression } from "../../process/expression.js";
-import { refusal } from "../properties/atoms.js";
 import { withoutArrow, type LtlWriter } from "../properties/ltl.js";
 import { TooManyAlarms, type Alarms, type Atoms, type Monitor } from "../properties/monitor.js";
 import type { Clocks } from "./clocks.js";
@@ -52,13 +52,13 @@ export function readIntervals(formula: Expression, writer: LtlWriter, helps: boo
     if (operator in MIRRORED && (isLength(left) || isLength(right))) {
       const [time, comparison] = isLength(left) ? [right, operator] : [left, MIRRORED[operator]];
       const seconds = time.kind === "duration" ? time.seconds : time.kind === "literal" && time.value === 0 ? 0 : -1;
-      if (seconds < 0) throw refusal(time, '"len" is compared with a time that has a unit, such as 30 days.');
+      if (seconds < 0) throw errorIn(time, '"len" is compared with a time that has a unit, such as 30 days.');
       const [atMost, less] = [false, true].map((isStrict): Intervals => ({ op: "within", seconds, isStrict }));
       const equal: Intervals = { op: "and", parts: [atMost, not(less)] };
       return { "<=": atMost, "<": less, ">": not(atMost), ">=": not(less), "==": equal }[comparison] ?? not(equal);
     }
   }
-  throw refusal(
+  throw errorIn(
     formula,
     `"${showExpression(formula)}" is not a statement about an interval. Write [p], [[p]] or a comparison of "len"; ` +
       'for G and F write "throughout" and "sometime".',

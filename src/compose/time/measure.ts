@@ -1,10 +1,11 @@
+import { errorIn } from "../../core/errors.js";
 import { cached, lists } from "../../core/arrays.js";
 import { OutOfBudget } from "../../core/budget.js";
 import { showExpression, type Expression } from "../../process/expression.js";
 import type { Measure } from "../../process/program.js";
 import { Exploration } from "../../search/exploration.js";
 import { isFinished, type Composition } from "../composition.js";
-import { refusal, Vocabulary, type Atom } from "../properties/atoms.js";
+import { Vocabulary, type Atom } from "../properties/atoms.js";
 import type { Witness } from "../replay.js";
 import { Space, type Setting } from "../space.js";
 import { STOPWATCH, withTimers, type Zone } from "./zone.js";
@@ -38,7 +39,7 @@ export function stopwatchOf(composition: Composition, { name, from, to }: Measur
     if (atom !== undefined) return [atom];
     if (vocabulary.isData(expression)) vocabulary.qualified(expression);
     const message = `A time is measured between marks, sent(m), received(m) or done(P), not "${showExpression(expression)}".`;
-    throw refusal(expression, message);
+    throw errorIn(expression, message);
   };
   return { name, from: events(from), to: events(to) };
 }

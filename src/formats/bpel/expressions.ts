@@ -1,7 +1,7 @@
 import { didYouMean } from "../../core/errors.js";
 import { OPAQUE, type Condition, type Declaration, type Link, type XPath } from "../../process/bpel/tree.js";
 import { constantOf, partsOf, type XPathSyntax } from "../../process/bpel/xpath.js";
-import type { Expression } from "../../process/expression.js";
+import { binary, type Expression } from "../../process/expression.js";
 import { namespaceOf, type XmlElement } from "../xml/element.js";
 import { xpathVersion } from "./languages.js";
 import { refusal } from "./names.js";
@@ -131,10 +131,6 @@ export function readJoin(reading: Reading, owner: XmlElement, targets: readonly 
 function anyOf(names: readonly string[]): Expression {
   if (names.length === 1) return { kind: "variable", name: names[0] };
   return binary("or", anyOf(names.slice(0, names.length >> 1)), anyOf(names.slice(names.length >> 1)));
-}
-
-function binary(operator: "and" | "or", left: Expression, right: Expression): Expression {
-  return { kind: "binary", operator, left, right };
 }
 
 /** The first argument of a call of such a function, if it is a literal. */

@@ -54,6 +54,10 @@ export function badgeShape(word: string): Html {
   return markup`<rect x="${-width}" y="-17" width="${width}" height="17" rx="8.5"/><text x="${-width / 2}" y="-4.5">${word}</text>`;
 }
 
+export function eventKey(event: number): string {
+  return `event ${event}`;
+}
+
 /** The content of a picture's `<text class="tokens">`. */
 export function tokenText(tokens = 0): string {
   return tokens <= 2 ? "●".repeat(tokens) : String(tokens);

@@ -2,7 +2,7 @@ import type { ChartStep, ComposeFinding } from "../../../compose/result.js";
 import { showSeconds } from "../../../compose/time/wording.js";
 import { counted } from "../../../core/wording.js";
 import { textWidth } from "../labels.js";
-import { badgeShape, MARKS, selectable, type Mark } from "../marks.js";
+import { badgeShape, eventKey, MARKS, selectable, type Mark } from "../marks.js";
 import { markup, type Content, type Html } from "../markup.js";
 import { viewer } from "../viewer.js";
 import style from "./style.generated.js";
@@ -24,10 +24,6 @@ interface Row {
   readonly mark?: Mark;
   /** The steps left out before it. */
   readonly skipped: number;
-}
-
-export function eventKey(event: number): string {
-  return `event ${event}`;
 }
 
 /** A run with a lifeline for each party, the times on the left and each queue's content on the right. */

@@ -15,7 +15,8 @@ import { board, type Scene } from "../board.js";
 import { findingScene } from "../findings.js";
 import { markup, prose, type Content, type Html } from "../markup.js";
 import { fileName, renderPage, SIGNS } from "../page.js";
-import { eventKey, sequenceChart } from "./chart.js";
+import { eventKey } from "../marks.js";
+import { sequenceChart } from "./chart.js";
 import style from "./style.generated.js";
 
 const MOST_SCENES = 40;

@@ -6,7 +6,7 @@ import { preemptionsIn } from "../../../explain/causality/preemption.js";
 import type { ReportedRace, RunResult, Why } from "../../../run/result.js";
 import { describeConflict, describeOtherOrder, describeWhole } from "../../../run/wording.js";
 import { board, type Scene } from "../board.js";
-import { selectable, type Highlight } from "../marks.js";
+import { eventKey, selectable, type Highlight } from "../marks.js";
 import { abridged, embedded, markup, type Content } from "../markup.js";
 import { orderPane, type OrderNode } from "../order-picture.js";
 import { renderPage } from "../page.js";
@@ -20,10 +20,6 @@ const MOST_LISTED = 30;
 const LONGEST_LABEL = 100;
 
 const RACE = { mark: "fault", word: "✕ race", meaning: "an access that races with another" } as const;
-
-function eventKey(event: number): string {
-  return `event ${event}`;
-}
 
 function endOf(events: Iterable<number>): number {
   return [...events].reduce((end, event) => Math.max(end, event + 1), 0);
