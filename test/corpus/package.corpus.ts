@@ -5,6 +5,8 @@ import { expect, test } from "vitest";
 import { scratchFolder } from "../support/cli.js";
 
 const USE = `import { check, isBadInput } from "whynet";
+import * as browser from "whynet/browser";
+await browser.check({ name: "empty.lola", content: "PLACE p; MARKING;" });
 const result = await check("node_modules/whynet/nets/order.pnml", { report: "order.html" });
 if (!isBadInput(result)) console.log(result.findings[0].kind);
 `;
@@ -26,6 +28,7 @@ test.each(["tarball", "git URL"])("installed from a %s, the command and the type
   expect(run(app, "node_modules/.bin/whynet", "check", "node_modules/whynet/nets/order-repaired.pnml")).toContain(
     "holds",
   );
+  expect(run(app, "node", "-p", "require('whynet/schemas/check.json').title")).toContain("check");
   expect(run(app, "node", "use.js")).toBe("deadlock\n");
   run(
     app,
