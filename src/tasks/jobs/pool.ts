@@ -11,6 +11,8 @@ import { sharesOf } from "./shares.js";
 
 /** A thread is started for each stretch of work this long that is left. Less would not repay its cold code. */
 const WORK_A_THREAD_MS = 400;
+/** Unless jobs take this part of the time, this thread's reading and printing set the pace, and sending adds to them. */
+const LEAST_PART_IN_JOBS = 0.7;
 const REVIEWED_EVERY_MS = 50;
 /** A backlog should last this long, within these bounds of its length. */
 const BACKLOG_MS = 100;
@@ -39,6 +41,8 @@ export class Pool<Options extends JobOptions, Result> {
   private readonly stop = new AbortController();
   /** When the first result was waited for. */
   private started = NaN;
+  /** The time that this thread has spent outside jobs, and when it last left one, unless it is in one. */
+  private outside: { ms: number; since?: number } = { ms: 0 };
   private finished = 0;
   private hasAllJobs = false;
   private isAlone = false;
@@ -127,6 +131,7 @@ export class Pool<Options extends JobOptions, Result> {
 
   private async doHere(ticket: Ticket<Options, Result>): Promise<void> {
     const { input, options } = ticket.job;
+    this.outside = { ms: this.msOutside };
     try {
       const own = { ...options, ...this.allowanceFor(ticket), signal: this.stop.signal };
       const { result, lackedMemory } = await watchingMemory(() => this.command.perform(input, own));
@@ -135,7 +140,13 @@ export class Pool<Options extends JobOptions, Result> {
     } catch (fault) {
       ticket.settle(Promise.reject(fault));
     }
+    this.outside.since = performance.now();
     this.finished++;
+  }
+
+  private get msOutside(): number {
+    const { ms, since } = this.outside;
+    return since === undefined ? ms : ms + performance.now() - since;
   }
 
   private allowanceFor(ticket: Ticket<Options, Result>): Allowance {
@@ -159,9 +170,10 @@ export class Pool<Options extends JobOptions, Result> {
   private startThreads(): void {
     if (this.threads.some(({ isEnded, isReady }) => isEnded && !isReady)) this.canStart = false;
     this.threads = this.threads.filter(({ isEnded }) => !isEnded);
-    if (!this.mayOffer || !this.canStart) return;
+    const elapsed = performance.now() - this.started;
+    if (!this.mayOffer || !this.canStart || this.msOutside > elapsed * (1 - LEAST_PART_IN_JOBS)) return;
     // Of jobs that are still to come, as much is expected as has been.
-    const unseenMs = this.hasAllJobs ? 0 : (performance.now() - this.started) * (this.threads.length + 1);
+    const unseenMs = this.hasAllJobs ? 0 : elapsed * (this.threads.length + 1);
     const repaid = Math.floor((this.waiting.length * this.msAJob + unseenMs) / WORK_A_THREAD_MS);
     const wanted = Math.min(this.shares.count - 1, this.waiting.length, repaid);
     while (this.threads.length < wanted) this.threads.push(new JobThread(() => this.offer()));

@@ -1,5 +1,5 @@
-/** MiB that a further thread takes for its code and its young objects. */
-const THREAD_MIB = 48;
+/** MiB that a further thread takes for its code, its young objects and its garbage. */
+const THREAD_MIB = 96;
 /** With less than this each, too many jobs would have to be done again alone. */
 const LEAST_SHARE_MIB = 128;
 

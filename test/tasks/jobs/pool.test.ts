@@ -26,9 +26,9 @@ function threadCounter(): { started: number } {
 
 test("the shares of all threads fit the memory, and a small memory is not split", () => {
   expect(sharesOf(200, 8)).toEqual({ count: 1, share: 200 });
-  expect(sharesOf(1000, 2)).toEqual({ count: 2, share: 476 });
+  expect(sharesOf(1000, 2)).toEqual({ count: 2, share: 452 });
   const { count, share } = sharesOf(1000, 64);
-  expect([count, count * share < 1000]).toEqual([5, true]);
+  expect([count, count * share < 1000]).toEqual([4, true]);
 });
 
 describe.skipIf(availableParallelism() < 2)("on two threads", () => {
@@ -123,8 +123,8 @@ test("a job that lacks memory beside others is done again with all of it", async
   const results = await all(new Pool(command, { threads: 2, memory: 1000 }).results(jobs, () => undefined));
   expect(results).toEqual(["fits", "fits", "unknown", "fits"]);
   expect(given.slice(0, 3)).toEqual([
-    ["600", 476, 1],
+    ["600", 452, 1],
     ["600", 1000, 2],
-    ["1", 476, 1],
+    ["1", 452, 1],
   ]);
 });
