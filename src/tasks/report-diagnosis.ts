@@ -1,4 +1,4 @@
-import { OutOfBudget, withinBudget } from "../core/budget.js";
+import { Budget, OutOfBudget, withinBudget } from "../core/budget.js";
 import { BlameTally } from "../diagnose/blame.js";
 import { casePage, caseRow, logPage, type CaseRow } from "../report/html/diagnosis/pages.js";
 import { NO_PICTURE, processPicture } from "../report/html/diagnosis/process.js";
@@ -11,6 +11,7 @@ import { isBadInput, runTask, sourceName, type BadInput, type Source } from "./t
 /** The cases of a log that did not pass which its page lists, and which it explains in full. */
 const MOST_LISTED = 1_000;
 const MOST_EXPLAINED = 10;
+const LEAST_SECONDS = 0.1;
 
 /**
  * Passes on the outcomes, which have their details, and writes their page at the end. If that fails, a last outcome
@@ -28,6 +29,7 @@ export async function* reportDiagnosis(
   const refusal = await runTask(process, {}, async () => validateReport(options));
   if (refusal) return yield failure(refusal);
 
+  const clock = new Budget({ timeout: options.timeout });
   const tally = new BlameTally();
   const rows: CaseRow[] = [];
   const explained: DiagnoseResult[] = [];
@@ -54,7 +56,9 @@ export async function* reportDiagnosis(
   if (last === undefined || options.signal?.aborted) return;
 
   const [only, summary] = [last, tally.summary()];
-  const written = await runTask(process, options, async (budget) => {
+  // The page has what is left of the log's time, or a moment if that is none.
+  const timeout = Math.max(clock.secondsLeft, LEAST_SECONDS);
+  const written = await runTask(process, { ...options, timeout }, async (budget) => {
     const model = await withinBudget(() => loadModel(process, options, budget));
     const slice = forPictures(budget);
     const picture = model instanceof OutOfBudget ? NO_PICTURE : await processPicture(model, loadText(process), slice);

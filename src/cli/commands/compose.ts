@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { DEFAULT_TIMEOUT } from "../../tasks/checking.js";
 import type { ComposeOptions } from "../../tasks/compose.js";
 import { collect, positiveInteger, withCommonOptions, type CommonOptions } from "../options.js";
 import { printing } from "../printer.js";
@@ -18,7 +19,7 @@ export function addCompose(program: Command): void {
     .option("--never <chart>", "one that must occur in no run", collect)
     .option("--full", "show every witness, with all its steps")
     .option("--no-reduce", "search without any reduction");
-  withCommonOptions(command, { report: "page", hasVerdicts: true }).action(
+  withCommonOptions(command, { timeout: DEFAULT_TIMEOUT, report: "page", hasVerdicts: true }).action(
     (paths: string[], options: CommonOptions & ComposeOptions) =>
       printing(options, async (printer) => {
         const { compose } = await import("../../tasks/compose.js");

@@ -85,9 +85,8 @@ export class JobThread {
     const [first] = this.pending;
     if (first === undefined) return this.worker.unref();
     this.worker.ref();
-    const { timeout = Infinity, report } = first.order.options;
-    // A page may get as long again.
-    const ms = (timeout * (report === undefined ? 1 : 2) + GRACE_SECONDS) * 1000;
+    const { timeout = Infinity } = first.order.options;
+    const ms = (timeout + GRACE_SECONDS) * 1000;
     if (!this.isReady || ms > LONGEST_TIMER_MS) return;
     // If this thread was busy meanwhile, the reply may be waiting to be read.
     const endIfStillFirst = (): void => void (this.pending[0] === first && this.end({ stoppedBy: "time" }));

@@ -12,7 +12,7 @@ import { sharesOf } from "./shares.js";
 /** A thread is started for each stretch of work this long that is left. Less would not repay its cold code. */
 const WORK_A_THREAD_MS = 400;
 /** Unless jobs take this part of the time, this thread's reading and printing set the pace, and sending adds to them. */
-const LEAST_PART_IN_JOBS = 0.7;
+const LEAST_PART_IN_JOBS = 0.75;
 const REVIEWED_EVERY_MS = 50;
 /** A backlog should last this long, within these bounds of its length. */
 const BACKLOG_MS = 100;
@@ -153,7 +153,13 @@ export class Pool<Options extends JobOptions, Result> {
     const { threads, memory, onProgress } = this.whole;
     return {
       ...(this.isAlone ? { threads, memory } : { threads: 1, memory: this.shares.share }),
-      onProgress: (progress) => ticket === this.window[0] && onProgress?.(progress),
+      onProgress: (progress) => {
+        try {
+          if (ticket === this.window[0]) onProgress?.(progress);
+        } catch (error) {
+          ticket.settle(Promise.reject(error));
+        }
+      },
     };
   }
 
