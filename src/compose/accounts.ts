@@ -100,7 +100,8 @@ function accountOfDeadlock(story: Story, places: readonly number[]): Account {
   const { composition, space } = story;
   const { duties, parties } = composition;
   const blocked = story.waitingAt(places);
-  const stuck = indicesWhere(parties, (party) => party.places.some((place) => places.includes(place)));
+  const held = new Set(places);
+  const stuck = indicesWhere(parties, (party) => party.places.some((place) => held.has(place)));
   const ownOf = (party: number): number[] => blocked.filter((transition) => duties[transition].party === party);
   const heldBack = blocked.filter((transition) => space.queues.holdsBack(transition, story.values));
   const holders = new Set(heldBack.map((transition) => duties[transition].party));

@@ -1,5 +1,6 @@
 import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
 import type { StoppedBy, Verdict } from "../core/verdict.js";
+import { counted } from "../core/wording.js";
 import { accountOfExtreme, accountOfFault, accountOfMiss, accountOfQuestion } from "./accounts.js";
 import { assess, chooseModel } from "./adequacy.js";
 import { judgeOfFault, judgeOfQuestion } from "./causes.js";
@@ -48,7 +49,16 @@ export async function analyse(assignment: Assignment, budget: Budget): Promise<A
   const compatibility = asksCompatibility ? await compatibilityOf(setting, survey) : undefined;
 
   const findings: ComposeFinding[] = [];
+  let untold = 0;
   for (const fault of survey.faults) {
+    // Each explanation replays a whole run, so past the deadline only one sure finding is told.
+    if (
+      budget.secondsLeft < 0 &&
+      (fault.unconfirmed ? findings.length > 0 : findings.some(({ unconfirmed }) => !unconfirmed))
+    ) {
+      untold++;
+      continue;
+    }
     const story = storyOf(survey.space.setting, fault);
     const finding = await findingOf(story, accountOfFault(story, fault), full, judgeOfFault(survey, fault));
     if (findings.some((earlier) => !earlier.unconfirmed && isSameFault(earlier, finding))) continue;
@@ -57,7 +67,7 @@ export async function analyse(assignment: Assignment, budget: Budget): Promise<A
     );
   }
   const missedBy = async ({ miss, space }: Survey): Promise<{ missed?: ComposeFinding }> => {
-    const story = miss && storyOf(space.setting, miss);
+    const story = miss && budget.secondsLeft > 0 && storyOf(space.setting, miss);
     return story ? { missed: await findingOf(story, accountOfMiss(story, miss.transition), full) } : {};
   };
   const simpler = [];
@@ -78,6 +88,7 @@ export async function analyse(assignment: Assignment, budget: Budget): Promise<A
   }
 
   const notes = [...composition.notes];
+  if (untold > 0) notes.push(`The time ran out before ${counted(untold, "more fault")} could be explained.`);
   if (survey.stop) notes.push(`The search for faults is not complete. ${survey.stop.message}`);
   else if (!survey.isComplete) notes.push("Other faults were sought only in runs with short queues.");
   const parts = [...properties, ...measures].map(([, result]) => result);

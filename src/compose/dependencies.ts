@@ -1,7 +1,7 @@
-import { lists, unique } from "../core/arrays.js";
+import { cached, lists, unique } from "../core/arrays.js";
 import type { Dependencies } from "../core/transition-system.js";
 import { ColouredDependencies } from "../net/coloured/dependencies.js";
-import { isEnabled } from "../net/structure.js";
+import { isEnabled, type Structure } from "../net/structure.js";
 import type { Composition } from "./composition.js";
 import type { CompositionSystem } from "./system.js";
 
@@ -54,20 +54,31 @@ export class CompositionDependencies implements Dependencies {
     const carrying = posters.map((list) => list.some((transition) => duties[transition].carries));
     const peaking = filling.map((set) => sets[set].some((transition) => peaks?.[transition]));
 
-    duties.forEach(({ sends, receives }, transition) => {
+    const isSequential =
+      composition.language === "bpmn" ? [] : sequentialParties(composition, system.coloured.control.structure);
+    const users = new Map<number, number>();
+    const soleUser = (set: number): number =>
+      cached(users, set, () => {
+        const parties = unique(sets[set].map((transition) => duties[transition].party));
+        return parties.length === 1 ? parties[0] : -1;
+      });
+    duties.forEach(({ sends, receives, party }, transition) => {
       const used = usedBy[transition];
       if (used < 0) return;
       const { bound, ordered } = communication.queues[used];
-      const own = conflicts[transition];
+      /** A party that runs in sequence takes no other step before this one or its rival, which conflict anyway. */
+      const conflictWith = (set: number): void => {
+        if (soleUser(set) !== party || !isSequential[party]) conflicts[transition].push(set);
+      };
       enablers[transition].push(this.taking[used]);
       if (sends !== undefined) {
-        if (ordered || bound < Infinity) own.push(filling[used]);
+        if (ordered || bound < Infinity) conflictWith(filling[used]);
         return;
       }
       enablers[transition].push(this.posting[receives!]);
-      own.push(ordered && misses ? this.taking[used] : takingOne[receives!]);
-      if (bound < Infinity ? misses : peaking[used]) own.push(filling[used]);
-      else if (carrying[receives!] && (misses || !ordered)) own.push(this.posting[receives!]);
+      conflictWith(ordered && misses ? this.taking[used] : takingOne[receives!]);
+      if (bound < Infinity ? misses : peaking[used]) conflictWith(filling[used]);
+      else if (carrying[receives!] && (misses || !ordered)) conflictWith(this.posting[receives!]);
     });
   }
 
@@ -88,6 +99,17 @@ export class CompositionDependencies implements Dependencies {
     }
     return one(this.taking[used], into);
   }
+}
+
+/** Per party, whether it only ever has one token. */
+function sequentialParties({ parties, duties, net }: Composition, { rules }: Structure): boolean[] {
+  const { places } = net.skeleton;
+  const result = parties.map((party) => party.places.reduce((sum, place) => sum + places[place].tokens, 0) === 1);
+  rules.forEach(({ inputs, outputs }, transition) => {
+    const isMove = inputs.length === 1 && outputs.length <= 1 && outputs.every(({ tokens }) => tokens === 1);
+    if (!isMove) result[duties[transition].party] = false;
+  });
+  return result;
 }
 
 function one(set: number, into: number[]): number {

@@ -38,6 +38,7 @@ export function follow({ system, queues }: Space, path: readonly number[]): Mome
     out.count = 0;
     return words;
   };
+  system.coloured.eager = undefined;
   system.start(out);
   enter(0);
   const moments: Moment[] = [];

@@ -11,6 +11,8 @@ import type { Meaning } from "./meaning.js";
 import { Queues } from "./queues.js";
 import { CompositionSystem } from "./system.js";
 
+const LONG_QUEUE = 32;
+
 /** All that a search of a composition depends on. */
 export interface Setting {
   readonly composition: Composition;
@@ -46,11 +48,6 @@ export class Space {
     this.hasCycles = this.repeating.includes(1);
   }
 
-  /** Throws `OutOfBudget` unless the tables of terms and zones fit. */
-  affordTables(): void {
-    this.setting.budget.afford(2 * (this.setting.meaning.terms.bytes + this.system.clocks.bytes));
-  }
-
   /**
    * Makes selectors of stubborn sets, which hold the `seeds` if any are given. A set with a step that is flagged as
    * `visible` is given up for all steps.
@@ -61,12 +58,24 @@ export class Space {
     const sets = new StubbornSets(new CompositionDependencies(setting.composition, system, keeping), []);
     const postponed = Uint8Array.from(setting.composition.duties, ({ delay }, at) => visible?.[at] || Number(!!delay));
     const avoids = postponed.includes(1);
+    const { duties, language } = setting.composition;
+    const sending = postponed.map((flag, at) => flag || Number(duties[at].sends !== undefined));
+    if (language === "proc" && !this.hasCycles)
+      system.coloured.eager = system.coloured.privatePlaces((at) => !postponed[at] && this.queues.usedBy[at] < 0);
+    /** A long queue is costly to store at each of its lengths, so it is read as soon as that will do. */
+    const fillsUp = (transition: number): boolean =>
+      duties[transition].sends !== undefined &&
+      this.queues.lettersIn(this.queues.usedBy[transition], system.values).length > LONG_QUEUE;
     const all = new Int32Array(system.groups);
     return (seeds) => (enabled, count) => {
       for (let index = 0; index < count; index++) all[index] = enabled[index];
-      const chosen = seeds
+      let chosen = seeds
         ? sets.containing(enabled, count, seeds)
         : sets.smallest(enabled, count, avoids ? postponed : undefined);
+      if (!seeds && !this.hasCycles && chosen < count && fillsUp(enabled[0])) {
+        enabled.set(all.subarray(0, count));
+        chosen = sets.smallest(enabled, count, sending);
+      }
       let holdsTime = false;
       let isSeen = false;
       for (let index = 0; index < chosen; index++) {
@@ -80,8 +89,8 @@ export class Space {
   }
 }
 
-export /** Those on a cycle, and those that a cycle can feed with a token on each round. */
-function repeatable({ rules, consumers }: Structure): Uint8Array {
+/** Those on a cycle, and those that a cycle can feed with a token on each round. */
+export function repeatable({ rules, consumers }: Structure): Uint8Array {
   const next = lists(rules.length + consumers.length);
   rules.forEach(({ inputs, outputs }, transition) => {
     for (const { place } of inputs) next[rules.length + place].push(transition);

@@ -74,7 +74,13 @@ export class Story {
 
   /** The step in the user's words. */
   wordsOf(transition: number): string {
-    return displayName(this.composition.net.skeleton.transitions[transition].origin);
+    return this.isStart(transition)
+      ? "start"
+      : displayName(this.composition.net.skeleton.transitions[transition].origin);
+  }
+
+  private isStart(transition: number): boolean {
+    return (this.composition.net.inscriptions[transition].action as { kind?: string } | undefined)?.kind === "start";
   }
 
   /** The events at which these transitions fire. */
@@ -128,8 +134,8 @@ export class Story {
           ? []
           : [[name, value]];
       });
-      const isStart = (net.inscriptions[transition].action as { kind?: string } | undefined)?.kind === "start";
-      if (message === undefined && (silent || (isStart && set.length === 0))) return [];
+
+      if (message === undefined && (silent || (this.isStart(transition) && set.length === 0))) return [];
       const kind = message
         ? sends === undefined
           ? "receive"
@@ -142,7 +148,7 @@ export class Story {
       const step: ChartStep = {
         event,
         party: parties[party].name,
-        name: isStart ? "start" : displayName(origin),
+        name: this.wordsOf(transition),
         kind,
         line: origin.line,
         time: this.times?.[event],

@@ -60,7 +60,7 @@ export interface Survey {
   readonly stop?: OutOfBudget;
 }
 
-/** The search does not go on from a queue of this length, nor from a shorter one once it is known to be unbounded. */
+/** Where a loop may fill it, the search does not go on from a queue of this length, nor from a shorter one once it is known to be unbounded. */
 export const LONGEST_QUEUE = 1000;
 export const LONGEST_UNBOUNDED_QUEUE = 3;
 /** Nor from a place with more tokens than this, which only a BPMN model that is not safe can have. */
@@ -116,7 +116,11 @@ class Surveyor {
     space.system.splitsZones = splitsZones;
     this.seeksMiss = options.misses !== "ignore" && !isPlainlyAdequate(setting);
     this.failing = setting.composition.duties.some(({ fails }) => fails !== undefined);
-    this.watches = queues.map(() => ({ limit: LONGEST_QUEUE, record: 1, tries: PUMP_TRIES }));
+    this.watches = queues.map(({ bound }) => ({
+      limit: space.hasCycles && bound === Infinity ? LONGEST_QUEUE : Infinity,
+      record: 1,
+      tries: PUMP_TRIES,
+    }));
     this.offered = new Int32Array(space.system.groups);
     this.selectors = space.selectors({ misses: this.seeksMiss, peaks: space.repeating });
     this.search = new Exploration(space.system, {
@@ -147,7 +151,8 @@ class Surveyor {
   private visit(state: number, enabledCount: number): "expand" | "skip" | "stop" {
     const { space, offered, search } = this;
     const { system, queues } = space;
-    if (state % 1024 === 0) space.affordTables();
+
+    if (state % 16 === 0) this.setting.budget.check();
     const seeksMiss = this.seeksMiss && this.miss === undefined;
     const count = seeksMiss || this.failing ? system.coloured.control.enabled(offered) : 0;
     for (let index = 0; index < count; index++) {

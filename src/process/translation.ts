@@ -103,7 +103,10 @@ export class Translation<Own extends OwnActivity = never, OwnAction = never> {
       case "parallel":
         return this.parallel(activity.branches, origin, from, to);
       case "choose":
-        return activity.branches.forEach((branch) => this.routed(branch, origin, from, to));
+        return activity.branches.forEach((branch) => {
+          const name = `choose ${branch.length === 0 ? "{}" : `{ ${displayName(branch[0].origin)}${branch.length > 1 ? " …" : ""} }`}`;
+          this.routed(branch, { ...origin, name }, from, to);
+        });
       case "pick":
         return activity.branches.forEach(({ trigger, body }) => {
           const first = this.entry(body, to);

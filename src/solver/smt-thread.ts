@@ -95,10 +95,12 @@ async function exchange(thread: Worker, job: object, stopped: Promise<never>): P
 
 /** Z3's WebAssembly has a fixed memory of 2 GiB and a fixed stack, and aborts when either is full. */
 function breakdown(cause: string): OutOfBudget {
+  // It exits with 101 when it passes the limit that it was given.
+  if (/exit\(101\)/.test(cause)) return new OutOfBudget("memory");
   const isFull = /OOM|memory|stack/i.test(cause);
   return new OutOfBudget(
     "memory",
-    isFull ? "The solver ran out of its own memory." : `The solver broke down: ${cause}`,
+    isFull ? "The solver has run out of its own memory." : `The solver broke down: ${cause}`,
   );
 }
 

@@ -123,6 +123,7 @@ function confirmed(space: Space, watched: Watched, { formula }: Quarry, lasso: L
     letters.push(Array.from({ length: watched.atoms }, (_, atom) => (watched.holds(atom) ? YES : NO)));
     out.count = 0;
   };
+  system.coloured.eager = undefined;
   watched.start(out);
   enter(0);
   const beats = lasso.path.map((label, index) => {

@@ -46,7 +46,7 @@ export class Watched implements TransitionSystem, ObservedSystem {
   private to = 0;
   private event = NO_EVENT;
   private mode = 0;
-  private fired = 0;
+
   /** After `enabled`: the timers of the clocks that can ring, or undefined for the end of an event. */
   private idling: (number | undefined)[] = [];
 
@@ -126,7 +126,7 @@ export class Watched implements TransitionSystem, ObservedSystem {
   fire(groups: Int32Array, count: number, out: Successors): void {
     const { inner, monitor, reading, words, from, to } = this;
     const { system } = this.space;
-    if (++this.fired % 1024 === 0) this.space.affordTables();
+
     const idles = count > 0 && groups[count - 1] === system.groups;
     const mode = monitor?.next(this.mode, reading, 0) ?? 0;
     inner.count = 0;

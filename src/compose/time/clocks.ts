@@ -5,7 +5,6 @@ import type { Structure } from "../../net/structure.js";
 import type { Composition, Span } from "../composition.js";
 import { canRing, isDue, NO_TIMERS, pointsOf, rung, STOPWATCH, without, withTimers, type Zone } from "./zone.js";
 
-const BYTES_A_ZONE = 600;
 const MOST_POINTS = 10_000;
 
 export interface Outlook {
@@ -37,7 +36,7 @@ export class Clocks {
   private readonly numbers = new Map([["|0", 0]]);
 
   /** @param durations Seconds that the unit must divide as well. */
-  constructor({ duties }: Composition, { rules }: Structure, durations: readonly number[] = []) {
+  constructor({ duties }: Composition, { rules, consumers }: Structure, durations: readonly number[] = []) {
     const timers = indicesWhere(duties, ({ delay }) => delay !== undefined);
     const all = [...durations, ...timers.flatMap((timer) => [duties[timer].delay!.least, duties[timer].delay!.most])];
     this.unit =
@@ -49,16 +48,12 @@ export class Clocks {
     this.isTimed = timers.length > 0 || this.countsTime;
     this.spans = duties.map(({ delay }) => delay && { least: this.units(delay.least), most: this.units(delay.most) });
     this.spans.push({ least: 1, most: 1 });
-    const waitingAt = lists(rules.reduce((most, { inputs }) => Math.max(most, ...inputs.map((a) => a.place + 1)), 0));
+    const waitingAt = lists(consumers.length);
     for (const timer of timers) for (const { place } of rules[timer].inputs) waitingAt[place].push(timer);
     this.stopping = rules.map(({ changes }) =>
-      changes.flatMap(({ place, tokens, resets }) => (resets || tokens < 0 ? (waitingAt[place] ?? []) : [])),
+      changes.flatMap(({ place, tokens, resets }) => (resets || tokens < 0 ? waitingAt[place] : [])),
     );
     this.stopping.push([]);
-  }
-
-  get bytes(): number {
-    return (this.zones.length + this.outlooks.size) * BYTES_A_ZONE;
   }
 
   units(seconds: number): number {

@@ -10,8 +10,6 @@ import type { Witness } from "../replay.js";
 import { Space, type Setting } from "../space.js";
 import { STOPWATCH, withTimers, type Zone } from "./zone.js";
 
-const BYTES_A_READING = 800;
-
 /** The steps at which an event happens. */
 type Events = readonly Atom[];
 
@@ -101,7 +99,6 @@ class Course {
       keep: "graph",
       select: space.hasCycles ? undefined : space.selectors({}, visible)(),
       visit: (state) => {
-        if (state % 1024 === 0) space.affordTables();
         if (ending.length > 0)
           this.finished[state] = new Set(ending.filter((party) => isFinished(parties[party], system.marking)));
         return "expand";
@@ -129,7 +126,7 @@ class Course {
       if (rivals.some((rival) => covers(rival, reading))) return;
       for (const rival of rivals) rival.isOutdone = covers(reading, rival);
       kept.set(reading.state, [...rivals.filter(({ isOutdone }) => !isOutdone), reading]);
-      setting.budget.afford(queue.push(reading) * BYTES_A_READING);
+      queue.push(reading);
     };
     this.eachEdge((source, label, state) => {
       if (!this.canStop[state] || !this.happens(stopwatch.from, source, label, state)) return;
