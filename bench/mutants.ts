@@ -1,7 +1,6 @@
 import { parseProc } from "../src/formats/proc/parse.js";
 import { Dependence } from "../src/localize/dependence.js";
-import { negated } from "../src/localize/syntax.js";
-import { mapOperands, operandsOf, type Expression } from "../src/process/expression.js";
+import { mapOperands, negated, operandsOf, type Expression } from "../src/process/expression.js";
 import { checkTypes } from "../src/process/types/check.js";
 import { showStatement, variablesIn, type Signature, type Statement } from "../src/process/types/typed.js";
 

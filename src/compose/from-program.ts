@@ -1,23 +1,19 @@
 import { indicesWhere } from "../core/arrays.js";
-import { didYouMean, InputError, type ErrorSite } from "../core/errors.js";
+import type { Budget } from "../core/budget.js";
+import { didYouMean, InputError } from "../core/errors.js";
+import { inFile } from "../core/in-file.js";
 import type { Action } from "../process/action.js";
 import type { Name } from "../process/expression.js";
 import type { Process, Program } from "../process/program.js";
 import { translateProcess } from "../process/translation.js";
 import { joinParts, type Address, type Composition, type Duty, type Part } from "./composition.js";
 
-/** Runs `work`, and names the file in an error of the input that has none. */
-export function inFile<T>(file: string | undefined, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    if (!(error instanceof InputError) || file === undefined) throw error;
-    throw new InputError(error.message, { file, ...error.site } satisfies ErrorSite);
-  }
-}
-
 /** The processes of a program as a composition. `fileOf` tells where a process was declared. */
-export function compositionOf(program: Program, fileOf?: (process: Process) => string | undefined): Composition {
+export function compositionOf(
+  program: Program,
+  fileOf?: (process: Process) => string | undefined,
+  budget?: Budget,
+): Composition {
   const names = program.processes.map(({ name }) => name);
   if (names.length === 0) throw new InputError('There is no process. One starts with "process Name {".');
   const indexOf = new Map(names.map((name, index) => [name, index]));
@@ -37,7 +33,7 @@ export function compositionOf(program: Program, fileOf?: (process: Process) => s
   const parts = program.processes.map((process) => {
     const file = fileOf?.(process);
     return inFile(file, (): Part => {
-      const net = translateProcess(process);
+      const net = translateProcess(process, budget);
       const busy = indicesWhere(net.skeleton.finalMarkings[0], (tokens) => tokens === 0);
       const duties = net.inscriptions.map(({ action }) => dutyOf(action));
       return { name: process.name, file, net, duties, busy };

@@ -1,7 +1,8 @@
 import { indicesWhere, unique } from "../core/arrays.js";
 import { didYouMean, InputError } from "../core/errors.js";
 import { listed, quoted } from "../core/wording.js";
-import { lineOf, readQueues } from "../formats/wiring/queues.js";
+import { lineOf } from "../formats/wiring/json.js";
+import { readQueues } from "../formats/wiring/queues.js";
 import type { Communication } from "./communication.js";
 import type { Composition } from "./composition.js";
 

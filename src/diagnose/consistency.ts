@@ -1,3 +1,4 @@
+import { cached } from "../core/arrays.js";
 import type { Budget } from "../core/budget.js";
 import type { NumberSet } from "../logic/hitting-sets.js";
 import type { Term, Terms } from "../logic/term.js";
@@ -86,7 +87,7 @@ export class Consistency {
         answers.delete(atom);
         forced.delete(atom);
         if (!refutation.answers.has(atom)) continue;
-        if (!this.refutations.get(atom)?.push(refutation)) this.refutations.set(atom, [refutation]);
+        cached(this.refutations, atom, () => []).push(refutation);
         if (other !== undefined) refutation = resolved(refutation, other, atom);
         else {
           this.set(atom, !answer);

@@ -8,6 +8,7 @@ import { compile, type Rule, type Structure } from "../net/structure.js";
 import { completionOf, markSources } from "../net/workflow.js";
 import { E, type Action } from "../process/action.js";
 import type { Expression } from "../process/expression.js";
+import { variable } from "../process/expression.js";
 import { START, Subject, type Traits } from "./subject.js";
 
 const NO_DATA: TransitionData = { reads: [], writes: [] };
@@ -49,7 +50,7 @@ export function subjectOfNet(given: Net, data?: NetData, failing?: ReadonlySet<n
     let action: Action = {
       kind: "invoke",
       service,
-      args: references(reads),
+      args: reads.map(variable),
       targets: writes.map((name) => ({ name })),
     };
     if (service === START) action = { kind: "start" };
@@ -59,7 +60,7 @@ export function subjectOfNet(given: Net, data?: NetData, failing?: ReadonlySet<n
       const items = writes.map((name): Expression => ({
         kind: "foreign",
         text: `${name} of ${service}`,
-        args: references(reads),
+        args: reads.map(variable),
       }));
       const value: Expression = items.length === 1 ? items[0] : { kind: "tuple", items };
       action = { kind: "assign", targets: writes.map((name) => ({ name })), value };
@@ -73,7 +74,7 @@ export function subjectOfNet(given: Net, data?: NetData, failing?: ReadonlySet<n
     if (read.length === 0) return;
     for (const rival of cluster) decided.add(rival);
     const texts = cluster.map((rival) => accesses[rival].guard ?? `takes ${net.transitions[rival].origin.id}`);
-    addDecision(builder, structure, cluster, texts, references(read), indices(read));
+    addDecision(builder, structure, cluster, texts, read.map(variable), indices(read));
   });
   for (const { kind, place, transition, weight } of net.arcs) {
     if (kind !== "input" || !decided.has(transition)) builder.arc(kind, place, transition, weight);
@@ -94,10 +95,6 @@ export function subjectOfNet(given: Net, data?: NetData, failing?: ReadonlySet<n
     return padded;
   });
   return new Subject({ ...built, skeleton: { ...built.skeleton, finalMarkings } }, { services, choicesMayVary: true });
-}
-
-function references(names: readonly string[]): Expression[] {
-  return names.map((name) => ({ kind: "variable", name }));
 }
 
 /** The variables on which a free choice depends: those in its guards, or those that its mere routing steps read. */

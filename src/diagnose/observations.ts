@@ -1,3 +1,4 @@
+import { cached } from "../core/arrays.js";
 import { InputError } from "../core/errors.js";
 import type { NumberSet } from "../logic/hitting-sets.js";
 import { FALSE, TRUE, type Term, type Terms } from "../logic/term.js";
@@ -70,7 +71,7 @@ export class Observations {
     observation = { index: this.all.length, operation, call, outputs, raised, executions: [], stated, suspect };
     this.all.push(observation);
     this.byAnswer.set(key, observation);
-    if (!this.byCall.get(call)?.push(observation)) this.byCall.set(call, [observation]);
+    cached(this.byCall, call, () => []).push(observation);
     return observation;
   }
 

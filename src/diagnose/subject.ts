@@ -9,6 +9,7 @@ import { completionOf, isFinal, type Completion } from "../net/workflow.js";
 import { E, type Action, type ProcessNet } from "../process/action.js";
 import { compileExpression, type Evaluator } from "../process/evaluate.js";
 import { showExpression, type Expression } from "../process/expression.js";
+import { assignedValues } from "../process/tree.js";
 import { StubbornSets } from "../search/stubborn-sets.js";
 import { controlFlowOf, type ControlFlow } from "./control-flow.js";
 
@@ -158,7 +159,7 @@ export class Subject {
       case "invoke":
         return step("call", action.args, this.operation(action.service, "service", transition));
       case "assign":
-        return step("assign", writes.length > 1 && "items" in action.value ? action.value.items : [action.value]);
+        return step("assign", assignedValues(action));
       case "branch":
       case "guard": {
         const { condition } = action;

@@ -1,4 +1,5 @@
-import { partsIn, resultNames, statementsIn, variablesIn } from "../process/types/typed.js";
+import { partsIn } from "../process/expression.js";
+import { resultNames, statementsIn, variablesIn } from "../process/types/typed.js";
 import type { Body, Statement, TypedProcess } from "../process/types/typed.js";
 
 /** What may have set a variable: a statement, the start (for a parameter), or nothing. */

@@ -1,5 +1,6 @@
 import { listed } from "../core/wording.js";
-import { asWritten, partsIn, showStatement, type Statement } from "../process/types/typed.js";
+import { partsIn } from "../process/expression.js";
+import { asWritten, showStatement, type Statement } from "../process/types/typed.js";
 import type { Edit } from "./edits.js";
 import type { LineEdit, VerifiedRepair } from "./result.js";
 

@@ -1,10 +1,10 @@
 import { cached, unique } from "../core/arrays.js";
-import { binary, type BinaryOperator } from "../process/expression.js";
+import type { BinaryOperator } from "../process/expression.js";
+import { binary, variable } from "../process/expression.js";
 import { servicesIn, showStatement, variablesIn } from "../process/types/typed.js";
 import type { Body, Statement, TypedProcess } from "../process/types/typed.js";
 import type { Sort } from "../solver/smt-term.js";
 import { valueKey, type Dependence } from "./dependence.js";
-import { variable } from "./syntax.js";
 import { Variants } from "./variants.js";
 
 /** A small change to one statement. */

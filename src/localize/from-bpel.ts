@@ -6,9 +6,9 @@ import { allActivities } from "../process/bpel/tree.js";
 import type { BpelActivity, BpelProcess, Condition, Copy, Payload, Selection, XPath } from "../process/bpel/tree.js";
 import { partsOf, type XPathSyntax } from "../process/bpel/xpath.js";
 import type { BinaryOperator, Expression, Name } from "../process/expression.js";
+import { negated } from "../process/expression.js";
 import type { Parameter, Process, Program } from "../process/program.js";
 import type { Activity, Block } from "../process/tree.js";
-import { negated } from "./syntax.js";
 
 const OPERATORS = new Map<string, BinaryOperator>([
   ["=", "=="],

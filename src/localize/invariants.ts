@@ -1,9 +1,17 @@
-import { binary, showExpression, type BinaryOperator, type Expression } from "../process/expression.js";
+import {
+  binary,
+  negated,
+  partsIn,
+  showExpression,
+  variable,
+  type BinaryOperator,
+  type Expression,
+} from "../process/expression.js";
 import { clausesOf, substituted } from "../process/types/clauses.js";
-import { partsIn, resultNames, SEEN, statementsIn, variablesIn, writtenIn } from "../process/types/typed.js";
+import { resultNames, SEEN, statementsIn, variablesIn, writtenIn } from "../process/types/typed.js";
 import type { Signature, Statement, TypedProcess } from "../process/types/typed.js";
 import { isNumeric, setSort, type Sort } from "../solver/smt-term.js";
-import { negated, sortOfPart, variable } from "./syntax.js";
+import { sortOfPart } from "./sorts.js";
 
 const MOST_GUESSES = 60;
 

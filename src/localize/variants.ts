@@ -1,16 +1,9 @@
 import { cached, unique } from "../core/arrays.js";
-import { binary, mapOperands, operandsOf, showExpression } from "../process/expression.js";
+import { binary, mapOperands, negated, operandsOf, partsIn, showExpression, variable } from "../process/expression.js";
 import type { BinaryOperator, Call, Expression } from "../process/expression.js";
-import {
-  partsIn,
-  servicesIn,
-  statementsIn,
-  variablesIn,
-  type Signature,
-  type TypedProcess,
-} from "../process/types/typed.js";
+import { servicesIn, statementsIn, variablesIn, type Signature, type TypedProcess } from "../process/types/typed.js";
 import type { Sort } from "../solver/smt-term.js";
-import { negated, sortOfPart, variable } from "./syntax.js";
+import { sortOfPart } from "./sorts.js";
 
 interface Variant {
   readonly part: Expression;

@@ -89,6 +89,13 @@ export function operandsOf(expression: Expression): readonly Expression[] {
   return [];
 }
 
+/** The expressions and all their parts. */
+export function partsIn(expressions: readonly Expression[]): Expression[] {
+  const parts = [...expressions];
+  for (const part of parts) for (const operand of operandsOf(part)) parts.push(operand);
+  return parts;
+}
+
 /** The expression with `change` applied to its direct operands, from left to right. */
 export function mapOperands(expression: Expression, change: (operand: Expression) => Expression): Expression {
   if ("operand" in expression) return { ...expression, operand: change(expression.operand) };
@@ -170,4 +177,18 @@ function showName(name: string): string {
 
 export function binary(operator: BinaryOperator, left: Expression, right: Expression): Expression {
   return { kind: "binary", operator, left, right };
+}
+
+export function variable(name: string): Expression & { readonly kind: "variable" } {
+  return { kind: "variable", name };
+}
+
+/** `not operand`, which errors locate at the operand. */
+export function negation(operand: Expression): Expression {
+  return { kind: "unary", operator: "not", operand, line: operand.line, column: operand.column };
+}
+
+/** As `negation`, but it takes a `not` away rather than add a second. */
+export function negated(operand: Expression): Expression {
+  return operand.kind === "unary" && operand.operator === "not" ? operand.operand : negation(operand);
 }

@@ -14,12 +14,11 @@ export interface Scope {
 
 export type Translate = (expression: Expression, expected?: Sort) => SmtTerm;
 
-const PLAIN_SORTS = new Map([smt.INT, smt.REAL, smt.BOOL, smt.STRING].map((sort) => [sort.text, sort]));
 const ON_SETS = { union: smt.union, intersect: smt.intersection, minus: smt.difference, subset: smt.subset };
 
 export function sortOfType(type: Type): Sort {
   if (type.name === "Set" && type.args.length === 1) return smt.setSort(sortOfType(type.args[0]));
-  return PLAIN_SORTS.get(type.name) ?? smt.opaqueSort(type.name);
+  return smt.PLAIN_SORTS.get(type.name) ?? smt.opaqueSort(type.name);
 }
 
 export function showSort(sort: Sort): string {

@@ -1,3 +1,4 @@
+import type { Budget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
 import { displayName, type Origin } from "../core/origin.js";
 import { ColouredNetBuilder, type Step } from "../net/coloured/builder.js";
@@ -11,8 +12,14 @@ import type { Activity, BasicActivity, Block, CommonActivity, OwnActivity } from
 const FAILURE = -1;
 const ROUTE: Action = { kind: "route" };
 
-export function translateProcess(process: Process): ProcessNet {
-  return new Translation().translate(process);
+export function translateProcess(process: Process, budget?: Budget): ProcessNet {
+  class Watched extends Translation {
+    override step(step: Step<Action>): number {
+      if (this.builder.transitions.length % 256 === 0) budget?.check();
+      return super.step(step);
+    }
+  }
+  return new Watched().translate(process);
 }
 
 /**

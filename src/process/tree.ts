@@ -99,3 +99,8 @@ export function activitiesIn(block: Block, into: Activity[] = []): Activity[] {
   }
   return into;
 }
+
+/** One expression for each target of an assignment. */
+export function assignedValues({ targets, value }: BasicActivity & { readonly kind: "assign" }): readonly Expression[] {
+  return targets.length > 1 && value.kind === "tuple" ? value.items : [value];
+}

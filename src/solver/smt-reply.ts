@@ -22,7 +22,6 @@ export function parseReply(text: string): readonly SExpression[] {
   return open[0];
 }
 
-const PLAIN_SORTS = new Map([smt.INT, smt.REAL, smt.BOOL, smt.STRING].map((sort) => [sort.text, sort]));
 const TESTS = ["=>", "xor", "=", "distinct", "<", "<=", ">", ">=", "select", "subset", "is_int", "str.<", "str.<="];
 const RESULT_SORTS = new Map<string, Sort>([
   ...TESTS.map((operator) => [operator, smt.BOOL] as const),
@@ -34,7 +33,7 @@ const RESULT_SORTS = new Map<string, Sort>([
 
 export function readSort(source: SExpression): Sort {
   if (typeof source !== "string") return smt.setSort(readSort(source[1]));
-  return PLAIN_SORTS.get(source) ?? smt.opaqueSort(smt.unescaped(source.slice(1)));
+  return smt.PLAIN_SORTS.get(source) ?? smt.opaqueSort(smt.unescaped(source.slice(1)));
 }
 
 /** A constant of the solver's own, such as a parameter, from `(name sort)`. */

@@ -12,6 +12,8 @@ export const REAL: Sort = { kind: "Real", text: "Real" };
 export const BOOL: Sort = { kind: "Bool", text: "Bool" };
 export const STRING: Sort = { kind: "String", text: "String" };
 
+export const PLAIN_SORTS = new Map([INT, REAL, BOOL, STRING].map((sort) => [sort.text, sort]));
+
 /** A type of which nothing is known but that it has values. */
 export const opaqueSort = (name: string): Sort => ({ kind: "opaque", name, text: `$${escaped(name)}` });
 export const setSort = (element: Sort): Sort => ({ kind: "set", element, text: `(Array ${element.text} Bool)` });
@@ -162,6 +164,13 @@ export function substitute(term: SmtTerm, change: (unknown: Unknown) => SmtTerm 
     return result;
   };
   return visit(term);
+}
+
+/** The term and all its parts, each once, outermost first. */
+export function subterms(term: SmtTerm, enters: (part: SmtTerm) => boolean = () => true): SmtTerm[] {
+  const parts = new Set([term]);
+  for (const part of parts) if (enters(part)) for (const arg of part.args) parts.add(arg);
+  return [...parts];
 }
 
 /** One use of each free constant and function, by symbol. */

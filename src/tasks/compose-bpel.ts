@@ -2,15 +2,15 @@ import { wireByTopology } from "../compose/bpel/choreography.js";
 import { wireByPartnerLinks } from "../compose/bpel/partner-links.js";
 import { compositionOfBpel } from "../compose/bpel/parts.js";
 import type { Composition } from "../compose/composition.js";
-import { inFile } from "../compose/from-program.js";
 import type { Budget } from "../core/budget.js";
 import { InputError } from "../core/errors.js";
+import { inFile } from "../core/in-file.js";
 import type { BpelDocuments } from "../formats/bpel/documents.js";
 import { readBpel } from "../formats/bpel/read.js";
 import { readDeployment } from "../formats/wiring/deployment.js";
 import { readTopology } from "../formats/wiring/topology.js";
 import { readXml } from "../formats/xml/reader.js";
-import { whileReading, type InputFile } from "./compose-input.js";
+import type { InputFile } from "./compose-input.js";
 import { DISK } from "./disk.js";
 
 /** @param wiring A deployment or a topology. */
@@ -21,8 +21,8 @@ export async function loadBpel(
 ): Promise<Composition> {
   const all: BpelDocuments[] = [];
   for (const { file, text } of files)
-    all.push((await whileReading(file, () => readBpel(text, file, DISK, budget))).documents);
-  const root = wiring && (await whileReading(wiring.file, () => readXml(wiring.text, budget)));
+    all.push((await inFile(file, () => readBpel(text, file, DISK, budget))).documents);
+  const root = wiring && (await inFile(wiring.file, () => readXml(wiring.text, budget)));
   if (root && wiring.kind === "topology")
     return compositionOfBpel(
       wireByTopology(

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Composition, Warning } from "../compose/composition.js";
-import { compositionOf, inFile } from "../compose/from-program.js";
+import { compositionOf } from "../compose/from-program.js";
 import type { Budget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
+import { inFile } from "../core/in-file.js";
 import { listed } from "../core/wording.js";
 import { MACHINE_FORMATS, machineFormatOf } from "../formats/machines/machine.js";
 import { parseProc } from "../formats/proc/parse.js";
@@ -29,15 +30,6 @@ export interface Loaded {
   readonly warnings: readonly Warning[];
 }
 
-/** As `inFile`, for work that waits. */
-export async function whileReading<T>(file: string | undefined, work: () => Promise<T>): Promise<T> {
-  return work().catch((error: unknown) =>
-    inFile(file, () => {
-      throw error;
-    }),
-  );
-}
-
 /** All files form one composition. A `.proc` file without processes adds its properties to one in any language. */
 export async function loadComposition(
   sources: readonly Source[],
@@ -56,7 +48,7 @@ export async function loadComposition(
   const program = joinPrograms(ofKind("proc"), owners, budget);
   const fileOf = (declaration: object): string | undefined => owners.get(declaration);
   const others = ofKind("bpel", "bpmn", ...MACHINE_FORMATS);
-  if (others.length === 0) return { composition: compositionOf(program, fileOf), fileOf, warnings: [] };
+  if (others.length === 0) return { composition: compositionOf(program, fileOf, budget), fileOf, warnings: [] };
   const [{ kind, file }] = others;
   const stranger = others.find((other) => other.kind !== kind)?.file ?? fileOf(program.processes[0]);
   if (stranger !== undefined)
@@ -69,7 +61,7 @@ export async function loadComposition(
       ? await (await import("./compose-bpel.js")).loadBpel(others, wiringFor(files, sources, warnings), budget)
       : kind === "bpmn"
         ? await (await import("./compose-bpmn.js")).loadBpmn(others, budget)
-        : await loadMachines(others);
+        : await loadMachines(others, budget);
   return { composition: { ...composition, program }, fileOf, warnings };
 }
 
@@ -139,7 +131,7 @@ function wiringFor(
   return first;
 }
 
-async function loadMachines(files: readonly InputFile[]): Promise<Composition> {
+async function loadMachines(files: readonly InputFile[], budget: Budget): Promise<Composition> {
   if (files[0].kind === "fsm" && files.length > 1)
     throw new InputError("Numbered machines must all stand in one file.", { file: files[1].file });
   const { compositionOfMachines } = await import("../compose/from-machines.js");
@@ -148,7 +140,7 @@ async function loadMachines(files: readonly InputFile[]): Promise<Composition> {
       ? (await import("../formats/machines/fsm.js")).readFsm
       : (await import("../formats/machines/local-types.js")).readLocalTypes;
   const machines = files.flatMap(({ file, text }) =>
-    inFile(file, () => read(text)).map((machine) => ({ ...machine, file })),
+    inFile(file, () => read(text, budget)).map((machine) => ({ ...machine, file })),
   );
   if (machines.length === 0) throw new InputError("The file has no machine.", { line: 1 });
   return compositionOfMachines(machines);

@@ -4,7 +4,6 @@ import { analyse, type Assignment } from "../compose/analyse.js";
 import { isModelName, MODELS, namedModel, type Communication } from "../compose/communication.js";
 import type { Composition } from "../compose/composition.js";
 import { checkAssumptions } from "../compose/data-verdicts.js";
-import { inFile } from "../compose/from-program.js";
 import { located } from "../compose/located.js";
 import { chartQuestion } from "../compose/properties/chart.js";
 import { questionOf, type Question } from "../compose/properties/questions.js";
@@ -12,10 +11,11 @@ import type { Analysis, ComposeResult } from "../compose/result.js";
 import { stopwatchOf } from "../compose/time/measure.js";
 import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
+import { inFile } from "../core/in-file.js";
 import { listed } from "../core/wording.js";
 import { readSequenceChart } from "../formats/sequence-chart/read.js";
 import { DEFAULT_TIMEOUT } from "./checking.js";
-import { loadComposition, whileReading } from "./compose-input.js";
+import { loadComposition } from "./compose-input.js";
 import { loadText } from "./input.js";
 import { writeOutput } from "./output.js";
 import { forPictures, validateReport, type ReportOptions } from "./report-target.js";
@@ -91,7 +91,7 @@ async function examine(
     full: options.full === true,
     tally,
   };
-  await whileReading(fileOf(assumptions[0]), () => checkAssumptions(composition, budget));
+  await inFile(fileOf(assumptions[0]), () => checkAssumptions(composition, budget));
   const analysis = located(await analyse(assignment, budget), composition, fileOf);
   return { ...analysis, warnings: [...warnings, ...analysis.warnings] };
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { Budget } from "../core/budget.js";
 import { InputError } from "../core/errors.js";
+import { inFile } from "../core/in-file.js";
 import { isBpel } from "../formats/bpel/model.js";
 import { parseProc } from "../formats/proc/parse.js";
 import { formatOf, readModel } from "../formats/read.js";
@@ -63,17 +64,6 @@ export function contractsBeside(source: Source): string | undefined {
 
 function contractsPath(process: string): string {
   return `${process.replace(/\.[^./\\]*$/, "")}.contracts`;
-}
-
-/** Does the work, and puts bad input down to the file, if there is one. */
-export async function inFile<T>(file: string | undefined, work: () => Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    throw error instanceof InputError && file !== undefined
-      ? new InputError(error.message, { ...error.site, file })
-      : error;
-  }
 }
 
 /** The only process, or the only one that has a contract. */

@@ -1,5 +1,6 @@
 import { OutOfBudget, withinBudget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
+import { inFile } from "../core/in-file.js";
 import { listed } from "../core/wording.js";
 import type { Findings } from "../localize/localize.js";
 import { METHODS, SLICES, type LocalizeMethod, type LocalizeResult, type SliceKind } from "../localize/result.js";
@@ -40,7 +41,7 @@ export function localize(source: Source, options: LocalizeOptions = {}): Promise
       throw new InputError("--slice is for --method dynamic-slice.");
     validateReport(options);
     startSolver();
-    const [{ inFile, loadSubject }, { localizeFault }] = await Promise.all([
+    const [{ loadSubject }, { localizeFault }] = await Promise.all([
       import("./localize-input.js"),
       import("../localize/localize.js"),
     ]);

@@ -1,9 +1,9 @@
 import { indicesWhere } from "../../core/arrays.js";
 import type { Budget } from "../../core/budget.js";
 import { didYouMean, InputError } from "../../core/errors.js";
+import { inFile } from "../../core/in-file.js";
 import type { BpelDocuments } from "../../formats/bpel/documents.js";
 import type { Group, MessageLink, Reference, Topology } from "../../formats/wiring/topology.js";
-import { inFile } from "../from-program.js";
 import { inRound, rewrittenNet } from "./rewriting.js";
 import { exchangesOf, type Exchange, type Member, type Route, type Wiring } from "./wiring.js";
 

@@ -1,12 +1,12 @@
 import { indicesWhere, unique } from "../../core/arrays.js";
 import type { Budget } from "../../core/budget.js";
 import { didYouMean, InputError } from "../../core/errors.js";
+import { inFile } from "../../core/in-file.js";
 import { listed } from "../../core/wording.js";
 import type { BpelDocuments } from "../../formats/bpel/documents.js";
 import { nameAttribute } from "../../formats/bpel/names.js";
 import type { DeployedProcess } from "../../formats/wiring/deployment.js";
 import type { XmlElement } from "../../formats/xml/element.js";
-import { inFile } from "../from-program.js";
 import { rewrittenNet } from "./rewriting.js";
 import { exchangesOf, type Exchange, type Member, type Memory, type Route, type Wiring } from "./wiring.js";
 

@@ -1,5 +1,6 @@
 import { cached, lists, unique } from "../../core/arrays.js";
 import { InputError } from "../../core/errors.js";
+import { inFile } from "../../core/in-file.js";
 import { displayName } from "../../core/origin.js";
 import { listed, quoted } from "../../core/wording.js";
 import { readDuration } from "../../formats/wiring/duration.js";
@@ -18,7 +19,6 @@ import {
   type Part,
   type Span,
 } from "../composition.js";
-import { inFile } from "../from-program.js";
 import { exchangesOf, type Member, type Memory, type Wiring } from "./wiring.js";
 
 /** One copy of a transition. */

@@ -1,7 +1,7 @@
-import { InputError, didYouMean } from "../../core/errors.js";
+import { didYouMean, InputError } from "../../core/errors.js";
 import { listed } from "../../core/wording.js";
 import type { Action } from "../../process/action.js";
-import { freeVariables, operandsOf, showExpression, type Expression } from "../../process/expression.js";
+import { freeVariables, partsIn, showExpression, type Expression } from "../../process/expression.js";
 import { tooHard } from "../../solver/smt-formulas.js";
 import * as smt from "../../solver/smt-term.js";
 import type { SmtTerm } from "../../solver/smt-term.js";
@@ -65,9 +65,7 @@ function refuseStrangers(source: Expression, services: ReadonlySet<string>): voi
     const message = `An assumption is about services, but "${name}" is a variable. Bind it with "forall ${name}: Type: …".`;
     throw new InputError(message, { line, column });
   }
-  const parts = [source];
-  for (const part of parts) {
-    parts.push(...operandsOf(part));
+  for (const part of partsIn([source])) {
     if (part.kind !== "call" || services.has(part.name)) continue;
     const { name, line, column } = part;
     throw new InputError(`There is no service "${name}".${didYouMean(name, services)}`, {

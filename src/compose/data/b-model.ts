@@ -1,20 +1,21 @@
 import { cached } from "../../core/arrays.js";
+import { inFile } from "../../core/in-file.js";
 import { NIL, Terms, TRUE, type Term } from "../../logic/term.js";
 import { compile } from "../../net/structure.js";
 import type { Action } from "../../process/action.js";
 import { freeVariables, showExpression, type Expression } from "../../process/expression.js";
 import { fromSmt } from "../../process/smt-display.js";
+import { assignedValues } from "../../process/tree.js";
 import type { SmtModel } from "../../solver/smt-model.js";
 import { Rational } from "../../solver/smt-rational.js";
 import * as smt from "../../solver/smt-term.js";
 import type { SmtTerm, Sort, Unknown } from "../../solver/smt-term.js";
-import { inFile } from "../from-program.js";
 import type { DataAtom, DataStep, Meaning } from "../meaning.js";
 import { repeatable } from "../space.js";
 import { fixedLoops } from "./fixed-loops.js";
 import { inputName, isReused, madeName, shownName, type Role } from "./names.js";
 import type { Precision } from "./precision.js";
-import { assignedValues, outputName, type Symbolic, type Typing } from "./typing.js";
+import { outputName, type Symbolic, type Typing } from "./typing.js";
 
 /** A step with all that it takes for granted, whether the model keeps that or not. */
 export interface SymbolicStep extends DataStep {

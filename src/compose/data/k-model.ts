@@ -60,10 +60,9 @@ export async function exampleOf(refinement: Refinement, { facts }: Allowed): Pro
   const { solver } = refinement;
   const whole = smt.and(facts);
   const situated = (formula: SmtTerm): SmtTerm => refinement.situated(formula, []);
-  const parts = new Set(facts.some(isAboutServices) ? [situated(smt.TRUE)] : []);
-  for (const part of parts) for (const arg of part.args) parts.add(arg);
+  const parts = facts.some(isAboutServices) ? smt.subterms(situated(smt.TRUE)) : [];
   const inputs = chosenIn(whole).filter((unknown) => roleOf(unknown) === "input");
-  const guesses = [...parts].flatMap((part) =>
+  const guesses = parts.flatMap((part) =>
     part.kind === "literal"
       ? inputs.filter(({ sort }) => sort === part.sort).map((input) => smt.equal(input, part))
       : [],

@@ -48,9 +48,7 @@ export function conflictBeside(
 
 /** The parts of a formula, down to its outermost quantifiers. */
 function outerParts(formula: SmtTerm): SmtTerm[] {
-  const parts = new Set([formula]);
-  for (const part of parts) if (part.kind !== "binder") for (const arg of part.args) parts.add(arg);
-  return [...parts];
+  return smt.subterms(formula, ({ kind }) => kind !== "binder");
 }
 
 /** By symbol, one use of each function from numbers to numbers that stands under a quantifier. */
@@ -64,9 +62,7 @@ function quantifiedFunctions(formula: SmtTerm): Map<string, Unknown> {
 
 /** A formula that can hold just if `formula` can. It leads Z3 to try the quantifiers around the formula's numbers. */
 function withSamples(formula: SmtTerm): SmtTerm {
-  const parts = new Set([formula]);
-  for (const part of parts) for (const arg of part.args) parts.add(arg);
-  const numbers = [...parts].filter(({ kind, sort }) => kind === "literal" && smt.isNumeric(sort));
+  const numbers = smt.subterms(formula).filter(({ kind, sort }) => kind === "literal" && smt.isNumeric(sort));
   const samples = numbers
     .slice(0, MOST_SAMPLES)
     .flatMap((number) => [-1, 0, 1].map((offset) => smt.arithmetic("+", number, smt.numeral(offset))));

@@ -4,6 +4,7 @@ import type { Expression, Type } from "../../process/expression.js";
 import { NULL_FIELD, TUPLE } from "../../process/smt-display.js";
 import { sortOfType, toSmt, type Scope } from "../../process/smt-expression.js";
 import { SortClass, SortInference } from "../../process/smt-sorts.js";
+import { assignedValues } from "../../process/tree.js";
 import { folded } from "../../solver/smt-formulas.js";
 import * as smt from "../../solver/smt-term.js";
 import type { SmtTerm, Sort } from "../../solver/smt-term.js";
@@ -172,9 +173,4 @@ export class Typing {
 /** Each output of a service that has several is a function of its own. */
 export function outputName(service: string, position: number, outputs = 2): string {
   return outputs === 1 ? service : `output ${position + 1} of ${service}`;
-}
-
-/** One expression for each target. */
-export function assignedValues({ targets, value }: Action & { readonly kind: "assign" }): readonly Expression[] {
-  return targets.length > 1 && value.kind === "tuple" ? value.items : [value];
 }

@@ -1,12 +1,8 @@
-import { errorIn } from "../../core/errors.js";
 import { cached } from "../../core/arrays.js";
+import { errorIn } from "../../core/errors.js";
 import { partsOf, type Temporal } from "../../logic/temporal.js";
-import { showExpression, type Expression } from "../../process/expression.js";
-import { type Atom, type Vocabulary } from "./atoms.js";
-
-export function negation(operand: Expression): Expression {
-  return { kind: "unary", operator: "not", operand, line: operand.line, column: operand.column };
-}
+import { negation, showExpression, type Expression } from "../../process/expression.js";
+import type { Atom, Vocabulary } from "./atoms.js";
 
 /** `implies` and `iff` in terms of `and`, `or` and `not`. */
 export function withoutArrow(expression: Expression): Expression {

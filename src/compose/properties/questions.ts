@@ -1,5 +1,7 @@
+import { errorIn } from "../../core/errors.js";
+import { grouped } from "../../core/wording.js";
 import type { Temporal } from "../../logic/temporal.js";
-import type { Expression } from "../../process/expression.js";
+import { operandsOf, type Expression } from "../../process/expression.js";
 import type { Property } from "../../process/program.js";
 import type { Composition } from "../composition.js";
 import type { Clocks } from "../time/clocks.js";
@@ -7,6 +9,8 @@ import { DurationMonitor, durationsIn, isAboutIntervals, readIntervals } from ".
 import { Vocabulary, type Atom } from "./atoms.js";
 import { ignoresOtherSteps, LtlWriter } from "./ltl.js";
 import type { Monitor } from "./monitor.js";
+
+const LARGEST_FORMULA = 20_000;
 
 /** The runs on which a property has one value. */
 export interface Quarry {
@@ -33,6 +37,10 @@ export interface Question {
 
 /** Throws an `InputError` for a name that the composition lacks. */
 export function questionOf(composition: Composition, { name, kind, line, formula }: Property): Question {
+  if (unfoldedSize(formula) > LARGEST_FORMULA) {
+    const message = `"${name}" has more than ${grouped(LARGEST_FORMULA)} parts, where each "iff" doubles its sides.`;
+    throw errorIn(formula, message);
+  }
   const vocabulary = new Vocabulary(composition);
   const [against, inFavour] = [false, true].map((wanted): Quarry => {
     const writer = new LtlWriter(vocabulary);
@@ -79,4 +87,9 @@ export function watchedFor(
     ],
   };
   return { formula, atoms: writer.atoms, monitor, allowsReduction };
+}
+
+function unfoldedSize(formula: Expression): number {
+  const below = operandsOf(formula).reduce((sum, operand) => sum + unfoldedSize(operand), 0);
+  return 1 + below * (formula.kind === "binary" && formula.operator === "iff" ? 2 : 1);
 }

@@ -1,5 +1,5 @@
-import { errorIn } from "../../core/errors.js";
 import { cached, unique } from "../../core/arrays.js";
+import { errorIn } from "../../core/errors.js";
 import { mentions, partsOf, type Temporal } from "../../logic/temporal.js";
 import { operandsOf, showExpression, type Expression } from "../../process/expression.js";
 import { withoutArrow, type LtlWriter } from "../properties/ltl.js";

@@ -1,6 +1,6 @@
-import { errorIn } from "../../core/errors.js";
 import { cached, lists } from "../../core/arrays.js";
 import { OutOfBudget } from "../../core/budget.js";
+import { errorIn } from "../../core/errors.js";
 import { showExpression, type Expression } from "../../process/expression.js";
 import type { Measure } from "../../process/program.js";
 import { Exploration } from "../../search/exploration.js";

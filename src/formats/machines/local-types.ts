@@ -1,8 +1,11 @@
+import type { Budget } from "../../core/budget.js";
 import { didYouMean, InputError } from "../../core/errors.js";
 import type { Location } from "../../core/origin.js";
+import { grouped } from "../../core/wording.js";
 import { statementLines, type Machine, type Move } from "./machine.js";
 
 const DEEPEST_NESTING = 250;
+const MOST_MOVES = 1_000_000;
 const WORD = /^[\p{L}\p{N}_]/u;
 
 interface Token extends Location {
@@ -10,7 +13,7 @@ interface Token extends Location {
 }
 
 /** Declarations `Name: T`, with `T` one of `Peer!m; T`, `Peer?m; T`, `{T, T}`, `rec x . T`, `x` and `end`. */
-export function readLocalTypes(text: string): Machine[] {
+export function readLocalTypes(text: string, budget?: Budget): Machine[] {
   const tokens = statementLines(text).flatMap((statement, index) =>
     [...statement.matchAll(/[\p{L}\p{N}_]+|\S/gu)].map((match) => ({
       text: match[0],
@@ -18,7 +21,7 @@ export function readLocalTypes(text: string): Machine[] {
       column: match.index + 1,
     })),
   );
-  const reader = new TypeReader(tokens);
+  const reader = new TypeReader(tokens, budget);
   const machines: Machine[] = [];
   while (!reader.isAtEnd) machines.push(reader.machine());
   return machines;
@@ -30,7 +33,10 @@ class TypeReader {
   /** Per state, those whose moves it has too: the branches of its choice, or the `rec` to which it goes back. */
   private includes: number[][] = [];
 
-  constructor(private readonly tokens: readonly Token[]) {}
+  constructor(
+    private readonly tokens: readonly Token[],
+    private readonly budget?: Budget,
+  ) {}
 
   get isAtEnd(): boolean {
     return this.at === this.tokens.length;
@@ -54,6 +60,9 @@ class TypeReader {
     const numbers = new Map([[same(0), 0]]);
     const moves: Move[] = [];
     for (const [state, from] of numbers) {
+      this.budget?.check();
+      if (moves.length > MOST_MOVES)
+        throw new InputError(`"${name}" unfolds into more than ${grouped(MOST_MOVES)} moves.`, { line, column });
       const sources = new Set([state]);
       for (const source of sources) {
         for (const other of includes[source]) sources.add(other);
@@ -68,6 +77,7 @@ class TypeReader {
   }
 
   private type(first: number, outer: ReadonlyMap<string, number>, depth: number): void {
+    this.budget?.check();
     const variables = new Map(outer);
     for (let state = first; ;) {
       if (this.accept("{")) {

@@ -1,4 +1,8 @@
+import { InputError } from "../../core/errors.js";
 import type { Location } from "../../core/origin.js";
+import { grouped } from "../../core/wording.js";
+
+const LONGEST_TEXT = 5_000_000;
 
 /** A step of a communicating machine. */
 export interface Move extends Location {
@@ -24,6 +28,8 @@ export type MachineFormat = (typeof MACHINE_FORMATS)[number];
 
 /** The lines without their comments. */
 export function statementLines(text: string): string[] {
+  if (text.length > LONGEST_TEXT)
+    throw new InputError(`A file of machines can have at most ${grouped(LONGEST_TEXT)} characters.`);
   return text.split(/\r\n?|\n/).map((line) => line.split("--", 1)[0]);
 }
 

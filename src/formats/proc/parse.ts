@@ -6,7 +6,7 @@ import type { Program } from "../../process/program.js";
 import { parse } from "./proc.generated.js";
 import { SyntaxBuilder } from "./syntax-builder.js";
 
-const LONGEST_TEXT = 5_000_000;
+const LONGEST_TEXT = 20_000_000;
 
 const KEYWORDS = (
   "type service process assume assert possible measure trusted deterministic requires ensures invariant " +

@@ -13,7 +13,7 @@ export interface ProcModel extends Model {
 /** A file with one process that exchanges no messages. Its `net` is the flow of control, without the data. */
 export function readProc(text: string, budget?: Budget): ProcModel {
   const program = parseProc(text, budget);
-  const coloured = translateProcess(soleProcess(program, "This command", ["send", "receive", "pick"]));
+  const coloured = translateProcess(soleProcess(program, "This command", ["send", "receive", "pick"]), budget);
   const notes = [];
   if (coloured.inscriptions.some(({ action }) => action.kind === "branch")) {
     notes.push("Only the flow of control is read: each condition may go either way.");

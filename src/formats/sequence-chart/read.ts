@@ -16,6 +16,7 @@ export interface SequenceChart {
 const MOST_SCENARIOS = 256;
 const MOST_ARROWS = 1000;
 const LONGEST_LINE = 2000;
+const DEEPEST_NESTING = 250;
 
 const ARROW = /^([^:>]+?)\s*(?:--?>>?|--?[x)])\s*[+-]?\s*([^:]+?)\s*:\s*(.*)$/;
 const PARTICIPANT = /^(?:create\s+)?(?:participant|actor)\s+(.+?)(?:@\{.*\})?(?:\s+as\s+(.+))?$/i;
@@ -40,11 +41,13 @@ export function readSequenceChart(text: string): SequenceChart {
   const names = (id: string): string[] => (labels.has(id) ? [labels.get(id)!, id] : [id]);
   const boxes: Box[] = [];
   let scenarios: Arrow[][] = [[]];
+  let arrowCount = 0;
   for (let line = first + 1; line <= lines.length && !/^(```|~~~)/.test(lines[line - 1]); line++) {
     const refusal = (message: string): InputError => new InputError(message, { line });
     if (lines[line - 1].length > LONGEST_LINE) throw refusal(`A line can have at most ${LONGEST_LINE} characters.`);
     for (const part of lines[line - 1].replace(/%%.*|^sequenceDiagram/gi, "").split(";")) {
-      const statement = part.trim();
+      // With runs of spaces, the patterns would take very long to fail.
+      const statement = part.trim().replace(/\s+/g, " ");
       const word = /^\w+(?=\s+[^-\s]|$)/.exec(statement)?.[0].toLowerCase() ?? "";
       const [participant, arrow] = [PARTICIPANT.exec(statement), ARROW.exec(statement)];
       if (statement === "" || DECORATION.test(statement)) continue;
@@ -61,9 +64,10 @@ export function readSequenceChart(text: string): SequenceChart {
         throw refusal(`"${word}" is not supported in a chart; "alt" and "opt" are.`);
       } else if (arrow && !statement.includes("<<")) {
         const added = { from: names(arrow[1]), to: names(arrow[2]), label: arrow[3], line };
+        if (++arrowCount > MOST_ARROWS) throw refusal(`A chart can have at most ${MOST_ARROWS} arrows.`);
         scenarios = scenarios.map((arrows) => [...arrows, added]);
-        if (scenarios[0].length > MOST_ARROWS) throw refusal(`A chart can have at most ${MOST_ARROWS} arrows.`);
       } else throw refusal(`Expected an arrow such as "A->>B: message", but found "${statement}".`);
+      if (boxes.length > DEEPEST_NESTING) throw refusal(`This is nested more than ${DEEPEST_NESTING} levels deep.`);
       if (scenarios.length + (boxes.at(-1)?.done.length ?? 0) > MOST_SCENARIOS)
         throw refusal(`A chart can have at most ${MOST_SCENARIOS} ways through its boxes.`);
     }

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { InputError } from "../../core/errors.js";
+import { lineOf, readJson } from "./json.js";
 
 const text = v.optional(v.string("must be text"));
 const flag = v.optional(v.boolean("must be true or false"), true);
@@ -23,16 +24,7 @@ export type DeclaredQueue = v.InferOutput<typeof Queue>;
 
 /** `{"queues": [{"name", "messages", "bound", "ordered"}]}`, or the list alone. */
 export function readQueues(content: string): DeclaredQueue[] {
-  let json: unknown;
-  try {
-    json = JSON.parse(content);
-  } catch (error) {
-    const { message } = error as Error;
-    const position = /position (\d+)/.exec(message)?.[1];
-    throw new InputError(`A file of queues must be JSON: ${message}.`, {
-      line: lineAt(content, Number(position ?? 0)),
-    });
-  }
+  const json = readJson(content, "A file of queues");
   const parsed = v.safeParse(Queues, Array.isArray(json) ? { queues: json } : json);
   if (parsed.success) return parsed.output.queues;
   const [issue] = parsed.issues;
@@ -40,13 +32,4 @@ export function readQueues(content: string): DeclaredQueue[] {
   const problem =
     issue.expected === "never" ? "is not known" : issue.input === undefined ? "is missing" : issue.message;
   throw new InputError(`${v.getDotPath(issue) ?? "The file"} ${problem}.`, { line: lineOf(content, String(key)) });
-}
-
-/** The line on which a name first stands. */
-export function lineOf(content: string, name: string): number {
-  return lineAt(content, Math.max(0, content.indexOf(JSON.stringify(name))));
-}
-
-function lineAt(content: string, position: number): number {
-  return content.slice(0, position).split(/\r\n?|\n/).length;
 }

@@ -132,10 +132,4 @@ function canBarAll(barring: readonly (readonly number[])[], rivals: readonly Rea
   return false;
 }
 
-export const negation = (operand: Expression): Expression => ({ kind: "unary", operator: "not", operand });
-export const equation = (left: Expression, right: Expression): Expression => ({
-  kind: "binary",
-  operator: "==",
-  left,
-  right,
-});
+export { negation } from "../expression.js";

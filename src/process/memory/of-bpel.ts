@@ -5,7 +5,8 @@ import { constantIn, type Copy, type Declaration, type XPath } from "../bpel/tre
 import { copyAccesses } from "../bpel/uses.js";
 import { constantOf, partsOf, type XPathSyntax } from "../bpel/xpath.js";
 import type { BinaryOperator, Expression } from "../expression.js";
-import { equation, memoryOf, negation, withMemory, type DataUse } from "./memory.js";
+import { binary, negation } from "../expression.js";
+import { memoryOf, withMemory, type DataUse } from "./memory.js";
 
 const OPERATORS = new Map<string, BinaryOperator>([
   ...(["and", "or", "!=", "<", "<=", ">", ">="] as const).map((same) => [same, same] as const),
@@ -100,6 +101,6 @@ function constantsCopied(copies: readonly Copy[], variable: Naming): Expression[
     const isNode = to.kind === "variable" && !to.variable.type.type?.endsWith("XMLSchema}boolean");
     if (!isLast || value === undefined || Number.isNaN(value) || (typeof value === "boolean" && isNode)) return [];
     if (typeof value === "string" && !isNode) return [];
-    return equation(partOf(variable(to.variable), to.part), { kind: "literal", value });
+    return binary("==", partOf(variable(to.variable), to.part), { kind: "literal", value });
   });
 }

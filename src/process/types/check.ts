@@ -3,7 +3,7 @@ import { BOOL, REAL, type Sort } from "../../solver/smt-term.js";
 import { mapOperands, type Expression, type Name } from "../expression.js";
 import type { Contract, Process, Program } from "../program.js";
 import { showSort } from "../smt-expression.js";
-import { activitiesIn, type Activity, type Block } from "../tree.js";
+import { activitiesIn, assignedValues, type Activity, type Block } from "../tree.js";
 import { clausesOf, substituted, withoutTuples } from "./clauses.js";
 import { ExpressionTypes, showDraft, typeError, type Names, type ServiceDraft } from "./expressions.js";
 import { BUILT_IN, fits, is, known, open, setOf, sortOf, unify, type Draft } from "./inference.js";
@@ -181,8 +181,8 @@ class Checker {
         ];
       }
       case "assign": {
-        const { targets, value: written } = activity;
-        const values = (targets.length > 1 && written.kind === "tuple" ? written.items : [written]).map(value);
+        const { targets } = activity;
+        const values = assignedValues(activity).map(value);
         const drafts = values.map((each) => types.infer(each, code));
         return [{ ...head, kind: "assign", values, targets: targets.map((to, at) => this.set(to, drafts[at])) }];
       }

@@ -3,12 +3,12 @@ import { didYouMean, InputError } from "../../core/errors.js";
 import type { Location } from "../../core/origin.js";
 import { counted } from "../../core/wording.js";
 import { BOOL, INT, REAL, STRING } from "../../solver/smt-term.js";
-import { showExpression, type Call, type Expression, type Name, type Type } from "../expression.js";
+import { partsIn, showExpression, type Call, type Expression, type Name, type Type } from "../expression.js";
 import type { Program, Service } from "../program.js";
 import { showSort, sortOfType } from "../smt-expression.js";
 import { clausesOf } from "./clauses.js";
 import { asNumber, BUILT_IN, current, fits, is, known, open, setOf, sortOf, unify, type Draft } from "./inference.js";
-import { asWritten, LARGEST_SET, partsIn, variablesIn } from "./typed.js";
+import { asWritten, LARGEST_SET, variablesIn } from "./typed.js";
 
 export interface Names {
   readonly types: ReadonlyMap<string, Draft>;

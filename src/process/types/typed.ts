@@ -1,6 +1,6 @@
 import type { Location, Origin } from "../../core/origin.js";
 import type { Sort } from "../../solver/smt-term.js";
-import { freeVariables, operandsOf, showExpression, type Expression } from "../expression.js";
+import { freeVariables, partsIn, showExpression, type Expression } from "../expression.js";
 
 /** Every kind has the same shape, so that analyses and edits need few cases. */
 export interface Statement {
@@ -66,13 +66,6 @@ export function statementsIn(body: Body, into: Statement[] = []): Statement[] {
 
 export function variablesIn(expressions: readonly Expression[]): string[] {
   return expressions.flatMap((expression) => freeVariables(expression).map(({ name }) => name));
-}
-
-/** The expressions and all their parts. */
-export function partsIn(expressions: readonly Expression[]): Expression[] {
-  const parts = [...expressions];
-  for (const part of parts) parts.push(...operandsOf(part));
-  return parts;
 }
 
 /** The service of each call in the expressions. */

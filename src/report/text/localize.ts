@@ -1,3 +1,4 @@
+import { cached } from "../../core/arrays.js";
 import { counted, listed } from "../../core/wording.js";
 import type { Counterexample, LocalizeResult, VerifiedRepair } from "../../localize/result.js";
 import { printable, type Paint } from "./style.js";
@@ -35,7 +36,7 @@ export function outcomesByLine({ steps, breaks }: Counterexample): Map<number, s
     ...steps,
     ...(breaks.line ? [{ line: breaks.line, outcome: `breaks the ${breaks.kind}` }] : []),
   ])
-    if (outcome !== "" && !outcomes.get(line)?.push(outcome)) outcomes.set(line, [outcome]);
+    if (outcome !== "") cached(outcomes, line, () => []).push(outcome);
   const brief = (list: string[]): string[] =>
     list.length > MOST_OUTCOMES ? [list[0], "…", ...list.slice(2 - MOST_OUTCOMES)] : list;
   return new Map([...outcomes].map(([line, list]) => [line, brief(list).join("; ")]));

@@ -2,13 +2,6 @@ import type { Expression } from "../process/expression.js";
 import type { TypedProcess } from "../process/types/typed.js";
 import { BOOL, numeral, setSort, STRING, type Sort } from "../solver/smt-term.js";
 
-export const variable = (name: string): Expression => ({ kind: "variable", name });
-
-export function negated(operand: Expression): Expression {
-  if (operand.kind === "unary" && operand.operator === "not") return operand.operand;
-  return { kind: "unary", operator: "not", operand };
-}
-
 /** The sort of an expression over the process's variables, where its form tells it. */
 export function sortOfPart(part: Expression, process: TypedProcess): Sort | undefined {
   switch (part.kind) {
