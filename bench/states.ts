@@ -1,10 +1,9 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { Budget } from "../src/core/budget.js";
 import { grouped } from "../src/core/wording.js";
 import { writeLola } from "../src/formats/lola/write.js";
-import type { StatesCounted } from "../src/query/states-result.js";
 import { loadModel } from "../src/tasks/input.js";
 import {
   corpusJson,
@@ -26,50 +25,100 @@ const TINY = "Angiogenesis-PT-01";
 /** A peer's run is stopped once it has taken this multiple of the time of an earlier one. */
 const SLACK = 1.2;
 
+/** A run of less than this many seconds is made three times, and the middle one counts. */
+const REPEATED_BELOW = 2.5;
+
+/** The nets of `--large`: a net of the contest, and the tokens that take the place of its 5. */
+const LARGE = [
+  ["FMS", 8],
+  ["Kanban", 9],
+] as const;
+const LARGE_MEMORY = "8192";
+
 const modelOf = (instance: string): string => corpusPath("mcc", instance, "model.pnml");
 
-/** `states` on the medium place/transition nets of the contest: `[--cap <CPU seconds a peer's run>] [net...]`. */
+/**
+ * `states` on the medium place/transition nets of the contest: `[--cap <CPU seconds a peer's run>] [net...]`.
+ * `--large` counts hundreds of millions of states in 8 GiB instead, without peers.
+ */
 export default async function (args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { cap: { type: "string", default: "60" } },
+    options: { cap: { type: "string", default: "30" }, large: { type: "boolean" } },
   });
+  if (values.large) large();
+  else await besidePeers(positionals.length > 0 ? positionals : mediumNets(), Number(values.cap));
+}
+
+async function besidePeers(instances: string[], cap: number): Promise<void> {
   const [lola, verifypn] = [peer("LoLA"), peer("verifypn")];
-  const runWhynet = (instance: string): Measurement =>
-    measure([...WHYNET, "states", "--json", "--threads", "1", modelOf(instance)]);
+  const runWhynet = (instance: string, ...options: string[]): Measurement =>
+    typical([...WHYNET, "states", "--json", ...options, modelOf(instance)]);
   const runVerifypn = (instance: string): Measurement | undefined =>
-    verifypn && measure([...verifypn, "-e", "-n", "1", "-s", "DFS", modelOf(instance)], Number(values.cap));
+    verifypn && typical([...verifypn, "-e", "-n", "1", "-s", "DFS", modelOf(instance)], cap);
   const [ourStart, theirStart] = [runWhynet(TINY), runVerifypn(TINY)];
 
-  const rows = [["Net", "States", "whynet s", "LoLA s", "verifypn s", "Times", "whynet B", "verifypn B"]];
-  const ratios: number[] = [];
+  const times = ["1 thread", "CPU", "All threads", "CPU", "LoLA", "verifypn", "Times, 1", "Times, all"];
+  const rows = [["Net", "States", ...times, "whynet B", "verifypn B"]];
+  const ratios: number[][] = [];
   let anyCapped = false;
-  for (const instance of positionals.length > 0 ? positionals : mediumNets()) {
-    const { states, edges, maxTokenInPlace } = corpusJson("mcc", instance, "expected.json").StateSpace;
-    const ours = runWhynet(instance);
-    const [counted] = jsonLines<StatesCounted>(ours);
-    if (counted.states !== states || counted.edges !== edges) throw new Error(`Wrong figures: ${ours.stdout}`);
+  for (const instance of instances) {
+    const expected = corpusJson("mcc", instance, "expected.json").StateSpace;
+    const { states } = expected;
+    const ours = [runWhynet(instance, "--threads", "1"), runWhynet(instance)];
+    for (const run of ours) checkFigures(run, expected);
     const tapaal = confirmed(runVerifypn(instance), states);
-    const lolaCap = Math.min(Number(values.cap), (tapaal?.cpu ?? Infinity) * SLACK);
-    const lolas = lola && (await runLola(lola, instance, maxTokenInPlace, states, lolaCap));
+    const lolaCap = Math.min(cap, (tapaal?.cpu ?? Infinity) * SLACK);
+    const lolas = lola && (await runLola(lola, instance, expected.maxTokenInPlace, states, lolaCap));
     const best = fastest([tapaal, lolas]);
-    if (best !== undefined) ratios.push(best.cpu / ours.cpu);
+    if (best !== undefined) ratios.push(ours.map(({ wall }) => best.wall / wall));
     anyCapped ||= best?.capped ?? false;
     rows.push([
       instance,
       grouped(states),
-      figure(ours.cpu, 2),
-      figure(lolas?.cpu, 1, lolas?.capped),
-      figure(tapaal?.cpu, 1, tapaal?.capped),
-      figure(best && best.cpu / ours.cpu, 1, best?.capped),
-      figure((ours.bytes - ourStart.bytes) / states, 0),
+      ...ours.flatMap(({ wall, cpu }) => [figure(wall, 2), figure(cpu, 2)]),
+      ...[lolas, tapaal].map((run) => figure(run?.wall, 1, run?.capped)),
+      ...ours.map(({ wall }) => figure(best && best.wall / wall, 1, best?.capped)),
+      figure((ours[0].bytes - ourStart.bytes) / states, 0),
       figure(tapaal?.capped === false ? (tapaal.bytes - theirStart!.bytes) / states : undefined, 0),
     ]);
     console.error(rows.at(-1)!.join("  "));
   }
   printTable(rows);
-  if (ratios.length > 0) console.log(`Geometric mean: ${figure(geometricMean(ratios), 1, anyCapped)} times.`);
+  if (ratios.length === 0) return;
+  const [one, all] = [0, 1].map((run) => figure(geometricMean(ratios.map((both) => both[run])), 1, anyCapped));
+  console.log(`Seconds by the wall clock. Geometric mean: ${one} times on one thread, ${all} times on all.`);
+}
+
+/** The decision diagrams of `mcc` give the figures that the count must find. */
+function large(): void {
+  const rows = [["Net", "States", "Wall s", "CPU s", "Peak MiB", "Bytes a state"]];
+  for (const [family, tokens] of LARGE) {
+    const file = join(scratch, "model.pnml");
+    const small = readFileSync(modelOf(`${family}-PT-00005`), "utf8");
+    writeFileSync(file, small.replaceAll("<text>5</text>", `<text>${tokens}</text>`));
+    const { stdout } = measure([...WHYNET, "mcc", scratch, "StateSpace"]);
+    const [states, edges, maxTokenInPlace, maxTokenPerMarking] = stdout.match(/\d+(?= TECHNIQUES DECISION_DIAGRAMS)/g)!;
+    const run = measure([...WHYNET, "states", "--json", "--memory", LARGE_MEMORY, file]);
+    checkFigures(run, { states, edges, maxTokenInPlace, maxTokenPerMarking });
+    const figures = [run.wall, run.cpu, run.bytes / 2 ** 20, run.bytes / Number(states)];
+    rows.push([`${family}, ${tokens} tokens`, grouped(states), ...figures.map((value) => figure(value, 0))]);
+    console.error(rows.at(-1)!.join("  "));
+  }
+  printTable(rows);
+}
+
+function typical(command: string[], cap?: number): Measurement {
+  const first = measure(command, cap);
+  if (first.capped || first.wall >= REPEATED_BELOW) return first;
+  return [first, measure(command, cap), measure(command, cap)].sort((left, right) => left.wall - right.wall)[1];
+}
+
+function checkFigures(run: Measurement, expected: Record<string, string>): void {
+  const [counted] = jsonLines<Record<string, unknown>>(run);
+  const isWrong = Object.entries(expected).some(([name, value]) => counted[name] !== value);
+  if (isWrong) throw new Error(`Wrong figures: ${run.stdout}`);
 }
 
 function mediumNets(): string[] {
@@ -92,8 +141,8 @@ async function runLola(
   const { content } = writeLola(await loadModel(modelOf(instance), {}, new Budget()));
   writeFileSync(file, content.replace("PLACE", `PLACE SAFE ${bound}:`));
   const command = [...lola, "--check=full", "--stubborn=off", file];
-  const bucketed = confirmed(measure([...command, "--bucketing"], cap), states)!;
-  return fastest([bucketed, confirmed(measure(command, Math.min(cap, bucketed.cpu * SLACK)), states)]);
+  const bucketed = confirmed(typical([...command, "--bucketing"], cap), states)!;
+  return fastest([bucketed, confirmed(typical(command, Math.min(cap, bucketed.cpu * SLACK)), states)]);
 }
 
 /** A peer's run that ended by itself counts only if it found the right number of states. */
@@ -103,5 +152,5 @@ function confirmed(run: Measurement | undefined, states: string): Measurement | 
 }
 
 function fastest(runs: (Measurement | undefined)[]): Measurement | undefined {
-  return runs.filter((run) => run !== undefined).sort((left, right) => left.cpu - right.cpu)[0];
+  return runs.filter((run) => run !== undefined).sort((left, right) => left.wall - right.wall)[0];
 }

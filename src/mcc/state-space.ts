@@ -1,4 +1,5 @@
 import { Budget } from "../core/budget.js";
+import type { CensusCrew } from "../query/packed-census.js";
 import type { Asker } from "../query/portfolio/askers.js";
 import type { Method } from "../query/portfolio/attempt.js";
 import type { Portfolio } from "../query/portfolio/portfolio.js";
@@ -12,7 +13,7 @@ export interface Counts {
 }
 
 /** Races a decision diagram with the explicit count. That cannot be paused, so it runs beside the scheduler. */
-export async function countStates(portfolio: Portfolio, asker: Asker<Counts>): Promise<void> {
+export async function countStates(portfolio: Portfolio, asker: Asker<Counts>, crew?: CensusCrew): Promise<void> {
   const { scheduler, structure } = portfolio;
   const { budget } = scheduler;
   portfolio.diagrams.use(asker, function* (sets) {
@@ -30,6 +31,7 @@ export async function countStates(portfolio: Portfolio, asker: Asker<Counts>): P
     const space = await stateSpace(
       structure.net,
       new Budget({ memory: budget.memory / 2 / 2 ** 20, signal: ending.signal, onProgress }),
+      { crew },
     );
     if (space.kind === "unknown") scheduler.stopped = space.stop;
     else if (space.kind === "infinite")

@@ -25,6 +25,8 @@ export interface Census {
     /** Markings found, and those of them that were visited. */
     readonly size: number;
     readonly visited: number;
+    /** Bytes of other work, for a search whose own the budget cannot measure. */
+    heldBeside?: number;
     run(limit: number): Promise<Outcome>;
   };
   tally(): Tally;

@@ -4,7 +4,7 @@ import type { Net } from "../net/net.js";
 import { TooLargeToPack } from "../net/packed-system.js";
 import { planPacking } from "../net/packing-plan.js";
 import type { Pump } from "../net/pump.js";
-import { HelperLost } from "../search/team/team-search.js";
+import { freeClosedSearches, HelperLost } from "../search/team/team-search.js";
 import { sparseCensus, type Census, type SparseCensus, type Tally } from "./census.js";
 import { NetSpace, type NetSearch } from "./net-space.js";
 import { packedCensus, type CensusCrew, type PackedNet } from "./packed-census.js";
@@ -47,6 +47,7 @@ export async function stateSpace(net: Net, budget: Budget, options: CountOptions
       for (;;) {
         const pump = await hunt?.runUntil(HUNT_SECONDS + budget.seconds * HUNT_SHARE);
         if (pump !== undefined) return { kind: "infinite", states: search.size, pump };
+        search.heldBeside = hunt?.bytes ?? 0;
         const outcome = await search.run(search.visited + STATES_A_TURN);
         if (outcome === "exhausted") return { kind: "finite", states: search.size, tally: tally() };
       }
@@ -79,6 +80,7 @@ export async function stateSpace(net: Net, budget: Budget, options: CountOptions
 
   const counted = await withinBudget(count);
   if (!(counted instanceof OutOfBudget)) return counted;
+  if (hunt !== undefined && counted.stoppedBy === "memory") freeClosedSearches(budget);
   // If memory or exact counts ran out there is time left, of which the hunt gets as much again as has passed.
   const pump = await hunt?.runUntil(HUNT_SECONDS + budget.seconds);
   return pump === undefined ? { kind: "unknown", states, stop: counted } : { kind: "infinite", states, pump };
@@ -97,6 +99,10 @@ class PumpHunt {
   private isOver = false;
 
   constructor(private readonly space: NetSpace) {}
+
+  get bytes(): number {
+    return this.search?.exploration.memory.bytes ?? 0;
+  }
 
   /** Searches on until it has had `seconds` in all. */
   async runUntil(seconds: number): Promise<Pump | undefined> {

@@ -19,7 +19,7 @@ export function crewOf(size: number, startWorker: (briefing: unknown) => Worker)
       } catch {
         // The others do its share.
       }
-      return { tell: (epoch) => worker?.postMessage(epoch), stop: () => void worker?.terminate() };
+      return { tell: (epoch) => worker?.postMessage(epoch), stop: () => worker?.terminate() };
     },
   };
 }

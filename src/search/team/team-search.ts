@@ -1,4 +1,5 @@
 import type { Budget } from "../../core/budget.js";
+import { collectGarbage } from "../../core/runtime.js";
 import { WORK_A_ROUND } from "../exploration.js";
 import { SearchMemory } from "../search-memory.js";
 import { CHUNK_BITS } from "../state-table.js";
@@ -12,6 +13,8 @@ export interface Crew<Recipe> {
   readonly size: number;
   /** Starts a thread that runs a `Helper`. It calls `onLoss` if the thread ends before it is stopped. */
   start(briefing: Briefing<Recipe>, onLoss: () => void): HelperThread;
+  /** Whether its cores are free yet, if other work may have them. */
+  isFree?(): boolean;
   /** For tests: to start however little work there is, and to work in tiny portions. */
   readonly startsAtOnce?: boolean;
   readonly grain?: Grain;
@@ -19,7 +22,8 @@ export interface Crew<Recipe> {
 
 export interface HelperThread {
   tell(epoch: Epoch): void;
-  stop(): void;
+  /** Settles once the thread has ended. */
+  stop(): Promise<unknown> | void;
 }
 
 /** A helper has ended, and may have taken states with it. */
@@ -34,6 +38,17 @@ const THREAD_BYTES = 16 * 2 ** 20;
 const THREADS_SHARE = 1 / 8;
 /** The lead looks at the budget at least this often. */
 const WAIT_MS = 5;
+const MOST_UNCOLLECTED = 128 * 2 ** 20;
+
+/** What closed searches may still hold. V8 feels no pressure from shared buffers, so it would free them late. */
+let uncollectedBytes = 0;
+
+/** Frees the memory of closed searches, if that is much for the budget of the work to come. */
+export function freeClosedSearches(budget: Budget): void {
+  if (uncollectedBytes < Math.min(budget.memory / 4, MOST_UNCOLLECTED)) return;
+  uncollectedBytes = 0;
+  collectGarbage();
+}
 
 /**
  * Visits every state once, on as many threads as it is given, in no fixed order. Each thread runs an `Exploration`
@@ -41,6 +56,9 @@ const WAIT_MS = 5;
  * lead, which is the calling thread, rearranges the store and opens the next. It never waits for a helper to start.
  */
 export class TeamSearch<Recipe> {
+  /** Bytes that other work holds against the same budget. */
+  heldBeside = 0;
+
   private readonly board: Board;
   private readonly reports: Float64Array[];
   private readonly memory: SearchMemory;
@@ -60,6 +78,7 @@ export class TeamSearch<Recipe> {
   ) {
     const seats = 1 + Math.min(crew?.size ?? 0, Math.floor((budget.memory * THREADS_SHARE) / THREAD_BYTES));
     const job = makeJob(recipe);
+    freeClosedSearches(budget);
     this.grain = crew?.grain ?? GRAIN;
     this.board = Board.withSeats(seats);
     this.reports = Array.from({ length: seats }, (_, seat) => this.board.report(seat));
@@ -98,15 +117,16 @@ export class TeamSearch<Recipe> {
       } else if (board.isClear) this.rearrange();
       else board.wait(news, WAIT_MS);
       if (this.helpers.length === 0 && board.isShared) this.startHelpers();
-      this.memory.elsewhere = this.sum(BYTES) + this.helpers.length * THREAD_BYTES;
+      this.memory.elsewhere = this.heldBeside + this.sum(BYTES) + this.helpers.length * THREAD_BYTES;
       this.memory.afford(0);
       if (budget.check()) await budget.breathe(this.size, Math.max(0, this.size - this.visited));
     }
   }
 
-  close(): void {
+  async close(): Promise<void> {
     this.board.close();
-    for (const helper of this.helpers) helper.stop();
+    await Promise.all(this.helpers.map(async (helper) => helper.stop()));
+    if (this.board.isShared) uncollectedBytes += this.memory.bytes;
   }
 
   private sum(entry: number): number {
@@ -118,7 +138,7 @@ export class TeamSearch<Recipe> {
   private startHelpers(): void {
     const { recipe, board, grain, crew } = this;
     const pays = this.size - this.visited >= STARTS_AT_WAITING || this.visited >= STARTS_AT_VISITED;
-    if (!(pays || crew!.startsAtOnce) || board.isOver) return;
+    if (!(pays || crew!.startsAtOnce) || board.isOver || crew!.isFree?.() === false) return;
     for (let seat = 1; seat < this.reports.length; seat++) {
       this.helpers.push(crew!.start({ recipe, board: board.memory, seat, grain }, () => (this.isLost = true)));
       this.helpers.at(-1)!.tell(this.epoch);
