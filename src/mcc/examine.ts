@@ -2,6 +2,7 @@ import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
 import type { ContestProperty } from "../formats/mcc/read.js";
 import type { Net } from "../net/net.js";
 import { compile } from "../net/structure.js";
+import type { CensusCrew } from "../query/packed-census.js";
 import type { Asker } from "../query/portfolio/askers.js";
 import type { Method } from "../query/portfolio/attempt.js";
 import { Portfolio } from "../query/portfolio/portfolio.js";
@@ -30,6 +31,7 @@ export async function examine(
   board: Board,
   budget: Budget,
   lane: Lane,
+  crew?: CensusCrew,
 ): Promise<OutOfBudget | undefined> {
   const scheduler = new Scheduler(budget, lane);
   const portfolio = new Portfolio(compile(net), scheduler);
@@ -38,11 +40,15 @@ export async function examine(
     onAnswer: ({ value, methods }) => board.post(contestAnswer(id, value, methods)),
   });
   if (examination === "StateSpace") {
-    await countStates(portfolio, {
-      isOpen: () => !board.isComplete,
-      onAnswer: ({ values, methods }) =>
-        FIGURES.forEach((id, index) => board.post(contestAnswer(id, String(values[index]), methods))),
-    });
+    await countStates(
+      portfolio,
+      {
+        isOpen: () => !board.isComplete,
+        onAnswer: ({ values, methods }) =>
+          FIGURES.forEach((id, index) => board.post(contestAnswer(id, String(values[index]), methods))),
+      },
+      crew,
+    );
     return scheduler.stopped;
   }
   if (properties === undefined) {

@@ -25,14 +25,20 @@ export class Threads {
   failure: unknown;
 
   private readonly workers = new Set<Worker>();
+  private haveStarted = false;
   private timer: NodeJS.Timeout | undefined;
 
   get areBusy(): boolean {
     return this.workers.size > 0;
   }
 
+  get haveEnded(): boolean {
+    return this.haveStarted && !this.areBusy;
+  }
+
   start(count: number, board: Board, assignment: Omit<Assignment, "lane" | "answers">): void {
     const startAll = (): void => {
+      this.haveStarted = true;
       for (let index = 1; index < count; index++) {
         const own: Assignment = { ...assignment, lane: { index, count }, answers: board.answers };
         const worker = startThread("mcc", own);

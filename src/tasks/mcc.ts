@@ -5,6 +5,7 @@ import type { StoppedBy } from "../core/verdict.js";
 import type { ReadOptions } from "../formats/model.js";
 import { Board } from "../mcc/board.js";
 import { EXAMINATIONS, type ContestAnswer, type ExaminationName } from "../mcc/examinations.js";
+import { censusCrew } from "./census-crew.js";
 import { Threads } from "./mcc-threads.js";
 import { DEFAULT_MEMORY, runTask, type BadInput, type TaskOptions } from "./task.js";
 import { usableThreads } from "./threads/start.js";
@@ -63,7 +64,9 @@ export function mcc(
         options: { format: options.format, net: options.net },
         memory,
       });
-      const stopped = await examine(paper, board, budget, { index: 0, count });
+      // The explicit count of states gets the threads once the decision diagrams have given them up.
+      const crew = { ...censusCrew(count), isFree: () => threads.haveEnded };
+      const stopped = await examine(paper, board, budget, { index: 0, count }, crew);
       for (; threads.areBusy && !board.isComplete; budget.check()) await sleep(POLL_MS);
       return stopped;
     };
