@@ -53,7 +53,7 @@ export default function (): void {
     ["Corpus, unsound", labelled(false), false],
     ["Corpus, without a label", pathsOf(unlabelled)],
     inSequence(200),
-    sideBySide(8),
+    sideBySide(100),
   ];
   const rows = inputs.map(([name, paths, isSound]) => {
     const run = measure([...WHYNET, "check", "--json", "--timeout", "30", ...paths]);
