@@ -42,7 +42,7 @@ export interface NotConverted {
 
 export type ConvertResult = Converted | NotConverted;
 
-/** Places, transitions and arcs together. Graphviz would work for hours on more. */
+/** Places, transitions and arcs together. Nobody can read a larger picture, and its layout may take hours. */
 const MAX_DRAWN = 20_000;
 
 const UNFOLDED = "Colours cannot be written, so this is the unfolded net, as with --unfold.";

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -6,6 +6,7 @@ import { Budget, OutOfBudget } from "../../src/core/budget.js";
 import { runGraphviz } from "../../src/formats/dot/graphviz.js";
 import { writeLola } from "../../src/formats/lola/write.js";
 import { writePnml } from "../../src/formats/pnml/write.js";
+import { readWitness } from "../../src/formats/witness/read.js";
 import { escapeXml } from "../../src/formats/xml/escape.js";
 import { readXml } from "../../src/formats/xml/reader.js";
 import { convert, type Converted } from "../../src/tasks/convert.js";
@@ -50,6 +51,27 @@ test("PNML keeps names, the drawing, silence, final markings and data", async ()
   );
   expect(model.net.arcs[0].bends).toEqual([{ x: 3, y: 4 }]);
   expect(withoutLocations(await modelFrom("n.pnml", writePnml(model).content))).toBe(withoutLocations(model));
+});
+
+test("PNML gets the ids and numbers that its grammar allows, and whynet reads the old ids back", async () => {
+  const model = await modelFrom(
+    "n.pnml",
+    `<pnml><net><place id="1"><graphics><position x="1e-9" y="1e21"/></graphics></place><place id="_1"/><place id="a1"/>
+      <transition id="a:&#10;&quot;"/><arc source="1" target="a:&#10;&quot;"/></net></pnml>`,
+  );
+  const { content } = writePnml(model);
+  const ids = Array.from(content.matchAll(/<(?:net|page|place|transition|arc) id="(.*?)"/g), ([, id]) => id);
+  expect(ids).toEqual(["net", "page", "_1_2", "_1", "a1", "a___", "a_1"]);
+  expect(content).toContain('x="0" y="1000000000000000000000"');
+  expect(arcTexts((await modelFrom("n.pnml", content)).net)).toEqual(arcTexts(model.net));
+  expect(readWitness("a___", model.net, "w").steps).toEqual([{ transition: 0, line: 1 }]);
+});
+
+test("a conversion that fails halfway leaves the earlier file", async () => {
+  const folder = scratchFolder({ "n.lola": "earlier" });
+  const source = { name: "n.lola", content: LOLA.replace("PRODUCE t", "PRODUCE t: 3000000000") };
+  expect(await convert(source, { output: join(folder, "n.lola") })).toMatchObject({ error: { element: "t" } });
+  expect(readdirSync(folder).map((name) => readFileSync(join(folder, name), "utf8"))).toEqual(["earlier"]);
 });
 
 test("LoLA gets ids that it can hold, and a place for each capacity", async () => {

@@ -4,6 +4,9 @@ import type { Model } from "../model.js";
 import { Written } from "../written.js";
 import { dotAttributes, dotString } from "./quote.js";
 
+/** Nodes and arcs. Past this, Graphviz spends minutes on straightening and routing, and is told not to. */
+const CAREFULLY_DRAWN = 2000;
+const QUICK_LAYOUT = "graph [nslimit=0, nslimit1=0, mclimit=0.1, splines=line]";
 const SILENT = { style: "filled", fillcolor: "gray25", fontcolor: "white" };
 const ARROWHEADS = { input: undefined, output: undefined, inhibitor: "odot", reset: "normalnormal" };
 
@@ -18,6 +21,7 @@ export function writeDot({ net }: Model): Written {
 
 function* statementsOf(net: Net): Generator<string> {
   yield* ["rankdir=LR", 'node [fontname="Helvetica", fontsize=11]', 'edge [fontname="Helvetica", fontsize=10]'];
+  if (net.places.length + net.transitions.length + net.arcs.length > CAREFULLY_DRAWN) yield QUICK_LAYOUT;
   for (const [index, place] of net.places.entries()) {
     const isFinal = net.finalMarkings.some((marking) => marking[index] > 0);
     const capacity = place.capacity === undefined ? "" : `\nat most ${place.capacity}`;

@@ -29,6 +29,7 @@ function extensionNotes({ net, data }: Model): string[] {
     capacities: net.places.some(({ capacity }) => capacity !== undefined),
     "inhibitor arcs": net.arcs.some(({ kind }) => kind === "inhibitor"),
     "reset arcs": net.arcs.some(({ kind }) => kind === "reset"),
+    "silent transitions": net.transitions.some(({ silent }) => silent),
     data,
   }).flatMap(([feature, isUsed]) => (isUsed ? feature : []));
   if (used.length === 0) return [];

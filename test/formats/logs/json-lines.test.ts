@@ -6,6 +6,21 @@ const read = (lines: (object | string)[], options = {}) => {
   return casesOf({ name: "run.jsonl", content }, options);
 };
 
+test("long integers keep their digits beside strings of any length and content", async () => {
+  const text = `"\\${"\n".repeat(3e6)}, 12345678901234567890`;
+  const content = `{"activity": "A", "s": ${JSON.stringify(text)}, "n": 12345678901234567890}`;
+  const [{ events }] = await casesOf({ name: "log.jsonl", content });
+  expect([events[0].attributes.get("s") === text, events[0].attributes.get("n")]).toEqual([
+    true,
+    "12345678901234567890",
+  ]);
+});
+
+test("an object is no time, whatever its keys", async () => {
+  const [{ error }] = await casesOf({ name: "log.jsonl", content: '{"activity": "A", "time": {"toString": 1}}' });
+  expect(error?.message).toMatch(/is not a time/);
+});
+
 test("a trace without cases is one case with values by position", async () => {
   const [found, ...rest] = await read([
     { id: "t0", activity: "START", in: [], out: ["a"] },
