@@ -1,33 +1,25 @@
 import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type * as Library from "../src/index.js";
-import { catching, links, log, replying, sequence, source, target } from "../test/support/bpel.js";
 import { scenariosOf } from "../test/support/bpel-corpus.js";
+import { SCENARIO, shaped, type SHAPES } from "../test/support/bpel-shapes.js";
 import { corpusJson, corpusPath, figure, jsonLines, measure, printTable, scratch, WHYNET } from "./harness.js";
 
-const times = (count: number, part: (index: number) => string): string =>
-  Array.from({ length: count }, (_, index) => part(index)).join("");
-const risk = (index: number): string =>
-  `<invoke partnerLink="you" operation="risk" inputVariable="in" outputVariable="v${index}"/>\n`;
-const VARIABLES = times(50, (index) => `<variable name="v${index}" messageType="t:Number"/>`);
-const COUNT = "<assign><copy><from>$in.n + 1</from><to>$in.n</to></copy></assign>";
-
-const GENERATED: Record<string, string> = {
-  "5,000 activities in sequence": times(5000, () => "<empty/>\n"),
-  "500 decisions in sequence": times(500, (index) => `<if><condition>$in.n = ${index}</condition>${log("a")}</if>\n`),
-  "a flow of 200 branches": `<flow>${times(200, () => sequence("<empty/>", "<empty/>\n"))}</flow>`,
-  "a flow of 50 invokes that may fail": catching("<empty/>", `<flow>${times(50, risk)}</flow>`),
-  "a flow of 50 scopes that catch": `<flow>${times(50, (index) => catching("<empty/>", risk(index)))}</flow>`,
-  "a chain of 200 conditional links": `<flow suppressJoinFailure="yes">${links(...Array.from({ length: 200 }, (_, index) => `l${index}`))}${times(
-    201,
-    (index) =>
-      `<empty>${index > 0 ? target(`l${index - 1}`) : ""}${index < 200 ? source(`l${index}`, `$in.n != ${index + 100}`) : ""}</empty>\n`,
-  )}</flow>`,
-  "6 compensable scopes in a flow that may fail": catching(
-    "<compensate/>",
-    `<flow>${times(6, (index) => `<scope><compensationHandler><empty/></compensationHandler>${risk(index)}</scope>`)}</flow>`,
-  ),
-  "a loop of 10,000 rounds": `<while><condition>$in.n &lt; 10000</condition>${COUNT}</while>`,
+const SIZES: Record<keyof typeof SHAPES, number> = {
+  sequence: 100_000,
+  assigns: 10_000,
+  invokes: 10_000,
+  decisions: 10_000,
+  scopes: 5_000,
+  loop: 10_000,
+  flow: 10_000,
+  "flow of invokes": 10_000,
+  "chain of links": 10_000,
+  "chain of conditional links": 10_000,
+  "links into one": 10_000,
+  "scopes that catch": 1_000,
+  "scopes that compensate": 50,
+  "scopes with all handlers": 50,
 };
 
 /** The corpus through the library, one model after another, and generated processes through the command. */
@@ -73,24 +65,16 @@ export default async function (): Promise<void> {
 
   const [model, scenario] = [join(scratch, "p.bpel"), join(scratch, "s.json")];
   copyFileSync("test/support/bpel.wsdl", join(scratch, "bpel.wsdl"));
-  writeFileSync(
-    scenario,
-    JSON.stringify({ steps: [{ send: "start", input: 1 }], stubs: [{ operation: "risk", echo: true }] }),
-  );
+  writeFileSync(scenario, JSON.stringify(SCENARIO));
   const cells = (...args: string[]): string[] => {
-    const measured = measure([...WHYNET, ...args, model, "--json", "--timeout", "10"]);
-    const [result] = jsonLines<{ verdict?: string; error?: object; stats: { states: number } }>(measured);
+    const measured = measure([...WHYNET, ...args, model, "--json"]);
+    const [result] = jsonLines<{ verdict?: string; error?: object }>(measured);
     if (result.error) throw new Error(JSON.stringify(result.error));
-    return [figure(measured.cpu, 2, result.verdict === "unknown"), figure(result.stats.states, 0)];
+    return [figure(measured.cpu, 1, result.verdict === "unknown"), figure(measured.bytes / 1e6, 0)];
   };
-  const rows = Object.entries({ "an empty process": "", ...GENERATED }).map(([name, activity]) => {
-    writeFileSync(model, replying(activity).content.replace("<variables>", `<variables>${VARIABLES}`));
-    return [
-      name,
-      ...cells("check"),
-      ...cells("run", "--scenario", scenario),
-      ...cells("run", "--all", "--scenario", scenario),
-    ];
+  const rows = Object.entries(SIZES).map(([shape, size]) => {
+    writeFileSync(model, shaped(shape as keyof typeof SHAPES, size).content);
+    return [shape, figure(size, 0), ...cells("check"), ...cells("run", "--scenario", scenario)];
   });
-  printTable([["Command, CPU s with start-up", "check", "states", "run", "steps", "run --all", "states"], ...rows]);
+  printTable([["Command, with start-up", "size", "check: CPU s", "MB", "run: CPU s", "MB"], ...rows]);
 }

@@ -2,7 +2,8 @@ import { cached, unique } from "../core/arrays.js";
 import type { Budget } from "../core/budget.js";
 import type { Access, History, Shared, TrackedEvent } from "../core/history.js";
 import { displayName } from "../core/origin.js";
-import type { RunEvent } from "../core/run.js";
+import type { Run } from "../core/run.js";
+import { Precedence } from "../explain/causality/precedence.js";
 import { BLOCKED } from "../net/coloured/coloured-net.js";
 import { colouredRunOf, type ColouredEvent, type ColouredRun } from "../net/coloured/coloured-run.js";
 import type { Narration, Simulation } from "./simulation.js";
@@ -10,6 +11,7 @@ import type { Walk } from "./walk.js";
 
 /** Most lists of an event are empty, and a long run would hold a million of them. */
 const NONE: readonly never[] = [];
+const MOST_COMPARED = 4;
 
 /** The steps of a walk as events. Those that people never see are minor. */
 export function historyOf({ simulation, path, written }: Walk, budget: Budget): History {
@@ -35,10 +37,10 @@ export function choiceOf({ control }: Simulation["system"], transition: number):
 }
 
 function tracked(simulation: Simulation, run: ColouredRun, onEvent?: () => void): History {
-  const tracker = new Tracker(simulation);
+  const tracker = new Tracker(simulation, run.control);
   const events = run.events.map((event, index) => {
     onEvent?.();
-    return tracker.add(event, run.control.events[index], index);
+    return tracker.add(event, index);
   });
   return { events };
 }
@@ -49,7 +51,7 @@ function those<Item>(items: readonly Item[], passes: (item: Item, index: number)
 }
 
 function without(events: readonly number[], others: readonly number[]): readonly number[] {
-  if (events.length === 0) return NONE;
+  if (events.length === 0 || others.length === 0) return events.length === 0 ? NONE : events;
   const excluded = new Set(others);
   return those(events, (event) => !excluded.has(event));
 }
@@ -67,16 +69,20 @@ class Tracker {
   /** The events that nothing has come after yet, and those for which the scenario's next step waits. */
   private readonly latest = new Set<number>();
   private awaited: number[] = [];
+  private order: Precedence | undefined;
 
-  constructor(simulation: Simulation) {
+  constructor(
+    simulation: Simulation,
+    private readonly control: Run,
+  ) {
     const { variables, skeleton } = (this.system = simulation.system).net;
     this.narrate = simulation.narrator();
     this.isShared = variables.map(({ name, unordered }) => !unordered && !name.startsWith("("));
     this.turns = new Int32Array(skeleton.places.length + 1);
   }
 
-  /** @param control The same event by its control tokens alone. */
-  add(event: ColouredEvent, control: RunEvent, index: number): TrackedEvent {
+  add(event: ColouredEvent, index: number): TrackedEvent {
+    const control = this.control.events[index];
     const { system, instances, turns, latest } = this;
     const { action, origin, alternatives, writers } = event;
     const words = this.narrate(event, index);
@@ -87,7 +93,8 @@ class Tracker {
       those(earlier, (each) => instances[each] === instance);
     const { reads } = system.net.inscriptions[action];
     const needed = [...control.causes, ...writers.filter((_, read) => !this.isShared[reads[read]])];
-    const causes = after === undefined ? own(event.causes) : [...own(event.causes), after];
+    const direct = own(label === undefined ? without(event.causes, this.implied(control.causes)) : event.causes);
+    const causes = after === undefined ? direct : [...direct, after];
     const isScenario = action === system.environment && label !== undefined;
     const weak = isScenario ? this.awaited : isFinal ? [...latest] : own(control.weakCauses);
     if (isScenario) this.awaited = [];
@@ -106,13 +113,24 @@ class Tracker {
       step: action,
       slot: ++turns[choice] * turns.length + choice,
       accesses: this.accessesOf(action, words),
-      sources: event.causes.length === control.causes.length ? NONE : without(own(event.causes), needed),
+      sources: event.causes.length === control.causes.length ? NONE : without(direct, needed),
       follows: without(own(event.weakCauses), weak),
       says,
       isMinor: label === undefined,
       instead: this.passedOver(event),
       instance,
     };
+  }
+
+  /**
+   * Those of a few events that cause another of them. The end of a scope has its start for a cause; were that passed
+   * on, each step of a sequence of scopes would name one of every scope before it.
+   */
+  private implied(causes: readonly number[]): readonly number[] {
+    if (causes.length < 2 || causes.length > MOST_COMPARED) return NONE;
+    const { events } = this.control;
+    const order = (this.order ??= new Precedence(events.length, (event) => events[event].causes));
+    return causes.filter((cause) => causes.some((other) => other !== cause && order.precedes(cause, other)));
   }
 
   private accessesOf(transition: number, { instance, label }: Narration): readonly Access[] {

@@ -11,7 +11,7 @@ import { Outgrown } from "./simulation.js";
 
 /** So many races are replayed however long the run is, and further ones up to so many steps in all. */
 const FEWEST_REPLAYS = 5;
-const STEPS_FOR_REPLAYS = 1_000_000;
+const STEPS_FOR_REPLAYS = 200_000;
 
 /** The races of a run. Each method keeps what it has found if the budget ends. */
 export class RaceReport {

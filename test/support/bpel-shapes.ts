@@ -21,6 +21,7 @@ export const SHAPES = {
   assigns: (n: number) => times(n, (index) => `<assign><copy><from>${index}</from><to>$got.n</to></copy></assign>\n`),
   invokes: (n: number) => times(n, () => fetch(0)),
   decisions: (n: number) => times(n, (index) => `<if><condition>$in.n = ${index}</condition>${log("a")}</if>\n`),
+  scopes: (n: number) => times(n, () => catching("<empty/>", risk(0))),
   loop: (n: number) =>
     `<while><condition>$in.n &lt; ${n}</condition><assign><copy><from>$in.n + 1</from><to>$in.n</to></copy></assign></while>`,
   flow: (n: number) => `<flow>${times(n, () => sequence("<empty/>", "<empty/>\n"))}</flow>`,

@@ -14,8 +14,6 @@ const TOKENS_AT_FIRST = 50_000;
 const TOKENS_WHEN_CONDENSED = 10_000_000;
 /** Preparing the search of a larger net costs more than sampling it. */
 const LARGE_NET = 5_000;
-/** Runs that are taken for activities that have not started yet, before faults of the data are allowed too. */
-const RUNS_FOR_IDLE = 2;
 
 export interface FoundFaults {
   /** A `goal` here is a step with a `mishap`, and its path ends with that step. */
@@ -42,7 +40,9 @@ export async function findFaults(model: BpelModel, space: BpelSpace): Promise<Fo
       const shown = new Set(sampling.mishaps.map((transition) => mishapKey(space, transition)));
       return possible?.every((key) => shown.has(key)) ?? false;
     };
-    if (possible) await sampling.until(() => hasAll() && (sampling.runs >= RUNS_FOR_IDLE || idle().length === 0));
+    if (possible) await sampling.until(hasAll);
+    // An activity that this leaves idle needs the larger net in which data can fail.
+    if (possible) await sampling.whileGaining(() => idle().length);
     if (possible?.length !== 0) await sampling.aWhile();
     return hasAll();
   });

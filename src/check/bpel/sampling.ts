@@ -13,7 +13,7 @@ const FAILING_RATES = [1e-6, 1e-6, 0.01, 1, 0.1];
 const STOPPING_RATES = [1e-6, 1, 1e6];
 const TRUE_RATES = [1e6, 1e-6, 1, 1, 1, 1, 1];
 /** In every other run, that of a step which no run has taken. */
-const NEW_RATE = 1e3;
+const NEW_RATE = 1e8;
 /** Sampling ends after so many runs in a row that show nothing new, or runs with so many transitions in all. */
 const IDLE_RUNS = 210;
 const MOST_TRANSITIONS = 10_000_000;
@@ -61,6 +61,15 @@ export class Sampling {
   async until(isDone: () => boolean): Promise<void> {
     for (let idle = 0; idle < IDLE_RUNS && this.runs * this.firedIn.length < MOST_TRANSITIONS && !isDone();)
       idle = (await this.run()) ? 0 : idle + 1;
+  }
+
+  /** Takes runs for as long as every second one lowers what is `lacking`. */
+  whileGaining(lacking: () => number): Promise<void> {
+    const counts: number[] = [];
+    return this.until(() => {
+      counts.push(lacking());
+      return counts.at(-1) === 0 || counts.at(-1) === counts.at(-3);
+    });
   }
 
   /** Takes a few runs, which may find further mishaps or shorter witnesses. */
