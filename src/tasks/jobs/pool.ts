@@ -46,6 +46,7 @@ export class Pool<Options extends JobOptions, Result> {
   private finished = 0;
   private hasAllJobs = false;
   private isAlone = false;
+  private hadThreads = false;
   private canStart = true;
   private wake: (() => void) | undefined;
 
@@ -177,12 +178,15 @@ export class Pool<Options extends JobOptions, Result> {
     if (this.threads.some(({ isEnded, isReady }) => isEnded && !isReady)) this.canStart = false;
     this.threads = this.threads.filter(({ isEnded }) => !isEnded);
     const elapsed = performance.now() - this.started;
-    if (!this.mayOffer || !this.canStart || this.msOutside > elapsed * (1 - LEAST_PART_IN_JOBS)) return;
+    // Once there are others, this thread also waits for them, which says nothing of what they are worth.
+    const jobsSetThePace = this.hadThreads || this.msOutside <= elapsed * (1 - LEAST_PART_IN_JOBS);
+    if (!this.mayOffer || !this.canStart || !jobsSetThePace) return;
     // Of jobs that are still to come, as much is expected as has been.
     const unseenMs = this.hasAllJobs ? 0 : elapsed * (this.threads.length + 1);
     const repaid = Math.floor((this.waiting.length * this.msAJob + unseenMs) / WORK_A_THREAD_MS);
     const wanted = Math.min(this.shares.count - 1, this.waiting.length, repaid);
     while (this.threads.length < wanted) this.threads.push(new JobThread(() => this.offer()));
+    this.hadThreads ||= wanted > 0;
   }
 
   private async endThreads(): Promise<void> {
