@@ -15,7 +15,7 @@ interface Setting {
 export function startWhynet(args: readonly string[], { cwd, mishaps, context }: Setting = {}) {
   const env = {
     ...process.env,
-    ...(mishaps && { NODE_OPTIONS: `--require "${resolve("test/support/mishaps.cjs")}"` }),
+    ...(mishaps && { NODE_OPTIONS: `--max-old-space-size=200 --require "${resolve("test/support/mishaps.cjs")}"` }),
   };
   const child = spawn(process.execPath, [resolve("bin/whynet"), ...args], { cwd, env });
   (context?.onTestFinished ?? onTestFinished)(() => void child.kill("SIGKILL"));

@@ -7,6 +7,9 @@ const pause = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 
 const MISHAPS = {
   hangs: () => pause(Infinity),
   busy: () => pause(6000),
+  swells: () => {
+    for (const heap = []; ;) heap.push(Array.from({ length: 10_000 }, () => ({})));
+  },
   exits: () => process.exit(9),
   poison: () => process.kill(process.pid, "SIGKILL"),
 };

@@ -70,13 +70,16 @@ describe.skipIf(availableParallelism() < 2)("on two threads", () => {
     expect(results.slice(0, -1).map((result) => result.case)).toEqual(results.slice(0, -1).map((_, id) => String(id)));
   });
 
-  test("a thread that overruns is ended, and the other inputs are done", async () => {
-    const folder = slowModels((index) => (index < 4 ? "slow" : "slow-hangs"));
-    const { results, stderr } = await startWhynet(["check", folder, "--json", "--timeout", "1"], { mishaps: true })
+  test.each([
+    ["hangs", "1", "time"],
+    ["swells", "50", "memory"],
+  ])("a thread that %s is ended, and the other inputs are done", async (mishap, timeout, stoppedBy) => {
+    const folder = slowModels((index) => (index < 4 ? "slow" : `slow-${mishap}`));
+    const { results, stderr } = await startWhynet(["check", folder, "--json", "--timeout", timeout], { mishaps: true })
       .ended;
     const undecided = results.filter(({ verdict }) => verdict === "unknown");
     expect(stderr).toContain("mishap");
-    expect(undecided).toMatchObject(Array(stderr.match(/mishap/g)!.length).fill({ stoppedBy: "time" }));
+    expect(undecided).toMatchObject(Array(stderr.match(/mishap/g)!.length).fill({ stoppedBy }));
     expect(results.map(({ model }) => model)).toEqual(
       readdirSync(folder)
         .sort()
