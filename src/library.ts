@@ -76,6 +76,14 @@ export function convert(model: Input, options: ConvertOptions): Promise<ConvertR
   );
 }
 
+/** Converts a file, or each model of a folder into the folder `output`. */
+export function convertAll(path: Path, options: ConvertOptions): AsyncGenerator<ConvertResult | BadInput> {
+  return onPaths(path, options, async () => {
+    const task = await import("./tasks/convert-all.js");
+    return ([first], checked) => task.convertAll(first, checked);
+  });
+}
+
 /** Diagnoses each case of a log against a process. For a long log, `diagnoseCases` keeps memory low. */
 export async function diagnose(process: Input, log: Input, options: DiagnoseOptions = {}): Promise<DiagnoseOutcome[]> {
   const results: DiagnoseOutcome[] = [];

@@ -46,7 +46,7 @@ const STOP_MESSAGES: Record<StoppedBy, string> = {
 const SLICE_MS = 50;
 /** How long work may allocate before the thread's memory is measured again. */
 const MEASURED_EVERY_MS = 10;
-const HEAP_FULL = "Node's heap is full; NODE_OPTIONS=--max-old-space-size=<MiB> allows more.";
+export const HEAP_FULL = "Node's heap is full; NODE_OPTIONS=--max-old-space-size=<MiB> allows more.";
 /** How V8 refuses a collection, a string or an array that is too large for it. */
 const TOO_LARGE = /^((Map|Set) maximum size exceeded|Invalid string length|Array buffer allocation failed)/;
 
