@@ -23,7 +23,7 @@ export async function allRuns(
   const witnesses: number[] = [];
   const histories: History[] = [];
   const record = (state: number): void => {
-    const outcome = simulation.outcome();
+    const outcome = simulation.outcome(system);
     if (!outcomes.has(JSON.stringify(outcome)) && witnesses.length < RUNS_KEPT) witnesses.push(state);
     outcomes.set(JSON.stringify(outcome), outcome);
   };
@@ -46,9 +46,9 @@ export async function allRuns(
       visit: (state, enabledCount) => {
         states++;
         budget.check();
-        if (simulation.isSettled()) return (record(state), "skip");
+        if (simulation.isSettled(system)) return (record(state), "skip");
         if (enabledCount === 0) record(state);
-        if (enabledCount === 0) cut ??= simulation.cutShort();
+        if (enabledCount === 0) cut ??= simulation.cutShort(system);
         return "expand";
       },
     });
@@ -60,7 +60,8 @@ export async function allRuns(
     }
     for (const state of witnesses) {
       const walk = new Walk(simulation);
-      for (const label of search.pathTo(state)) walk.take(label);
+      for (const label of search.pathTo(state))
+        if (!walk.take(label)) throw new Error(`The run does not replay at step ${walk.path.length + 1}.`);
       const history = historyOf(walk, budget);
       const isKept = ({ isMinor, alternatives, accesses }: TrackedEvent): boolean =>
         !isMinor || alternatives.length + accesses.length > 0;

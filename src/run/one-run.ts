@@ -29,7 +29,7 @@ export async function oneRun(simulation: Simulation, seed: number | undefined, b
       budget.afford(path.length * BYTES_A_STEP);
       if (budget.check()) await budget.breathe(path.length);
     }
-    const reason = simulation.cutShort();
+    const reason = simulation.cutShort(walk);
     return reason === undefined ? historyOf(walk, budget) : new OutOfBudget("bound", reason);
   });
   const stopped = whole instanceof OutOfBudget ? whole : undefined;
@@ -39,9 +39,9 @@ export async function oneRun(simulation: Simulation, seed: number | undefined, b
     isShown: (event) => !history.events[event].isMinor,
     isPartial: stopped !== undefined,
     lines: linesOf(history),
-    outcome: simulation.outcome(),
+    outcome: simulation.outcome(walk),
     steps: path.length,
-    notes: [...((!stopped && simulation.remarks?.()) || []), ...simulation.notes],
+    notes: [...((!stopped && simulation.remarks?.(walk)) || []), ...simulation.notes],
     stopped,
     replay: (ranks) => replayOf(simulation, history, ranks, budget),
   };
@@ -72,6 +72,6 @@ function replayOf(simulation: Simulation, { events }: History, ranks: Int32Array
       return ranks[pending(transition).pop() ?? -1] ?? UNPLANNED;
     },
     passTime: () => (pending(environment).pop(), mayAct && walk.hurry()),
-    ending: () => ({ outcome: simulation.outcome(), lines: linesOf(historyOf(walk, budget)) }),
+    ending: () => ({ outcome: simulation.outcome(walk), lines: linesOf(historyOf(walk, budget)) }),
   };
 }

@@ -12,7 +12,7 @@ import { Translation } from "../process/translation.js";
 import type { BasicActivity, Delay } from "../process/tree.js";
 import type { StepOutcome } from "./result.js";
 import { scenarioError, type Scenario } from "./scenario.js";
-import { DrivenSystem, MOST_ADVANCES, type Narration, type Simulation } from "./simulation.js";
+import { DrivenSystem, MOST_ADVANCES, type Narration, type Simulation, type State } from "./simulation.js";
 
 /** The start of a delay, which writes how many milliseconds it has left. */
 interface Arm {
@@ -144,17 +144,21 @@ export class ProcSimulation implements Simulation, Semantics {
     }
   }
 
-  outcome(): StepOutcome[] {
-    return [JSON.parse(String(this.terms.valueOf(this.system.values[E]) ?? "{}")) as StepOutcome];
+  acts({ values }: State): readonly Binding[] {
+    return this.bindings(this.system.environment, values);
   }
 
-  isSettled(): boolean {
-    return this.system.values[E] !== NIL;
+  outcome({ values }: State): StepOutcome[] {
+    return [JSON.parse(String(this.terms.valueOf(values[E]) ?? "{}")) as StepOutcome];
   }
 
-  cutShort(): string | undefined {
-    const [, advances] = this.valueOf(this.system.values[this.clock]) as number[];
-    return advances >= MOST_ADVANCES && !this.isSettled()
+  isSettled({ values }: State): boolean {
+    return values[E] !== NIL;
+  }
+
+  cutShort({ values }: State): string | undefined {
+    const [, advances] = this.valueOf(values[this.clock]) as number[];
+    return advances >= MOST_ADVANCES && values[E] === NIL
       ? `The process is still waiting after ${MOST_ADVANCES} delays.`
       : undefined;
   }

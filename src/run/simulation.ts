@@ -1,15 +1,22 @@
-import type { ColouredNet, Semantics } from "../net/coloured/coloured-net.js";
+import type { Binding, ColouredNet, Semantics } from "../net/coloured/coloured-net.js";
 import type { ColouredEvent } from "../net/coloured/coloured-run.js";
 import { ColouredSystem } from "../net/coloured/coloured-system.js";
 import type { NetDependencies } from "../net/dependencies.js";
+import type { Marking } from "../net/net.js";
 import type { StepOutcome } from "./result.js";
+
+/** The control tokens, and the value of each variable. */
+export interface State {
+  readonly marking: Marking;
+  readonly values: Int32Array;
+}
 
 /**
  * A coloured net with one more transition, the environment, which sends messages and lets time pass. It fires only
  * when nothing else can, so steps take no time. Its bindings may depend on the whole state; what it writes must be
  * `unordered`. A reduction that keeps dead states therefore keeps every state in which it acts.
  */
-export class DrivenSystem<Action> extends ColouredSystem<Action | undefined> {
+export class DrivenSystem<Action> extends ColouredSystem<Action | undefined> implements State {
   readonly environment: number;
   private readonly absent: Uint8Array;
 
@@ -21,6 +28,10 @@ export class DrivenSystem<Action> extends ColouredSystem<Action | undefined> {
     this.environment = inscriptions.length;
     this.absent = new Uint8Array(transitions.length);
     this.absent[this.environment] = 1;
+  }
+
+  get marking(): Marking {
+    return this.control.marking;
   }
 
   override enabled(into: Int32Array): number {
@@ -53,18 +64,19 @@ export interface Simulation {
   readonly system: DrivenSystem<unknown>;
   /** What the control tokens alone make steps depend on, if less than the arcs suggest. */
   controlDependencies?(): NetDependencies;
-  /** Of the system's current state. */
-  outcome(): readonly StepOutcome[];
-  /** Whether nothing that may follow the current state can change its outcome. */
-  isSettled(): boolean;
-  /** Why the current state ends a run that could have gone on, if it does. */
-  cutShort(): string | undefined;
+  /** The bindings of the environment, the likeliest first. */
+  acts(state: State): readonly Binding[];
+  outcome(state: State): readonly StepOutcome[];
+  /** Whether nothing that may follow the state can change its outcome. */
+  isSettled(state: State): boolean;
+  /** Why the state ends a run that could have gone on, if it does. */
+  cutShort(state: State): string | undefined;
   /** Of the enabled transitions, a single run takes one with the lowest rank. */
   rank(transition: number): number;
   /** Gives a function that is called with each event of one run, in order. */
   narrator(): (event: ColouredEvent, index: number) => Narration;
-  /** What there is to say of a run that has ended in the current state. */
-  remarks?(): string[];
+  /** What there is to say of a run that has ended in the state. */
+  remarks?(state: State): string[];
   /** What was assumed so far. */
   readonly notes: ReadonlySet<string>;
 }

@@ -1,13 +1,13 @@
 import { cached } from "../core/arrays.js";
 import { AgendaGame, type Turn } from "../net/agenda-game.js";
 import type { Binding } from "../net/coloured/coloured-net.js";
-import type { Simulation } from "./simulation.js";
+import type { Marking } from "../net/net.js";
+import type { Simulation, State } from "./simulation.js";
 
-/**
- * Takes a simulation from its start through one step after the other. It changes the system's marking and values in
- * place, so a simulation bears one walk at a time.
- */
-export class Walk {
+/** Takes a simulation from its start through one step after the other. It leaves the state of its system alone. */
+export class Walk implements State {
+  readonly marking: Marking;
+  readonly values: Int32Array;
   /** Per step, the values that it wrote. */
   readonly written: Binding[] = [];
   private readonly game: AgendaGame;
@@ -20,10 +20,10 @@ export class Walk {
     readonly simulation: Simulation,
     turnOf: Turn = () => 0,
   ) {
-    const { control, values, semantics, environment } = simulation.system;
-    control.load(control.initial);
-    values.set(semantics.initial);
-    this.game = new AgendaGame(control.structure, control.marking, (transition, now) =>
+    const { control, semantics, environment } = simulation.system;
+    this.marking = control.initial.slice();
+    this.values = Int32Array.from(semantics.initial);
+    this.game = new AgendaGame(control.structure, this.marking, (transition, now) =>
       transition === environment ? Infinity : turnOf(transition, now),
     );
   }
@@ -34,9 +34,9 @@ export class Walk {
 
   /** The step whose turn it is. That is the environment only if nothing else can happen. */
   next(): number | undefined {
-    const { semantics, values, net, environment } = this.simulation.system;
+    const { net, environment } = this.simulation.system;
     for (let transition; (transition = this.game.next()) !== undefined; this.game.setAside(transition)) {
-      this.bindings = semantics.bindings(transition, values);
+      this.bindings = this.bindingsOf(transition);
       if (this.bindings.length > 0) return transition;
       if (transition === environment) return undefined;
       for (const variable of net.inscriptions[transition].reads)
@@ -47,7 +47,8 @@ export class Walk {
 
   /** Takes the step that `next` has just named. */
   fire(transition: number, binding = this.bindings[0]): void {
-    const { values, net } = this.simulation.system;
+    const { values } = this;
+    const { net } = this.simulation.system;
     net.inscriptions[transition].writes.forEach((variable, index) => {
       if (values[variable] === binding[index]) return;
       values[variable] = binding[index];
@@ -62,7 +63,7 @@ export class Walk {
   take(label: number): boolean {
     const { system } = this.simulation;
     const transition = system.transitionOf(label);
-    const binding = system.semantics.bindings(transition, system.values)[system.bindingOf(label)];
+    const binding = this.bindingsOf(transition)[system.bindingOf(label)];
     if (binding) this.fire(transition, binding);
     return binding !== undefined;
   }
@@ -73,5 +74,10 @@ export class Walk {
     for (const transitions of this.blocked.values()) for (const transition of transitions) this.game.offer(transition);
     this.blocked.clear();
     return this.take(this.simulation.system.environment);
+  }
+
+  private bindingsOf(transition: number): readonly Binding[] {
+    const { environment, semantics } = this.simulation.system;
+    return transition === environment ? this.simulation.acts(this) : semantics.bindings(transition, this.values);
   }
 }

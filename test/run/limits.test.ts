@@ -46,3 +46,9 @@ test("of very many races, the first are listed and fewer are replayed", { timeou
   expect(result.races).toHaveLength(1000);
   expect(result.races.at(-1).changesOutcome).toBe(null);
 });
+
+test("the single run leaves nothing behind that misleads the search of all schedules", async () => {
+  const steps = [1, 2].map((input) => ({ send: "start", input }));
+  const process = replying('<receive partnerLink="me" operation="order" variable="order"/>');
+  expect(await run(process, { scenario: { steps }, all: true })).toMatchObject({ outcomes: [[{}, {}]] });
+});

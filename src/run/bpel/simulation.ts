@@ -15,7 +15,7 @@ import { translateBpel } from "../../process/bpel/translation.js";
 import { allActivities, type DataType, type Inbound } from "../../process/bpel/tree.js";
 import type { StepOutcome } from "../result.js";
 import { scenarioError, type Scenario } from "../scenario.js";
-import { DrivenSystem, MOST_ADVANCES, type Narration, type Simulation } from "../simulation.js";
+import { DrivenSystem, MOST_ADVANCES, type Narration, type Simulation, type State } from "../simulation.js";
 import { Performance, type Stage } from "./effects.js";
 import { Environment } from "./environment.js";
 import { Raised } from "./fault.js";
@@ -83,7 +83,7 @@ export class BpelSimulation implements Simulation, Semantics, Stage {
 
   bindings(transition: number, values: Int32Array): readonly Binding[] {
     const { action, reads, writes } = this.system.net.inscriptions[transition];
-    if (action === undefined) return this.environment.bindings(this.system.control.marking, values);
+    if (action === undefined) return this.acts(this.system);
     if (action.kind !== "bpel") return PASSES;
     const { effect, stops } = action;
     if (!effect) return writes.length === 0 ? PASSES : [[this.ending(stops as "exit" | FaultKind, values[reads[0]])]];
@@ -99,27 +99,30 @@ export class BpelSimulation implements Simulation, Semantics, Stage {
     return new BpelDependencies(this.system.control, this.system.net.inscriptions, true);
   }
 
-  outcome(): StepOutcome[] {
-    return this.environment.outcome(this.system.control.marking, this.system.values);
+  acts({ marking, values }: State): readonly Binding[] {
+    return this.environment.bindings(marking, values);
   }
 
-  isSettled(): boolean {
-    return this.environment.isSettled(this.system.values);
+  outcome({ marking, values }: State): StepOutcome[] {
+    return this.environment.outcome(marking, values);
   }
 
-  cutShort(): string | undefined {
-    const { advances } = this.environment.worldOf(this.system.values[this.environment.variable]);
+  isSettled({ values }: State): boolean {
+    return this.environment.isSettled(values);
+  }
+
+  cutShort({ values }: State): string | undefined {
+    const { advances } = this.environment.worldOf(values[this.environment.variable]);
     return advances < MOST_ADVANCES
       ? undefined
       : `Timers have rung ${grouped(MOST_ADVANCES)} times in a row, and the run was ended there.`;
   }
 
-  remarks(): string[] {
-    const { values, control } = this.system;
+  remarks({ marking, values }: State): string[] {
     const { inbox } = this.environment.worldOf(values[this.environment.variable]);
     const steps = inbox.flatMap(([step, started]) => (started < 0 ? String(step + 1) : []));
     const inlets = this.net.instances.flatMap((instance) => instance.inlets);
-    const waiting = inlets.filter(({ place }) => control.marking[place] > 0).map(({ inbound }) => inbound.origin);
+    const waiting = inlets.filter(({ place }) => marking[place] > 0).map(({ inbound }) => inbound.origin);
     const names = unique(waiting.map((origin) => `${quoted(displayName(origin))} (line ${origin.line})`));
     return [
       ...(steps.length > 0 ? [`No instance took the message of step ${listed(steps)}.`] : []),
