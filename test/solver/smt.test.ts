@@ -3,6 +3,7 @@ import { Budget } from "../../src/core/budget.js";
 import { parseProc } from "../../src/formats/proc/parse.js";
 import { sortOfType, toSmt } from "../../src/process/smt-expression.js";
 import type { SmtModel } from "../../src/solver/smt-model.js";
+import { Rational } from "../../src/solver/smt-rational.js";
 import * as smt from "../../src/solver/smt-term.js";
 import { Solver, withSolver } from "../../src/solver/smt.js";
 
@@ -63,6 +64,25 @@ describe("the solver", () => {
     const stopped = new Solver(new Budget({ signal: AbortSignal.timeout(200) }), 2 ** 31);
     await expect(stopped.satisfiable(hard)).rejects.toMatchObject({ stoppedBy: "signal" });
     expect(await patient.satisfiable(formula("r < 0"))).toBe("unsat");
+  });
+
+  it("gives a model although another task's timeout has ended the thread since the check", async () => {
+    const patient = new Solver(new Budget());
+    patient.assert(formula("x == 7"));
+    expect(await patient.check()).toBe("sat");
+    const hasty = new Solver(new Budget({ timeout: 0.1 }), 2 ** 31);
+    await expect(hasty.satisfiable(formula("x * x * x + y * y * y + z * z * z == 33"))).rejects.toMatchObject({
+      stoppedBy: "time",
+    });
+    expect((await patient.model()).holds(formula("x == 7"))).toBe(true);
+  });
+
+  it("computes with no number that would take minutes", () => {
+    let number = new Rational(3n);
+    expect(() => {
+      for (let round = 0; round < 40; round++) number = number.times(number);
+    }).toThrow("digits");
+    expect([new Rational(-3n, 40n), new Rational(1n, 3n), new Rational(25n, 2n)].join()).toBe("-0.075,1/3,12.5");
   });
 
   it("points at a part of the wrong type", () => {

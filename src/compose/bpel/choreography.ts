@@ -68,7 +68,8 @@ export function wireByTopology(
     return own.flatMap(({ message, senders, receiver, bindsSenderTo }) =>
       (sends ? [receiver] : senders).flatMap(({ name, group, kind }): Route[] => {
         const partners = indicesWhere(members, (each) => each.group === group);
-        if (kind === "current" && round !== undefined) return [{ message, partner: partners[round] }];
+        if (kind === "current" && round !== undefined)
+          return partners.slice(round, round + 1).map((partner) => ({ message, partner }));
         const binds = sends ? undefined : bindsSenderTo;
         const memory = binds
           ? ({ key: binds, use: "sets" } as const)

@@ -53,6 +53,7 @@ export function readTopology(root: XmlElement): Topology {
     const [name, type] = [requiredAttribute(element, "name"), requiredAttribute(element, "type")];
     if (!types.has(type))
       throw errorAt(element, `There is no participant type "${type}".${didYouMean(type, types.keys())}`);
+    if (references.has(name)) throw errorAt(element, `There are two participants "${name}".`);
     const isSet = element.name === "participantSet";
     const written = isSet ? element.attributes.count : "1";
     const count = written === undefined ? undefined : Number(written);
@@ -71,8 +72,14 @@ export function readTopology(root: XmlElement): Topology {
   });
   const links = children(child(root, "messageLinks"), "messageLink").map((element): MessageLink => {
     const { attributes, line } = element;
-    const listed = (one: string, several: string): string[] =>
-      namesIn(attributes[several] ?? requiredAttribute(element, one));
+    const listed = (one: string, several: string): string[] => {
+      const names = namesIn(attributes[several] ?? requiredAttribute(element, one));
+      if (names.length > 0) return names;
+      throw errorAt(
+        element,
+        `The attribute "${several in attributes ? several : one}" of this message link names nothing.`,
+      );
+    };
     const referenceTo = (name: string): Reference => {
       if (references.has(name)) return references.get(name)!;
       throw errorAt(element, `There is no participant "${name}".${didYouMean(name, references.keys())}`);
