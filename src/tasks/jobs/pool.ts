@@ -7,16 +7,10 @@ import { Claim } from "./claim.js";
 import { orderOf, resultOf, watchingMemory } from "./job.js";
 import type { Allowance, Command, Job, JobOptions, Jobs, Reply } from "./job.js";
 import { JobThread } from "./job-thread.js";
+import { Pace } from "./pace.js";
 import { sharesOf } from "./shares.js";
 
-/** A thread is started for each stretch of work this long that is left. Less would not repay its cold code. */
-const WORK_A_THREAD_MS = 400;
-/** Unless jobs take this part of the time, this thread's reading and printing set the pace, and sending adds to them. */
-const LEAST_PART_IN_JOBS = 0.75;
 const REVIEWED_EVERY_MS = 50;
-/** A backlog should last this long, within these bounds of its length. */
-const BACKLOG_MS = 100;
-const BACKLOG = { least: 2, most: 64 };
 
 interface Ticket<Options extends JobOptions, Result> {
   readonly job: Job<Options>;
@@ -39,14 +33,10 @@ export class Pool<Options extends JobOptions, Result> {
   private threads: JobThread[] = [];
   private readonly shares: ReturnType<typeof sharesOf>;
   private readonly stop = new AbortController();
-  /** When the first result was waited for. */
-  private started = NaN;
-  /** The time that this thread has spent outside jobs, and when it last left one, unless it is in one. */
-  private outside: { ms: number; since?: number } = { ms: 0 };
-  private finished = 0;
+  /** It starts when the first result is waited for, since a log is read before that. */
+  private pace!: Pace;
   private hasAllJobs = false;
   private isAlone = false;
-  private hadThreads = false;
   private canStart = true;
   private wake: (() => void) | undefined;
 
@@ -65,14 +55,18 @@ export class Pool<Options extends JobOptions, Result> {
     };
     if (signal?.aborted) cancel();
     signal?.addEventListener("abort", cancel);
-    const review = setInterval(() => this.startThreads(), REVIEWED_EVERY_MS).unref();
+    let review: NodeJS.Timeout | undefined;
+    let working: Promise<void> | undefined;
     let isOver = false;
-    const working = this.work(() => isOver);
     try {
       for await (const ticket of this.tickets(source)) {
-        this.started ||= performance.now();
-        this.offer();
         onTurn(ticket.job);
+        if (working === undefined) {
+          this.pace = new Pace();
+          review = setInterval(() => this.startThreads(), REVIEWED_EVERY_MS).unref();
+          working = this.work(() => isOver);
+        }
+        this.offer();
         yield await ticket.result;
       }
     } finally {
@@ -119,7 +113,7 @@ export class Pool<Options extends JobOptions, Result> {
       this.isAlone = repeated !== undefined || isLast;
       // Idle threads still hold the garbage of their last jobs.
       if (this.isAlone) await this.endThreads();
-      await this.doHere(ticket);
+      await this.pace.timed(() => this.doHere(ticket));
       this.isAlone = false;
       this.offer();
     }
@@ -132,7 +126,6 @@ export class Pool<Options extends JobOptions, Result> {
 
   private async doHere(ticket: Ticket<Options, Result>): Promise<void> {
     const { input, options } = ticket.job;
-    this.outside = { ms: this.msOutside };
     try {
       const own = { ...options, ...this.allowanceFor(ticket), signal: this.stop.signal };
       const { result, lackedMemory } = await watchingMemory(() => this.command.perform(input, own));
@@ -141,13 +134,6 @@ export class Pool<Options extends JobOptions, Result> {
     } catch (fault) {
       ticket.settle(Promise.reject(fault));
     }
-    this.outside.since = performance.now();
-    this.finished++;
-  }
-
-  private get msOutside(): number {
-    const { ms, since } = this.outside;
-    return since === undefined ? ms : ms + performance.now() - since;
   }
 
   private allowanceFor(ticket: Ticket<Options, Result>): Allowance {
@@ -168,25 +154,14 @@ export class Pool<Options extends JobOptions, Result> {
     return !this.isAlone && this.again.length === 0 && !this.stop.signal.aborted;
   }
 
-  /** The time that a job has taken on average, seen from one thread. */
-  private get msAJob(): number {
-    return ((performance.now() - this.started) * (this.threads.length + 1)) / (this.finished + 1);
-  }
-
   /** Starts the threads that the work left pays for, also in place of those that have died. */
   private startThreads(): void {
     if (this.threads.some(({ isEnded, isReady }) => isEnded && !isReady)) this.canStart = false;
     this.threads = this.threads.filter(({ isEnded }) => !isEnded);
-    const elapsed = performance.now() - this.started;
-    // Once there are others, this thread also waits for them, which says nothing of what they are worth.
-    const jobsSetThePace = this.hadThreads || this.msOutside <= elapsed * (1 - LEAST_PART_IN_JOBS);
-    if (!this.mayOffer || !this.canStart || !jobsSetThePace) return;
-    // Of jobs that are still to come, as much is expected as has been.
-    const unseenMs = this.hasAllJobs ? 0 : elapsed * (this.threads.length + 1);
-    const repaid = Math.floor((this.waiting.length * this.msAJob + unseenMs) / WORK_A_THREAD_MS);
-    const wanted = Math.min(this.shares.count - 1, this.waiting.length, repaid);
-    while (this.threads.length < wanted) this.threads.push(new JobThread(() => this.offer()));
-    this.hadThreads ||= wanted > 0;
+    if (!this.mayOffer || !this.canStart) return;
+    const paid = this.pace.threadsPaidFor(this.waiting.length, !this.hasAllJobs, this.threads.length);
+    while (this.threads.length < Math.min(paid, this.shares.count - 1))
+      this.threads.push(new JobThread(() => this.offer()));
   }
 
   private async endThreads(): Promise<void> {
@@ -198,7 +173,7 @@ export class Pool<Options extends JobOptions, Result> {
   private offer(): void {
     this.wake?.();
     if (!this.mayOffer) return;
-    const backlog = Math.min(Math.max(BACKLOG_MS / this.msAJob, BACKLOG.least), BACKLOG.most);
+    const backlog = this.pace.backlog(this.threads.length);
     const ready = this.threads.filter(({ isReady, isEnded }) => isReady && !isEnded);
     for (let depth = 0; depth < backlog && this.waiting.length > 0; depth++)
       for (const thread of ready)
@@ -226,7 +201,7 @@ export class Pool<Options extends JobOptions, Result> {
       if (reply === undefined) this.waiting.unshift(ticket);
       else if ("fault" in reply || ("lackedMemory" in reply && reply.lackedMemory)) this.again.push(ticket);
       else ticket.settle(resultOf(this.command, ticket.job, reply));
-      if (reply !== undefined) this.finished++;
+      if (reply !== undefined) this.pace.count();
     }
     this.offer();
   }
