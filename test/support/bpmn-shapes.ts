@@ -12,6 +12,9 @@ const blocks = (count: number, type: (n: number) => string): string =>
 const mixed = (n: number): string => ["and", "xor", "or"][n % 3];
 const long = (n: number): string => `split>${times(100, (step) => `t${n}_${step}>`).replaceAll(" ", "")}join`;
 
+const nested = (depth: number): string =>
+  `${times(depth, (n) => `s${n}:start w${n}:sub {`)} a ${times(depth, (up) => `} s${depth - 1 - up}>w${depth - 1 - up} t${up}/timer@w${depth - 1 - up}`)}`;
+
 /** Sketches of wide and of large models, each with its verdict. */
 export const SHAPES: Record<string, [sketch: string, verdict: string]> = {
   "50 parallel branches": [once(fan()), "holds"],
@@ -38,6 +41,7 @@ export const SHAPES: Record<string, [sketch: string, verdict: string]> = {
   "50 branches into an exclusive merge": [once(fan(plain, "and", "xor")), "violated"],
   "50 inclusive branches into a parallel join": [once(fan(plain, "or", "and")), "violated"],
   "50 branches, one diverted from the join": [`${once(fan(choosing))} x25>out:end`, "violated"],
+  "50 nested sub-processes, a timer on each": [nested(50), "holds"],
   "5,000 nodes in 1,000 blocks": [`${blocks(1000, mixed)} j1000>e:end`, "holds"],
   "5,000 nodes in a loop": [`${blocks(1000, mixed)} j1000>more:xor>e:end more>j0`, "holds"],
   "5,000 nodes in a sub-process with a boundary event": [guarded(`${blocks(1000, mixed)} j1000>e:end`), "holds"],

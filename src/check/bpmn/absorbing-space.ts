@@ -1,4 +1,5 @@
 import { cached, lists } from "../../core/arrays.js";
+import type { Budget } from "../../core/budget.js";
 import type { Structure } from "../../net/structure.js";
 import { NetSpace, type NetPlan, type NetSearch, type Reduction } from "../../query/net-space.js";
 import type { Selector } from "../../search/exploration.js";
@@ -39,7 +40,7 @@ export class AbsorbingSpace extends NetSpace {
   }
 
   private relaxed(strict: (postponed?: Uint8Array) => Reduction, postponed?: Uint8Array): Reduction {
-    const zones = (this.known ??= new Zones(this.structure));
+    const zones = (this.known ??= new Zones(this.structure, this.budget));
     if (zones.resets.length === 1) return strict(postponed);
     const { system } = this;
     const rest = new Int32Array(system.groups);
@@ -66,15 +67,21 @@ export class AbsorbingSpace extends NetSpace {
       const select = strict(postponed)(seeds)!;
       if (seeds !== undefined) return select;
       return (enabled, count) => {
-        if (!this.keepsGraph || count === 1) return select(enabled, count);
+        if (!this.keepsGraph || count <= 1) return select(enabled, count);
         const tried = [0];
         let fewest = count;
-        for (let index = 0; index < count && fewest > 1 && tried.length <= MOST_TRIED; index++) {
-          const zone = zones.of[enabled[index]];
-          if (tried.includes(zone) || postponed?.[enabled[index]]) continue;
+        // Where scopes nest, the innermost zone hides the most resets, and none around it does better.
+        const innermost = zones.innermost(enabled, count);
+        const isNested = zones.depth(innermost) > zones.depth(enabled[0]) + MOST_TRIED && !postponed?.[innermost];
+        for (let index = isNested ? -1 : 0; index < count && fewest > 1 && tried.length <= MOST_TRIED; index++) {
+          const step = index < 0 ? innermost : enabled[index];
+          const zone = zones.of[step];
+          if (tried.includes(zone) || postponed?.[step]) continue;
+          this.budget.check();
           tried.push(zone);
           const chosen = selectIn(zone, enabled, count);
           if (chosen < fewest) best.set(rest.subarray(0, (fewest = chosen)));
+          if (index < 0 && fewest <= 2 && fewest < count) break;
         }
         // A reset conflicts with its whole zone, so only another step can make a smaller set.
         const isSettled =
@@ -93,20 +100,24 @@ export class AbsorbingSpace extends NetSpace {
 class Zones {
   readonly of: Int32Array;
   readonly resets: (readonly number[])[] = [[]];
-  /** Per transition, those that it absorbs. */
-  private readonly absorbed: number[][];
+  /** Flags the resets that absorb some transition. */
+  private readonly absorbs: Uint8Array;
 
-  constructor({ rules, consumers }: Structure) {
+  constructor({ rules, consumers }: Structure, budget: Budget) {
     this.of = new Int32Array(rules.length);
-    this.absorbed = lists(rules.length);
+    this.absorbs = new Uint8Array(rules.length);
     const absorbers = lists(rules.length);
+    /** Per place, the last reset that was seen to empty it. */
+    const emptiedBy = new Int32Array(consumers.length).fill(-1);
     rules.forEach(({ inputs, limits, changes }, reset) => {
       if (!changes.some(({ resets }) => resets)) return;
+      budget.check();
       const emptied = new Set(changes.filter(({ resets }) => resets).map(({ place }) => place));
       for (const { place } of [...inputs, ...limits]) emptied.delete(place);
+      for (const place of emptied) emptiedBy[place] = reset;
       for (const step of new Set([...emptied].flatMap((place) => consumers[place]))) {
-        if (step === reset || !rules[step].changes.every(({ place }) => emptied.has(place))) continue;
-        this.absorbed[reset].push(step);
+        if (step === reset || !rules[step].changes.every(({ place }) => emptiedBy[place] === reset)) continue;
+        this.absorbs[reset] = 1;
         absorbers[step].push(reset);
       }
     });
@@ -116,17 +127,28 @@ class Zones {
     });
   }
 
+  /** How many resets absorb it. */
+  depth(transition: number): number {
+    return this.resets[this.of[transition]].length;
+  }
+
+  /** The enabled transition that the most resets absorb. */
+  innermost(enabled: Int32Array, count: number): number {
+    return enabled.subarray(0, count).reduce((best, other) => (this.depth(other) > this.depth(best) ? other : best));
+  }
+
   involves(transition: number): boolean {
-    return this.of[transition] !== 0 || this.absorbed[transition].length > 0;
+    return this.of[transition] !== 0 || this.absorbs[transition] === 1;
   }
 
   /** Flags the postponed transitions, and those that not every reset of the zone absorbs. */
   outsiders(zone: number, postponed?: Uint8Array): Uint8Array {
-    const resets = this.resets[zone];
-    const flags = new Uint8Array(this.of.length).fill(1);
-    const counts = new Map<number, number>();
-    for (const step of resets.flatMap((reset) => this.absorbed[reset])) counts.set(step, (counts.get(step) ?? 0) + 1);
-    for (const [step, count] of counts) if (count === resets.length && !postponed?.[step]) flags[step] = 0;
-    return flags;
+    const { length } = this.resets[zone];
+    const isOwn = new Uint8Array(this.of.length);
+    for (const reset of this.resets[zone]) isOwn[reset] = 1;
+    const isWithin = this.resets.map(
+      (resets) => resets.length >= length && resets.reduce((sum, reset) => sum + isOwn[reset], 0) === length,
+    );
+    return isOwn.map((_, step) => Number(!isWithin[this.of[step]] || !!postponed?.[step]));
   }
 }
