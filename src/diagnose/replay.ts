@@ -5,7 +5,7 @@ import { FALSE, NIL, TRUE, type Term, type Terms } from "../logic/term.js";
 import { BLOCKED, PASSES, type Binding, type Semantics } from "../net/coloured/coloured-net.js";
 import { isEnabled } from "../net/structure.js";
 import { E } from "../process/action.js";
-import { evaluateAll, termOf } from "../process/evaluate.js";
+import { termOf } from "../process/evaluate.js";
 import { Exploration, type SearchPlan } from "../search/exploration.js";
 import { StubbornSets } from "../search/stubborn-sets.js";
 import type { MatchedCase, MatchedEvent, Matcher } from "./matching.js";
@@ -122,7 +122,11 @@ export class Replay implements Semantics {
   bindings(transition: number, values: Int32Array): readonly Binding[] {
     const step = this.subject.steps[transition];
     if (step.kind === "route") return PASSES;
-    if (step.kind === "assign") return [evaluateAll(step.args, values, this.terms)];
+    if (step.kind === "assign") {
+      // Values that nothing uses would tell apart all the ways in which unlogged decisions may have gone.
+      const { used } = this.subject;
+      return [step.args.map((arg, index) => (used.has(step.outputs[index]) ? arg(values, this.terms) : NIL))];
+    }
     const position = values[E];
     if (position < 0) return BLOCKED;
     const next: MatchedEvent | undefined = this.events[position];

@@ -82,6 +82,7 @@ export class Subject {
     stubborn?: StubbornSets;
     flow?: ControlFlow;
     eager?: Uint8Array;
+    used?: Set<number>;
   } = {};
 
   constructor(
@@ -109,6 +110,20 @@ export class Subject {
 
   get flow(): ControlFlow {
     return (this.lazy.flow ??= controlFlowOf(this.system, this.steps));
+  }
+
+  /** The variables whose values can reach a call or a condition. */
+  get used(): ReadonlySet<number> {
+    if (this.lazy.used !== undefined) return this.lazy.used;
+    const used = (this.lazy.used = new Set<number>());
+    const sources = new Map<number, (readonly number[])[]>();
+    this.steps.forEach(({ operation, outputs }, transition) => {
+      const { reads } = this.system.net.inscriptions[transition];
+      if (operation !== undefined) for (const variable of reads) used.add(variable);
+      else for (const output of outputs) cached(sources, output, () => []).push(reads);
+    });
+    for (const variable of used) for (const source of sources.get(variable)?.flat() ?? []) used.add(source);
+    return used;
   }
 
   /**

@@ -41,6 +41,13 @@ test("sixty unknown decisions that never change the failing value are not combin
   expect(result).toMatchObject({ complete: true, diagnoses: [["t2"]] });
 });
 
+test("nor are sixty unlogged decisions that set values which nothing uses", async () => {
+  const body = upTo(60).map((at) => `if D${at}(a) { note${at} = 1 copy = note${at} }`);
+  const process = `process P(a) { y = A(a) ${body.join("\n")} guard G(y) }`;
+  const [result] = await diagnosed(process, events("START -> 0", "A 0 -> 1", "G 1 -> false"));
+  expect(result).toMatchObject({ complete: true, diagnoses: [["t1"]] });
+});
+
 test("dropping decisions that make no difference changes no diagnosis", async () => {
   const random = new Random(3);
   const pick = <T>(items: readonly T[]) => items[random.below(items.length)];

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { InputError } from "../../core/errors.js";
-import { lineOf, readJson } from "./json.js";
+import { lineOf, readJson } from "../settings/json.js";
 
 const text = v.optional(v.string("must be text"));
 const flag = v.optional(v.boolean("must be true or false"), true);
