@@ -1,6 +1,6 @@
 import { cached } from "../../core/arrays.js";
-import { mapOperands, type Expression } from "../../process/expression.js";
-import { factOrigin, memoryOf, negation, type DataUse } from "../../process/memory/memory.js";
+import { negation, mapOperands, type Expression } from "../../process/expression.js";
+import { factOrigin, memoryOf, type DataUse } from "../../process/memory/memory.js";
 import { isInclusive, triggerOf, type Definitions, type FlowNode, type SequenceFlow } from "../bpmn/elements.js";
 import { downstreamFirst } from "../bpmn/net/branches.js";
 import type { Draft, Scope, Step } from "../bpmn/net/draft.js";

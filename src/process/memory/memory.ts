@@ -131,5 +131,3 @@ function canBarAll(barring: readonly (readonly number[])[], rivals: readonly Rea
   }
   return false;
 }
-
-export { negation } from "../expression.js";
