@@ -22,6 +22,8 @@ export interface SolveOptions {
   readonly unroll?: number;
   /** False turns partial-order reduction and the other shortcuts off. No diagnosis depends on it. */
   readonly reduce?: boolean;
+  /** False leaves `conflicts` empty, which saves time where only the diagnoses count. */
+  readonly conflicts?: boolean;
 }
 
 export interface Solution {
@@ -97,9 +99,10 @@ export async function solve(
     const message = `Loops were followed for ${unroll} rounds beyond those observed, and more could change the result`;
     cutShort ??= new OutOfBudget("bound", `${message}; --unroll allows more.`);
   }
-  const conflicts = family.conflicts
+  const explained = options.conflicts === false ? [] : family.conflicts;
+  const conflicts = explained
     .toSorted((a, b) => a.length - b.length)
     .slice(0, outcome instanceof OutOfBudget ? 3 : MOST_CONFLICTS)
     .map((conflict) => reasons.get(conflict)!.explain());
-  return { diagnoses, conflicts, conflictCount: family.conflicts.length, cutShort, states: search.states };
+  return { diagnoses, conflicts, conflictCount: explained.length, cutShort, states: search.states };
 }

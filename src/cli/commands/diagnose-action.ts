@@ -17,7 +17,8 @@ export interface DiagnoseCommandOptions extends CommonOptions, DiagnoseOptions {
 }
 
 export function diagnoseEach(path: string, traces: string[], given: DiagnoseCommandOptions): Promise<void> {
-  const options = { ...given, activities: given.activity, attributes: given.attribute };
+  const showsNoCase = given.summary && (given.report ?? given.sarif ?? given.junit) === undefined;
+  const options = { ...given, activities: given.activity, attributes: given.attribute, conflicts: !showsNoCase };
   return printing(options, async (printer) => {
     let current = { model: path, logs: 0, total: new BlameTally() };
     const sumUp = (): void => {

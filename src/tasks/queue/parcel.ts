@@ -31,7 +31,10 @@ const OPTIONS = {
   ...v.entriesFromList(["method", "slice", "case", "shard", "log", "cases", "logFormat", "lifecycle"], text),
   ...v.entriesFromList(["caseColumn", "activityColumn", "timeColumn", "statusColumn"], text),
   ...v.entriesFromList(["dateOrder", "separator", "decimal", "encoding"], text),
-  ...v.entriesFromList(["full", "fromSource", "ignoreData", "reduce", "source", "details", "inFolder"], flag),
+  ...v.entriesFromList(
+    ["full", "fromSource", "ignoreData", "reduce", "source", "details", "conflicts", "inFolder"],
+    flag,
+  ),
   ...v.entriesFromList(["timeout", "memory", "maxSize", "unroll"], count),
   ...v.entriesFromList(["keep", "high", "ignore", "errorStatus"], texts),
   ...v.entriesFromList(["weakFair", "strongFair"], v.union([flag, texts])),
