@@ -126,3 +126,21 @@ test.each([
 ])("refuses %s", async (body, message, element) => {
   expect(await refusal(() => read(body))).toMatchObject({ message: expect.stringMatching(message), line: 2, element });
 });
+
+test("the arcs of a large net keep their weights, ids and lines", async () => {
+  const steps = Array.from(
+    { length: 5000 },
+    (_, at) => `<place id="p${at}"/><arc id="a${at}" source="p${at}" target="t" weight="${at + 1}"/>`,
+  );
+  const large = (last: string) =>
+    modelFrom("n.pnml", `<pnml><net>${steps.join("\n")}\n${last}<transition id="t"/></net></pnml>`);
+  expect(arcTexts((await large('<arc source="t" target="p0" weight="3000000000"/>')).net).slice(-2)).toEqual([
+    "p4999>t*5000",
+    "t>p0*3000000000",
+  ]);
+  expect(await refusal(() => large('<arc id="a4000" source="p4000" target="t"/>'))).toMatchObject({
+    message: expect.stringContaining("both ends of the arc in line 4001"),
+    line: 5001,
+    element: "a4000",
+  });
+});

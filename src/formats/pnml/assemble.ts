@@ -63,7 +63,7 @@ class Assembler {
     const { places, transitions, ids } = this;
     const partId = (part.outer ? part.element.parent! : part.element).attributes.id ?? "net";
     part.nodes.forEach((node, index) => {
-      if (index % PARTS_PER_CHECK === 0) this.budget.check();
+      if ((index + 1) % PARTS_PER_CHECK === 0) this.budget.check();
       if (node.same || node.replaced) return;
       const { origin, tokens, capacity } = node;
       if (node.originalId) origin.id = node.originalId;
@@ -81,7 +81,7 @@ class Assembler {
 
   addArcs(part: DraftNet): void {
     for (let index = 0; index < part.arcs.length; index++) {
-      if (index % PARTS_PER_CHECK === 0) this.budget.check();
+      if ((index + 1) % PARTS_PER_CHECK === 0) this.budget.check();
       this.addArc(part.arcs.at(index), part);
     }
     refuseTwins(part);
@@ -115,6 +115,7 @@ function endOf(draft: DraftArc, number: number, part: DraftNet): DraftNode {
 /** Editors reuse an arc's id for other arcs, which does no harm. Between the same nodes it leaves the weight in doubt. */
 function refuseTwins(part: DraftNet): void {
   const { arcs, table } = part;
+  if (arcs.length < 2) return;
   const nodes = table.ids.length;
   const bySource = new Groups(arcs.length, nodes, (index) => arcs.at(index).source);
   const lastTo = new Int32Array(nodes).fill(-1);

@@ -1,5 +1,6 @@
 import { withRoom } from "../../core/arrays.js";
 import type { Arc } from "../../net/net.js";
+import { detached } from "../detached.js";
 import type { XmlElement } from "../xml/element.js";
 
 export interface DraftArc {
@@ -19,13 +20,15 @@ export interface DraftArc {
   readonly page: XmlElement | undefined;
 }
 
+/** In a small net, rows would cost more time than they save. */
+const KEPT_WHOLE = 1024;
 const FIELDS = 5;
 const LARGEST_FIELD = 2 ** 31 - 1;
 
 /** The arcs of one net. Most are plain, and are kept as rows of numbers, which takes a third of the memory. */
 export class DraftArcs {
   private rows: Int32Array = new Int32Array(0);
-  /** By arc: the id of a plain one, or the whole of any other. */
+  /** By arc: the id of one that has a row, or the whole of any other. */
   private readonly rest: (DraftArc | string | undefined)[] = [];
 
   get length(): number {
@@ -35,7 +38,9 @@ export class DraftArcs {
   push(arc: DraftArc): void {
     const at = this.rest.length * FIELDS;
     const isPlain = arc.kind === "normal" && !arc.bends && !arc.coloured && arc.weight <= LARGEST_FIELD;
-    this.rest.push(isPlain ? arc.id : arc);
+    if (this.rest.length < KEPT_WHOLE) return void this.rest.push(arc);
+    const id = arc.id && detached(arc.id);
+    this.rest.push(isPlain ? id : { ...arc, id });
     if (!isPlain) return;
     const rows = (this.rows = withRoom(this.rows, at + FIELDS));
     rows[at] = arc.line;

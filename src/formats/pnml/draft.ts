@@ -44,7 +44,7 @@ export class DraftNet {
   readonly nodes: DraftNode[] = [];
   readonly arcs = new DraftArcs();
   /** The ids that nodes bear or arcs name. */
-  readonly table = new IdTable();
+  readonly table = new IdTable(false);
   private readonly byNumber: (DraftNode | undefined)[] = [];
   private neighbours: number[][] | undefined;
 

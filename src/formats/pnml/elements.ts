@@ -1,6 +1,5 @@
 import type { Point } from "../../core/origin.js";
 import { parseCount } from "../count.js";
-import { detached } from "../detached.js";
 import type { TransitionData } from "../model.js";
 import { child, children, errorAt, requiredAttribute, type XmlElement } from "../xml/element.js";
 import type { DraftArc } from "./draft-arcs.js";
@@ -177,7 +176,7 @@ export function readArcs(element: XmlElement, dialect: Dialect, { arcs, table }:
       ? 1
       : (countIn(element, "weight", dialect, 1) ?? (interval ? 1 : (countIn(element, label, dialect, 1) ?? 1)));
   const arc: DraftArc = {
-    id: id && detached(id),
+    id,
     line: element.line,
     column: element.column,
     source: table.add(requiredAttribute(element, "source")),
