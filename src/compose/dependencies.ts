@@ -18,7 +18,7 @@ export interface Keeping {
  * so they conflict only where more is to be kept. A set is stubborn only if one of its steps holds time still.
  */
 export class CompositionDependencies implements Dependencies {
-  readonly sets: number[][];
+  readonly sets: (readonly number[])[];
   readonly conflicts: number[][];
   readonly enablers: number[][];
   private readonly coloured: ColouredDependencies;
