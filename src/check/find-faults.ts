@@ -2,7 +2,7 @@ import { OutOfBudget, withinBudget } from "../core/budget.js";
 import { pastOf } from "../core/run.js";
 import { firstCollision, pathToCollision } from "../explain/collision.js";
 import type { Fault } from "../explain/fault.js";
-import { showingOf } from "../explain/forcing.js";
+import { showingOf } from "../explain/showing.js";
 import { atLeast } from "../logic/formula.js";
 import { holders, runOf } from "../net/net-run.js";
 import { replay } from "../net/structure.js";

@@ -9,8 +9,9 @@ import { reach, type Goal } from "../query/reach.js";
 import { essentialSteps, witnessSteps } from "./essential-path.js";
 import type { Explanation } from "./explanation.js";
 import type { Fault, Judge } from "./fault.js";
-import { Forcing, showingOf } from "./forcing.js";
+import { Forcing } from "./forcing.js";
 import type { Site } from "./locate.js";
+import { showingOf } from "./showing.js";
 
 export interface ExplainOptions {
   /** Transitions to show wherever the witness fires them. */
@@ -22,6 +23,8 @@ export interface ExplainOptions {
 /** States for testing one alternative, and all the alternatives of one finding. */
 const STATES_AN_ALTERNATIVE = 2_000;
 const STATES_FOR_ALTERNATIVES = 50_000;
+/** Starting a search costs a state for so many places. */
+const PLACES_A_STATE = 100;
 
 /** The essential path of a fault. If the budget ends, it keeps every decision that the fault depends on. */
 export async function explainFault(
@@ -39,7 +42,7 @@ export async function explainFault(
   );
   const found = await withinBudget(async () => {
     const showing = fault.kind === "behaviour" ? fault.judge : showingOf(space, fault);
-    const forcing = await new Forcing(space, showing).minimal(candidateSets(space, run, relevant));
+    const forcing = await new Forcing(space, showing, run).minimal(candidateSets(space, run, relevant));
     if (forcing !== undefined) return { causes: firstOccurrences(run, forcing, relevant), forced: true };
     const looping = decisions.filter((event) => "loop" in fault && event >= fault.loop);
     const leading = decisions.slice(0, decisions.length - looping.length);
@@ -116,9 +119,10 @@ async function withoutSpurious(
   decisions: readonly number[],
   goal: Goal | Judge,
 ): Promise<number[]> {
-  const lastState = space.states + STATES_FOR_ALTERNATIVES;
+  let lastState = space.states + STATES_FOR_ALTERNATIVES;
   const marking = space.initial.slice();
   const canShow = async (event: number, alternative: number): Promise<boolean> => {
+    lastState -= Math.floor(marking.length / PLACES_A_STATE);
     if ("isPossibleAfter" in goal) {
       const before = run.events.slice(0, event).map(({ action }) => action);
       return goal.isPossibleAfter([...before, alternative], STATES_AN_ALTERNATIVE);

@@ -1,60 +1,31 @@
-import { atLeast, strictlyCovering, type Predicate } from "../logic/formula.js";
-import { isDead } from "../net/structure.js";
-import { NO_REDUCTION, type NetSearch, type NetSpace, type Reduction } from "../query/net-space.js";
+import type { Run } from "../core/run.js";
+import type { Marking } from "../net/net.js";
+import { fire, isEnabled } from "../net/structure.js";
+import type { NetSearch, NetSpace } from "../query/net-space.js";
 import { PumpWatch } from "../query/pump-watch.js";
-import { deadMarkingGoal, predicateGoal, type Goal } from "../query/reach.js";
 import { labelsFrom, terminalLoops } from "../search/terminal-loops.js";
 import { leadingTo, takeDeviations } from "./deviations.js";
-import type { Fault, Judge } from "./fault.js";
+import type { Judge } from "./fault.js";
+import type { Showing } from "./showing.js";
 
-/** What it takes for a run to show a fault. */
-export interface Showing {
-  /** A marking that shows it, or leads to it. */
-  readonly goal: Goal;
-  /** Keeps one order of every run, and an order that shows the fault if the run does. */
-  readonly reduction: Reduction;
-  /** A run shows it by passing the goal, by staying in a loop with this transition, or not for certain. */
-  readonly by: "goal" | { readonly looping: number } | "nothing";
-}
-
-export function showingOf(space: NetSpace, fault: Exclude<Fault, { kind: "behaviour" }>): Showing {
-  const { structure } = space;
-  const visiting = (predicate: Predicate): Showing => ({
-    goal: predicateGoal(space, predicate),
-    reduction: space.observing(predicate),
-    by: "goal",
-  });
-  switch (fault.kind) {
-    case "deadlock": {
-      const { join, isFinal } = fault;
-      const goal = deadMarkingGoal(
-        space,
-        (marking) =>
-          (join === undefined || structure.rules[join].inputs.some(({ place }) => marking[place] > 0)) &&
-          !isFinal(marking) &&
-          isDead(structure, marking),
-      );
-      return { goal, reduction: space.keepingEnds(), by: "goal" };
-    }
-    case "lack-of-synchronization": {
-      // Any order of a run counts, so the first token is left lying for as long as possible.
-      const takers = new Uint8Array(structure.rules.length);
-      for (const transition of structure.consumers[fault.place]) takers[transition] = 1;
-      return { goal: predicateGoal(space, atLeast(fault.place, 2)), reduction: space.keepingEnds(takers), by: "goal" };
-    }
-    case "improper-completion":
-      return visiting(strictlyCovering(fault.final));
-    case "goal":
-      return visiting(fault.predicate);
-    case "livelock":
-    case "unbounded": {
-      const looping = fault.path[fault.loop];
-      const goal = predicateGoal(space, { op: "fireable", transitions: [looping] });
-      return fault.kind === "livelock"
-        ? { goal, reduction: space.keepingEnds(), by: { looping } }
-        : { goal, reduction: NO_REDUCTION, by: "nothing" };
-    }
+/** The marking after those steps of the run that every fair run takes, at whatever time. Tests need not repeat them. */
+function afterOpening(
+  { structure, initial, clusters }: NetSpace,
+  { events }: Run,
+  timed?: ReadonlySet<number>,
+): Marking {
+  const { rules, consumers, monotone } = structure;
+  const marking = initial.slice();
+  for (const { action } of events) {
+    const rule = rules[action];
+    const isOnItsOwn =
+      clusters[action].length === 1 &&
+      rule.limits.length === 0 &&
+      rule.inputs.every(({ place }) => consumers[place].length === 1 && monotone[place]) &&
+      rule.changes.every(({ place }) => monotone[place]);
+    if (isOnItsOwn && isEnabled(rule, marking) && !timed?.has(action)) fire(structure, action, marking);
   }
+  return marking;
 }
 
 /** States for one test, and for all tests of one finding. Counting states keeps explanations repeatable. */
@@ -71,13 +42,16 @@ export class Forcing {
   private readonly known = new Map<string, boolean | undefined>();
   /** Decisions without which some run ends and has not shown the fault. That stays so when others are dropped. */
   private readonly needed = new Set<number>();
+  private readonly from: Marking;
   private readonly lastState: number;
   private readonly statesATest: number;
 
   constructor(
     private readonly space: NetSpace,
     private readonly showing: Showing | Judge,
+    witness: Run,
   ) {
+    this.from = "by" in showing ? afterOpening(space, witness, showing.timed) : space.initial;
     const size = space.net.transitions.length;
     this.statesATest = STATES_A_TEST + 2 * size;
     this.lastState = space.states + STATES_A_FINDING + 10 * size;
@@ -128,7 +102,7 @@ export class Forcing {
   /** Whether every fair run under these decisions shows the fault; nothing if the effort allowed does not tell. */
   private async forces(decisions: readonly number[]): Promise<boolean | undefined> {
     if (this.isSpent) return undefined;
-    const key = Int32Array.from(decisions).sort().join();
+    const key = decisions.toSorted((left, right) => left - right).join();
     if (!this.known.has(key)) this.known.set(key, await this.search(decisions));
     return this.known.get(key);
   }
@@ -148,6 +122,7 @@ export class Forcing {
     const search: NetSearch = space.search({
       reduction,
       forbidden,
+      from: this.from,
       keep: "graph",
       visit: (state, enabledCount) => {
         if (watch?.inspect(exploration, state) !== undefined)
@@ -160,7 +135,7 @@ export class Forcing {
     });
     const { exploration } = search;
     const outcome = await search.run(this.statesATest);
-    if (outcome !== "exhausted") return outcome === "stopped" && exploration.stoppedAt <= lastState ? false : undefined;
+    if (outcome !== "exhausted") return escapes.length > 0 ? false : undefined;
     const { graph } = exploration;
     if (!terminalLoops(graph).every((loop) => typeof by === "object" && labelsFrom(graph, loop).has(by.looping)))
       return false;

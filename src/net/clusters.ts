@@ -1,18 +1,19 @@
 import type { Structure } from "./structure.js";
 
+const UNMET: number[] = [];
+
 /** Per transition, its conflict cluster: the transitions linked to it by shared input places, itself included. */
 export function conflictClusters({ rules, consumers }: Structure): (readonly number[])[] {
-  const clusters = Array.from<number[]>({ length: rules.length });
+  const clusters = rules.map((): number[] => UNMET);
   const followed = new Uint8Array(consumers.length);
   for (let first = 0; first < rules.length; first++) {
-    if (clusters[first] !== undefined) continue;
+    if (clusters[first] !== UNMET) continue;
     const cluster = (clusters[first] = [first]);
     for (const member of cluster) {
       for (const { place } of rules[member].inputs) {
         if (followed[place]) continue;
         followed[place] = 1;
-        for (const rival of consumers[place])
-          if (clusters[rival] === undefined) (clusters[rival] = cluster).push(rival);
+        for (const rival of consumers[place]) if (clusters[rival] === UNMET) (clusters[rival] = cluster).push(rival);
       }
     }
   }

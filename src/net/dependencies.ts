@@ -13,7 +13,7 @@ const BEARINGS = 5;
 
 /** Which transitions of a net depend on each other, read against the system's current marking. */
 export class NetDependencies implements Dependencies {
-  readonly sets: number[][];
+  readonly sets: (readonly number[])[];
   readonly conflicts: number[][];
   readonly enablers: number[][];
   /** Per place and bearing, its index in `sets`. Set 0 is the empty one. */

@@ -8,7 +8,7 @@ export class EnabledTransitions {
   /** Per transition, how many of its inputs and limits are not met, and one more if it is forbidden. */
   private readonly unmet: Int32Array;
   /** Per place, pairs of a transition and the tokens that it needs or, if negative, must stay below. */
-  private readonly guards: number[][];
+  private readonly guards: (readonly number[])[];
   private readonly isForbidden: Uint8Array;
   private readonly orders = new Map<Int32Array, SortedSet>();
 

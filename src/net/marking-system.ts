@@ -44,7 +44,7 @@ export class MarkingSystem implements TransitionSystem {
   private readonly mostListed = MarkingSystem.mostListed;
   private readonly markedSet: ListedSet;
   /** Per place, the transitions to test when it is marked. Each is listed at one of its inputs; without any, last. */
-  private readonly watchers: number[][];
+  private readonly watchers: (readonly number[])[];
   private words: Int32Array = new Int32Array(0);
   private byte = 0;
   private stepped: Successors | undefined;

@@ -44,7 +44,8 @@ export class MarkingTrees {
   ): void {
     const { children } = this;
     for (let child = 0; child < CHILDREN; child++) {
-      const [before, after] = [children[from * CHILDREN + child], children[to * CHILDREN + child]];
+      const before = children[from * CHILDREN + child];
+      const after = children[to * CHILDREN + child];
       if (before === after) continue;
       if (shift === 0) report(first + child, this.counts[after]);
       else this.compare(before, after, report, shift - BITS, first + (child << shift));

@@ -17,6 +17,7 @@ export function transitionName(structure: Structure, transition: number): string
   return `${name} → ${listed(outputs.map(({ place }) => placeName(structure, place)))}`;
 }
 
+const FEW_RIVALS = 16;
 const knownShared = new WeakMap<readonly number[], ReadonlySet<string>>();
 const NO_NAMES: ReadonlySet<string> = new Set();
 
@@ -30,7 +31,7 @@ function sharedNames({ net, consumers }: Structure, place: number): ReadonlySet<
     const name = displayName(net.transitions[rival].origin);
     (seen.has(name) ? shared : seen).add(name);
   }
-  knownShared.set(rivals, shared);
+  if (rivals.length > FEW_RIVALS) knownShared.set(rivals, shared);
   return shared;
 }
 

@@ -34,9 +34,10 @@ export interface Structure {
   readonly monotone: readonly boolean[];
 }
 
+/** Nets with more arcs are compiled once. For small ones, the weak map costs the collector more than it saves. */
+const ARCS_WORTH_KEEPING = 2_000;
 const compiled = new WeakMap<Net, Structure>();
 
-/** Worked out once a net. */
 export function compile(net: Net): Structure {
   const known = compiled.get(net);
   if (known !== undefined) return known;
@@ -44,7 +45,7 @@ export function compile(net: Net): Structure {
   const arcsOf = listsOf<Arc>(transitions.length, (add) => arcs.forEach((arc) => add(arc.transition, arc)));
   const compiler = new RuleCompiler(net);
   const rules = arcsOf.map((own) => compiler.compile(own));
-  const byPlace = (side: "inputs" | "outputs"): number[][] =>
+  const byPlace = (side: "inputs" | "outputs"): (readonly number[])[] =>
     listsOf(places.length, (add) => {
       for (let index = 0; index < rules.length; index++) for (const { place } of rules[index][side]) add(place, index);
     });
@@ -55,7 +56,7 @@ export function compile(net: Net): Structure {
     producers: byPlace("outputs"),
     monotone: compiler.monotone,
   };
-  compiled.set(net, structure);
+  if (arcs.length > ARCS_WORTH_KEEPING) compiled.set(net, structure);
   return structure;
 }
 
@@ -73,11 +74,11 @@ class RuleCompiler {
     this.monotone = net.places.map(() => true);
   }
 
-  compile(arcs: Arc[]): Rule {
+  compile(unsorted: readonly Arc[]): Rule {
     const { net, inputs, outputs, limits, changes } = this;
     let [inputCount, outputCount, limitCount, changeCount] = [0, 0, 0, 0];
-    if (arcs.length > 2) arcs.sort((left, right) => left.place - right.place);
-    else if (arcs.length === 2 && arcs[0].place > arcs[1].place) arcs.reverse();
+    const isSorted = unsorted.every(({ place }, index) => index === 0 || unsorted[index - 1].place <= place);
+    const arcs = isSorted ? unsorted : unsorted.toSorted((left, right) => left.place - right.place);
     for (let index = 0; index < arcs.length;) {
       const { place } = arcs[index];
       let taken = 0;

@@ -1,6 +1,5 @@
-import { graphOf, strongComponents } from "../core/components.js";
+import { strongComponents, type Graph } from "../core/components.js";
 import type { SortedSet } from "../core/index-sets.js";
-import { listsOf } from "../core/lists-of.js";
 import type { Dependencies } from "../core/transition-system.js";
 
 /** Seeds to try in a state before settling for the smallest set so far. */
@@ -54,16 +53,9 @@ export class StubbornSets {
     first: readonly number[],
     private readonly options: StubbornOptions = {},
   ) {
-    const { sets, conflicts, enablers } = dependencies;
+    const { sets, conflicts } = dependencies;
     const groups = conflicts.map((_, group) => group);
-    const affects = listsOf(groups.length + sets.length, (add) => {
-      for (let set = 0; set < sets.length; set++) for (const group of sets[set]) add(group, groups.length + set);
-      for (let group = 0; group < groups.length; group++) {
-        for (const set of conflicts[group]) add(groups.length + set, group);
-        for (const set of enablers[group]) add(groups.length + set, group);
-      }
-    });
-    const { of, count, finished } = strongComponents(graphOf(affects), [...first, ...groups]);
+    const { of, count, finished } = strongComponents(influences(dependencies), [...first, ...groups]);
     const rivals = conflicts.map((list) => list.reduce((most, set) => Math.max(most, sets[set].length), 0));
     this.rank = of.slice(0, groups.length).map((component) => count - component);
     this.turn = new Int32Array(groups.length);
@@ -250,6 +242,31 @@ export class StubbornSets {
     }
     return true;
   }
+}
+
+/** Edges lead from each group to the sets that it is in, numbered after the groups, and from those to whom they affect. */
+function influences({ sets, conflicts, enablers }: Dependencies): Graph {
+  const groups = conflicts.length;
+  const size = groups + sets.length;
+  const starts = new Int32Array(size + 2);
+  for (let set = 0; set < sets.length; set++) for (const group of sets[set]) starts[group + 2]++;
+  for (let group = 0; group < groups; group++) {
+    for (const set of conflicts[group]) starts[groups + set + 2]++;
+    for (const set of enablers[group]) starts[groups + set + 2]++;
+  }
+  for (let node = 2; node < starts.length; node++) starts[node] += starts[node - 1];
+  const targets = new Int32Array(starts[size + 1]);
+  for (let set = 0; set < sets.length; set++)
+    for (const group of sets[set]) targets[starts[group + 1]++] = groups + set;
+  for (let group = 0; group < groups; group++) {
+    for (const set of conflicts[group]) targets[starts[groups + set + 1]++] = group;
+    for (const set of enablers[group]) targets[starts[groups + set + 1]++] = group;
+  }
+  return {
+    size,
+    degree: (node) => starts[node + 1] - starts[node],
+    successor: (node, index) => targets[starts[node] + index],
+  };
 }
 
 /** The scratch space of `othersStayDisabled`. With maps in its place, that walk took 80% of a check of 5,000 nodes. */

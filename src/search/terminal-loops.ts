@@ -49,7 +49,7 @@ export async function runFairly(
   budget: Budget,
   limit = Infinity,
 ): Promise<Outcome> {
-  const enabled = new Int32Array(search.system.groups);
+  let enabled: Int32Array | undefined;
   for (;;) {
     const outcome = await search.run(limit);
     if (outcome !== "exhausted") return outcome;
@@ -58,6 +58,7 @@ export async function runFairly(
       // An ignored group stays enabled throughout the loop, so one state tells.
       const fired = labelsFrom(search.graph, loop);
       search.enter(loop[0]);
+      enabled ??= new Int32Array(search.system.groups);
       const ignored = enabled.subarray(0, search.system.enabled(enabled)).find((group) => !fired.has(group));
       if (ignored === undefined) continue;
       search.expandAgain(loop[0], containing([ignored]));

@@ -5,7 +5,7 @@ import type { ColouredSystem } from "./coloured-system.js";
 
 /** The skeleton's dependencies, and those of transitions that race for a variable which one of them writes. */
 export class ColouredDependencies implements Dependencies {
-  readonly sets: number[][];
+  readonly sets: (readonly number[])[];
   readonly conflicts: number[][];
   readonly enablers: number[][];
   private readonly control: NetDependencies;

@@ -26,8 +26,6 @@ export interface Behaviour {
 
 /** A state of the judge's searches takes about as long as this many of a plain one. */
 const COST_OF_A_STATE = 5;
-/** Starting a search costs a state for so many places. */
-const PLACES_A_STATE = 100;
 /** These searches are not reduced, so the judge stops once this many of them have been too large. */
 const MOST_GIVEN_UP = 3;
 const EFFORT_A_MARKING = 20_000;
@@ -127,7 +125,7 @@ export class BehaviourJudge {
       system.step(transition);
     }
     const marking = system.marking.slice();
-    this.onStates(path.length + Math.floor(marking.length / PLACES_A_STATE));
+    this.onStates(path.length);
     return modes.some((mode) => typeof this.search(reader, marking, mode, fairness, limit) !== "string");
   }
 
