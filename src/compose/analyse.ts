@@ -37,6 +37,7 @@ const DOUBT = "It depends on values that are not known.";
 export async function analyse(assignment: Assignment, budget: Budget): Promise<Analysis> {
   const { composition, questions, stopwatches, communication, bound, reduces, full, tally } = assignment;
   const frame = { composition, meaning: new KnownValues(composition), budget, reduces, tally };
+  budget.check();
   const { survey, probe, adequate, rejected } = communication
     ? { ...(await assess({ ...frame, communication })), rejected: undefined }
     : await chooseModel(frame, bound);

@@ -1,3 +1,4 @@
+import type { Budget } from "../core/budget.js";
 import type { FaultKind } from "./fault-kind.js";
 import type { Location, Origin } from "../core/origin.js";
 import { ColouredNetBuilder } from "../net/coloured/builder.js";
@@ -100,7 +101,10 @@ export interface Part {
 }
 
 /** Puts the parts side by side. Ids get the party's name in front if two parts share one. */
-export function joinParts(parts: readonly Part[]): Pick<Composition, "net" | "parties" | "messages" | "duties"> {
+export function joinParts(
+  parts: readonly Part[],
+  budget?: Budget,
+): Pick<Composition, "net" | "parties" | "messages" | "duties"> {
   const builder = new ColouredNetBuilder<unknown>();
   const messages: Message[] = [];
   const numbers = new Map<string, number>();
@@ -124,6 +128,7 @@ export function joinParts(parts: readonly Part[]): Pick<Composition, "net" | "pa
       net.variables.map((each) => [each.name, builder.variable(`${name}.${each.name}`, each.origin, each.unordered)]),
     );
     net.skeleton.transitions.forEach(({ origin, silent }, index) => {
+      if (index % 256 === 0) budget?.check();
       const { action, reads, writes } = net.inscriptions[index];
       const step = { action, reads: shifted(reads), writes: shifted(writes), from: [], to: [] };
       const transition = builder.transition({ ...step, origin: placed(origin), silent });

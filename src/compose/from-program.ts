@@ -39,7 +39,7 @@ export function compositionOf(
       return { name: process.name, file, net, duties, busy };
     });
   });
-  const composition: Composition = { language: "proc", ...joinParts(parts), program, notes: [] };
+  const composition: Composition = { language: "proc", ...joinParts(parts, budget), program, notes: [] };
   refuseMissingValues(composition);
   return composition;
 }

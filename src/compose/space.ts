@@ -55,7 +55,13 @@ export class Space {
   selectors(keeping: Keeping, visible?: Uint8Array): (seeds?: readonly number[]) => Selector | undefined {
     const { system, setting } = this;
     if (setting.reduces === false) return () => undefined;
-    const sets = new StubbornSets(new CompositionDependencies(setting.composition, system, keeping), []);
+    // They are made in the first state that has a choice, so a search whose time is over does not wait for them.
+    let made: StubbornSets | undefined;
+    const stubbornSets = (): StubbornSets => {
+      const dependencies = new CompositionDependencies(setting.composition, system, keeping);
+      setting.budget.check();
+      return (made = new StubbornSets(dependencies, []));
+    };
     const postponed = Uint8Array.from(setting.composition.duties, ({ delay }, at) => visible?.[at] || Number(!!delay));
     const avoids = postponed.includes(1);
     const { duties, language } = setting.composition;
@@ -68,6 +74,8 @@ export class Space {
       this.queues.lettersIn(this.queues.usedBy[transition], system.values).length > LONG_QUEUE;
     const all = new Int32Array(system.groups);
     return (seeds) => (enabled, count) => {
+      if (count === 1) return 1;
+      const sets = made ?? stubbornSets();
       for (let index = 0; index < count; index++) all[index] = enabled[index];
       let chosen = seeds
         ? sets.containing(enabled, count, seeds)

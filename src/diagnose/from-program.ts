@@ -1,3 +1,4 @@
+import type { Budget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
 import type { Term, Terms } from "../logic/term.js";
 import type { ProcessNet } from "../process/action.js";
@@ -7,9 +8,13 @@ import type { Program } from "../process/program.js";
 import { isCondition, Subject, type Fact } from "./subject.js";
 
 /** A `.proc` file's process, with its service declarations and its assumptions as known behaviour. */
-export function subjectOfProgram({ services, assumptions }: Program, net: ProcessNet): Subject {
+export function subjectOfProgram({ services, assumptions }: Program, net: ProcessNet, budget?: Budget): Subject {
   const facts = assumptions.flatMap(factsOf);
-  const subject = new Subject(net, { services: new Map(services.map((service) => [service.name, service])), facts });
+  const subject = new Subject(
+    net,
+    { services: new Map(services.map((service) => [service.name, service])), facts },
+    budget,
+  );
   for (const { name, line, arity } of facts) {
     const operation = subject.operations.get(name);
     if (operation === undefined) {

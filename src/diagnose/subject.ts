@@ -1,4 +1,5 @@
 import { cached } from "../core/arrays.js";
+import type { Budget } from "../core/budget.js";
 import { InputError } from "../core/errors.js";
 import type { Origin } from "../core/origin.js";
 import type { Term, Terms } from "../logic/term.js";
@@ -88,9 +89,13 @@ export class Subject {
   constructor(
     net: ProcessNet,
     readonly knowledge: Knowledge = {},
+    budget?: Budget,
   ) {
     this.variables = new Map(net.variables.map(({ name }, variable) => [name, variable]));
-    this.steps = net.inscriptions.map((_, transition) => this.compile(net, transition));
+    this.steps = net.inscriptions.map((_, transition) => {
+      if (transition % 256 === 0) budget?.check();
+      return this.compile(net, transition);
+    });
     this.assigned = new Set(this.steps.flatMap(({ kind, outputs }) => (kind === "assign" ? outputs : [])));
     const inscriptions = net.inscriptions.map(({ action, reads }, transition) => {
       const { operation, outputs } = this.steps[transition];
