@@ -51,7 +51,7 @@ export async function loadDiagnoser(
   options: TaskOptions & DiagnoserOptions,
   budget: Budget,
 ): Promise<Diagnoser> {
-  return new Diagnoser(subjectOf(await loadModel(process, options, budget)), options);
+  return new Diagnoser(subjectOf(await loadModel(process, options, budget), budget), options);
 }
 
 async function diagnoseBatch(process: Source, options: BatchOptions): Promise<Batch> {
