@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { CheckResult } from "../src/check/result.js";
-import { SHAPES } from "../test/support/bpmn-shapes.js";
+import { hugeShapes, SHAPES } from "../test/support/bpmn-shapes.js";
 import { bpmnOf } from "../test/support/bpmn-sketch.js";
 import { corpusPath, figure, jsonLines, measure, printTable, scratch, WHYNET } from "./harness.js";
 
@@ -13,7 +13,7 @@ export default function (): void {
   const starts = Array.from({ length: 5 }, () => measure([...WHYNET, "--version"]).cpu);
   const startUp = starts.sort((left, right) => left - right)[2];
   const timed = (name: string, path: string): { row: string[]; seconds: number } | undefined => {
-    const run = measure([...WHYNET, "check", "--json", "--timeout", "20", path]);
+    const run = measure([...WHYNET, "check", "--json", "--timeout", "120", path]);
     const [{ verdict, stats }] = jsonLines<Partial<CheckResult>>(run);
     if (!verdict || !stats) return undefined;
     const { states, seconds } = stats;
@@ -22,7 +22,7 @@ export default function (): void {
       row: [name, verdict, String(states), figure(seconds * 1000, 0), figure((run.cpu - startUp) * 1000, 0)],
     };
   };
-  for (const [name, [sketch, verdict]] of Object.entries(SHAPES)) {
+  for (const [name, [sketch, verdict]] of Object.entries({ ...SHAPES, ...hugeShapes() })) {
     writeFileSync(join(scratch, "shape.bpmn"), bpmnOf(sketch));
     const { row } = timed(name, join(scratch, "shape.bpmn"))!;
     if (row[1] !== verdict) process.exitCode = 1;

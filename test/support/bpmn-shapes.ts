@@ -50,3 +50,22 @@ export const SHAPES: Record<string, [sketch: string, verdict: string]> = {
   "5,000 nodes, a deadlock at the end": [`${blocks(1000, mixed)} j1000>x:xor>y>z:and>e:end x>z`, "violated"],
   "5,000 nodes, two tokens at the end": [`${blocks(1000, mixed)} j1000>x:and>y>z:xor>e:end x>z`, "violated"],
 };
+
+export function hugeShapes(): typeof SHAPES {
+  const chain = `s:start>t0 ${times(100_000, (n) => `t${n}>t${n + 1}`)}`;
+  const wide = (split: string, join = split): string =>
+    once(`split:${split} join:${join} ${times(10_000, (n) => `split>a${n}>join`)}`);
+  return {
+    "100,000 tasks in a chain": [chain, "holds"],
+    "100,000 tasks, a deadlock at the end": [`${chain} t100000>x:xor>y>z:and x>z`, "violated"],
+    "10,000 parallel branches": [wide("and"), "holds"],
+    "10,000 inclusive branches": [wide("or"), "holds"],
+    "10,000 exclusive branches": [wide("xor"), "holds"],
+    "10,000 parallel branches into an exclusive merge": [wide("and", "xor"), "violated"],
+    "400 nested sub-processes, a timer on each": [nested(400), "holds"],
+    "2,000 pools that pass a message on": [
+      times(2_000, (n) => `s${n}:start>a${n} ${n > 0 ? `a${n - 1}~s${n}` : ""} |`),
+      "holds",
+    ],
+  };
+}
