@@ -1,6 +1,8 @@
-import { didYouMean, InputError } from "../core/errors.js";
+import { OutOfBudget } from "../core/budget.js";
+import { didYouMean, errorIn, type InputError } from "../core/errors.js";
 import { displayName, type Origin } from "../core/origin.js";
 import type { Value } from "../core/trace.js";
+import { grouped } from "../core/wording.js";
 import { FALSE, NIL, Terms, TRUE, type Term } from "../logic/term.js";
 import { BLOCKED, PASSES, type Binding, type Semantics } from "../net/coloured/coloured-net.js";
 import type { ColouredEvent } from "../net/coloured/coloured-run.js";
@@ -13,6 +15,10 @@ import type { BasicActivity, Delay } from "../process/tree.js";
 import type { StepOutcome } from "./result.js";
 import { scenarioError, type Scenario } from "./scenario.js";
 import { DrivenSystem, MOST_ADVANCES, type Narration, type Simulation, type State } from "./simulation.js";
+
+/** Terms share their parts, so one can stand for a value that is larger than any memory. */
+const MOST_PARTS = 1_000_000;
+const DEEPEST = 500;
 
 /** The start of a delay, which writes how many milliseconds it has left. */
 interface Arm {
@@ -228,11 +234,16 @@ export class ProcSimulation implements Simulation, Semantics {
   }
 
   /** A symbolic value is given as its text. */
-  private valueOf(term: Term): Value {
+  private valueOf(term: Term, depth = 0, room = { parts: MOST_PARTS }): Value {
     const node = this.terms.node(term);
+    if (depth > DEEPEST || room.parts-- === 0)
+      throw new OutOfBudget(
+        "bound",
+        `A value has over ${grouped(MOST_PARTS)} parts, or is nested over ${DEEPEST} deep.`,
+      );
     if (node.kind === "constant") return node.value;
     if (node.kind !== "structure") return this.terms.show(term);
-    const parts = node.args.map((arg) => this.valueOf(arg));
+    const parts = node.args.map((arg) => this.valueOf(arg, depth + 1, room));
     if (node.name !== "record") return parts;
     return Object.fromEntries(
       parts.flatMap((key, index) => (index % 2 === 0 ? [[String(key), parts[index + 1]]] : [])),
@@ -259,8 +270,7 @@ export class ProcSimulation implements Simulation, Semantics {
   }
 
   private error(transition: number, message: string): InputError {
-    const { line, column } = this.system.net.skeleton.transitions[transition].origin;
-    return new InputError(message, { line, column });
+    return errorIn(this.system.net.skeleton.transitions[transition].origin, message);
   }
 }
 

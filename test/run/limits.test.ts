@@ -52,3 +52,21 @@ test("the single run leaves nothing behind that misleads the search of all sched
   const process = replying('<receive partnerLink="me" operation="order" variable="order"/>');
   expect(await run(process, { scenario: { steps }, all: true })).toMatchObject({ outcomes: [[{}, {}]] });
 });
+
+test.each(["x = {x, {x}}\n".repeat(60), "x = {x}\n".repeat(5000)])(
+  "a huge .proc value ends the run %#",
+  async (body) => {
+    const process = { name: "p.proc", content: `process P() { x = {1}\n${body} return x }` };
+    expect(await run(process)).toMatchObject({ verdict: "unknown", stoppedBy: "bound" });
+  },
+);
+
+test("a name that XML forbids is bad input", async () => {
+  const literal =
+    '<assign><copy><from><literal><q:a/></literal></from><to variable="order" part="body"/></copy></assign>';
+  expect(await run(replying(literal), { scenario: SCENARIO })).toMatchObject({ error: { line: 2 } });
+  for (const input of [{ ª: 1 }, { "@xmlns": "urn:x" }]) {
+    const scenario = { steps: [{ send: "start", input }] };
+    expect(await run(replying(), { scenario })).toMatchObject({ error: { element: "steps[0].input" } });
+  }
+});

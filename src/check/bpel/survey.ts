@@ -32,16 +32,19 @@ export class Survey {
     private readonly space: BpelSpace,
     sought?: readonly Origin[],
   ) {
-    const { system, control } = space;
+    const { control, structure } = space;
     const { deadEnds } = this;
     const marked = (this.marked = new Uint8Array(space.net.places.length));
+    space.initial.forEach((tokens, place) => (marked[place] = tokens));
     const left = sought?.slice();
     this.isFinal = (marking) => marking[control.end] > 0;
     this.search = space.search({
       reduction: space.keepingEnds(),
       keep: "graph",
       visit: (state, enabledCount) => {
-        for (let index = 0; index < system.markedCount; index++) marked[system.marked[index]] = 1;
+        // Each token of a state comes from a step on the path to it, or was there at first.
+        if (state > 0)
+          for (const { place } of structure.rules[this.search.exploration.label(state)].outputs) marked[place] = 1;
         while (left?.length && this.hasStarted(left.at(-1)!)) left.pop();
         if (left?.length === 0) return "stop";
         if (enabledCount === 0 && !left && !this.isFinal(space.marking) && deadEnds.size < MOST_ENDS) {

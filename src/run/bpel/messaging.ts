@@ -13,7 +13,7 @@ import { Raised, raised } from "./fault.js";
 import { stringOf } from "./functions.js";
 import { jsonOf, matches, messageOf, Misfit } from "./json.js";
 import type { Schemas } from "./schema.js";
-import { emptyPart, encode, newElement, textOf, type Parts } from "./values.js";
+import { domComplaint, emptyPart, encode, newElement, textOf, type Parts } from "./values.js";
 
 /** The message that an activity sends. */
 export function compose({ store }: Setting, { type, variable, parts }: Payload): Parts {
@@ -79,9 +79,13 @@ export function scenarioMessage(
   type: DataType,
 ): Parts {
   try {
-    return messageOf(schemas, value, type);
+    const message = messageOf(schemas, value, type);
+    // Some names are refused only when they are written.
+    encode(message);
+    return message;
   } catch (error) {
-    throw error instanceof Misfit ? scenarioError(scenario, path, error.message) : error;
+    if (error instanceof Misfit) throw scenarioError(scenario, path, error.message);
+    throw domComplaint(error) ? scenarioError(scenario, path, `makes no XML: ${domComplaint(error)}`) : error;
   }
 }
 

@@ -1,7 +1,7 @@
 import { cached, unique } from "../../core/arrays.js";
 import { OutOfBudget, type Budget } from "../../core/budget.js";
-import { didYouMean, InputError } from "../../core/errors.js";
-import { displayName } from "../../core/origin.js";
+import { didYouMean, errorIn, InputError } from "../../core/errors.js";
+import { displayName, type Origin } from "../../core/origin.js";
 import { grouped, listed, quoted } from "../../core/wording.js";
 import type { BpelModel } from "../../formats/bpel/model.js";
 import { NIL, Terms, type Term } from "../../logic/term.js";
@@ -25,7 +25,7 @@ import { scenarioMessage } from "./messaging.js";
 import { narratorOf } from "./narration.js";
 import { Schemas } from "./schema.js";
 import type { Calendar } from "./time.js";
-import { decode, encode, type Parts } from "./values.js";
+import { decode, domComplaint, encode, type Parts } from "./values.js";
 
 const DAY = 86_400_000;
 /** Results of steps that are remembered, since every schedule works them out again. */
@@ -88,11 +88,11 @@ export class BpelSimulation implements Simulation, Semantics, Stage {
     const { effect, stops } = action;
     if (!effect) return writes.length === 0 ? PASSES : [[this.ending(stops as "exit" | FaultKind, values[reads[0]])]];
     const { now } = this.environment.worldOf(values[this.environment.variable]);
-    if (effect.kind === "move") return this.perform(action, writes, values, now);
+    if (effect.kind === "move") return this.perform(transition, action, values, now);
     let key = `${transition} ${now}`;
     for (const variables of [reads, writes]) for (const variable of variables) key += ` ${values[variable]}`;
     if (this.remembered.size > MOST_REMEMBERED) this.remembered.clear();
-    return cached(this.remembered, key, () => this.perform(action, writes, values, now));
+    return cached(this.remembered, key, () => this.perform(transition, action, values, now));
   }
 
   controlDependencies(): BpelDependencies {
@@ -152,16 +152,15 @@ export class BpelSimulation implements Simulation, Semantics, Stage {
     return this.events.has(inbound);
   }
 
-  private perform(step: BpelStep, writes: readonly number[], values: Int32Array, now: number): readonly Binding[] {
+  private perform(transition: number, step: BpelStep, values: Int32Array, now: number): readonly Binding[] {
     const { effect, variables, fails, lacks } = step;
+    const { writes } = this.net.inscriptions[transition];
     const performance = new Performance(this, variables, values, now);
     try {
       if (!performance.perform(effect!, writes) || fails) return BLOCKED;
       if (lacks) this.plan.needCopy(lacks);
     } catch (error) {
-      if (error instanceof RangeError && error.message.includes("call stack"))
-        throw new OutOfBudget("bound", "An expression or a value is nested too deeply.");
-      if (!(error instanceof Raised)) throw error;
+      if (!(error instanceof Raised)) throw blamed(error, this.net.skeleton.transitions[transition].origin);
       this.plan.needFault(effect!, error.kind);
       if (!fails || faultKey(fails) !== faultKey(error.kind)) return BLOCKED;
       performance.written.set(writes[0], this.terms.constant(error.data ?? null));
@@ -221,4 +220,12 @@ export class BpelSimulation implements Simulation, Semantics, Stage {
       if (hint) this.notes.add(`The process never invokes "${operation}", which has a stub.${hint}`);
     }
   }
+}
+
+/** An error of a library as one of the process, where it is that. */
+function blamed(error: unknown, step: Origin): unknown {
+  if (error instanceof RangeError && error.message.includes("call stack"))
+    return new OutOfBudget("bound", `An expression or a value in line ${step.line} is nested too deeply.`);
+  const complaint = domComplaint(error);
+  return complaint ? errorIn(step, `A literal or a name in the WSDL makes no XML here: ${complaint}`) : error;
 }

@@ -80,6 +80,13 @@ export function nameOf(node: Element | Attr): QName {
   return qname(node.namespaceURI ?? "", node.localName);
 }
 
+/** What the DOM has against a name or a text, if that is the error. It has no class of its own for these. */
+export function domComplaint(error: unknown): string | undefined {
+  const message = error instanceof Error ? error.message : "";
+  const [, complaint, parsed] = /^(?:Invalid\w+|Namespace)Error: (.*)|^(.*)\nAt line \d+/.exec(message) ?? [];
+  return (complaint ?? parsed)?.replace(/\.?$/, ".");
+}
+
 /** Without the declarations of namespaces. */
 export function ownAttributes(element: Element): Attr[] {
   return element.attributes.filter(({ namespaceURI }) => namespaceURI !== XMLNS);

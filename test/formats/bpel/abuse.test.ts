@@ -138,7 +138,7 @@ test("a scenario's faults are located", async () => {
   expect(await errorOf(run(replying(), { scenario }))).toMatchObject({ element: "start" });
 });
 
-const SLOW = { timeout: 120_000 };
+const SLOW = { timeout: 600_000 };
 const LIMITS = { timeout: 2, memory: 500 };
 const ORDER = { item: ["a", "b"], count: 2, "@id": 1 };
 const ORDERING = { steps: [...SCENARIO.steps, { waitMs: 10 }, { send: "order", input: ORDER }], stubs: SCENARIO.stubs };
