@@ -4,6 +4,7 @@ import { CHUNK_BITS, moreSlots, MOST_LOAD, recodeChunk, StateTable } from "./sta
 
 const CHUNK = 1 << CHUNK_BITS;
 const IN_CHUNK = CHUNK - 1;
+const CLEARED_AT_ONCE = 2 ** 22;
 
 /** The states of a search on one thread, numbered in the order in which they came. It starts tiny. */
 export class StateStore extends StateTable {
@@ -79,7 +80,10 @@ export class StateStore extends StateTable {
 
   /** Builds the table anew. Clearing even a new one pays: its pages are then mapped once, and in order. */
   private indexAll(): void {
-    this.slots.fill(0);
+    for (let from = 0; from < this.slots.length; from += CLEARED_AT_ONCE) {
+      if (from > 0) this.memory.budget.check();
+      this.slots.fill(0, from, from + CLEARED_AT_ONCE);
+    }
     for (let chunk = 0; chunk < this.chunks.length; chunk++) {
       if (chunk > 0) this.memory.budget.check();
       this.index(chunk, this.statesIn(chunk));
