@@ -6,9 +6,9 @@ import { planPacking } from "../net/packing-plan.js";
 import type { Pump } from "../net/pump.js";
 import { freeClosedSearches, HelperLost } from "../search/team/team-search.js";
 import { sparseCensus, type Census, type SparseCensus, type Tally } from "./census.js";
-import { NetSpace, type NetSearch } from "./net-space.js";
+import { NetSpace } from "./net-space.js";
 import { packedCensus, type CensusCrew, type PackedNet } from "./packed-census.js";
-import { PumpWatch } from "./pump-watch.js";
+import { PumpHunt } from "./pump-hunt.js";
 
 /** `states` is the number of markings found. */
 export type StateSpace =
@@ -18,15 +18,16 @@ export type StateSpace =
 
 /** A net of up to this many states is done before packing would pay. */
 const PROBED_STATES = 1024;
+/** The probe ends sooner if it has found this many states for each that it may visit. */
+const PROBED_FAN_OUT = 16;
 const STATES_A_TURN = 2 ** 15;
-/** Packed code reads the whole net in each state. It loses if the net has more arcs than this a marked place... */
+/** Packed code reads the whole net in each state. It loses if the net has more arcs than this a marked place or step... */
 const ARCS_A_MARKED_PLACE = 400;
 /** ...and is too long to be optimised past this many places and arcs. */
 const LARGEST_PACKED = 40_000;
 /** The search for a pump gets these seconds, and then this share of the time. */
 const HUNT_SECONDS = 0.005;
 const HUNT_SHARE = 0.04;
-const HUNTED_A_TURN = 32;
 
 export interface CountOptions {
   /** The further threads that a large count may use. */
@@ -66,9 +67,10 @@ export async function stateSpace(net: Net, budget: Budget, options: CountOptions
     const { structure, initial } = space;
     hunt = new PumpHunt(space);
     const probe = sparseCensus(space.system, budget);
-    if ((await probe.search.run(options.probedStates ?? PROBED_STATES)) === "exhausted") {
-      return { kind: "finite", states: probe.search.size, tally: probe.tally() };
-    }
+    const isDone = await isExhaustedWithin(probe, options.probedStates ?? PROBED_STATES).finally(
+      () => (states = probe.search.size),
+    );
+    if (isDone) return { kind: "finite", states, tally: probe.tally() };
     if (!suitsPacking(net, probe)) return finish(probe);
     const plan = planPacking(structure, initial, probe.peaks, budget);
     if (plan.bounds.every(Number.isFinite)) hunt = undefined;
@@ -86,52 +88,16 @@ export async function stateSpace(net: Net, budget: Budget, options: CountOptions
   return pump === undefined ? { kind: "unknown", states, stop: counted } : { kind: "infinite", states, pump };
 }
 
-function suitsPacking({ places, transitions, arcs }: Net, { search, markedPlaces }: SparseCensus): boolean {
-  const size = places.length + transitions.length + arcs.length;
-  return size <= LARGEST_PACKED && size <= (ARCS_A_MARKED_PLACE * markedPlaces) / search.visited;
+async function isExhaustedWithin({ search }: Census, limit: number): Promise<boolean> {
+  while (search.visited < limit && search.size < limit * PROBED_FAN_OUT) {
+    if ((await search.run(Math.min(limit, search.visited * 2 + 4))) === "exhausted") return true;
+  }
+  return false;
 }
 
-/** A search for a proof of unboundedness, which runs a little at a time. */
-class PumpHunt {
-  private search: NetSearch | undefined;
-  private pump: Pump | undefined;
-  private seconds = 0;
-  private isOver = false;
-
-  constructor(private readonly space: NetSpace) {}
-
-  get bytes(): number {
-    return this.search?.exploration.memory.bytes ?? 0;
-  }
-
-  /** Searches on until it has had `seconds` in all. */
-  async runUntil(seconds: number): Promise<Pump | undefined> {
-    const { budget } = this.space;
-    try {
-      while (!this.isOver && this.seconds < seconds) {
-        const started = budget.seconds;
-        this.search ??= this.start();
-        this.isOver = (await this.search.run(this.search.exploration.visited + HUNTED_A_TURN)) !== "paused";
-        this.seconds += budget.seconds - started;
-      }
-    } catch (error) {
-      if (!(error instanceof OutOfBudget)) throw error;
-      this.isOver = true;
-    }
-    if (this.isOver) this.search = undefined;
-    return this.pump;
-  }
-
-  private start(): NetSearch {
-    const watch = new PumpWatch(this.space);
-    const search = this.space.search({
-      reduction: this.space.keepingPeaks(),
-      keep: "graph",
-      visit: (state) => {
-        this.pump = watch.inspect(search.exploration, state);
-        return this.pump === undefined ? "expand" : "stop";
-      },
-    });
-    return search;
-  }
+function suitsPacking({ places, transitions, arcs }: Net, { search, tally, markedPlaces }: SparseCensus): boolean {
+  const size = places.length + transitions.length + arcs.length;
+  return (
+    size <= LARGEST_PACKED && size <= (ARCS_A_MARKED_PLACE * Math.max(markedPlaces, tally().edges)) / search.visited
+  );
 }
