@@ -32,7 +32,7 @@ const WORKLOADS: Record<string, () => string[] | Promise<string[]>> = {
   },
 };
 
-const REPEATS = Number(process.env.REPEATS ?? 3);
+const REPEATS = 3;
 
 /** `threads [workload]…`: folders and logs on one thread and on all cores, the fastest of three runs each. */
 export default async function threads(names: string[]): Promise<void> {

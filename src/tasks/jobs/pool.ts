@@ -82,7 +82,7 @@ export class Pool<Options extends JobOptions, Result> {
   /** Gives out the first ticket of the window whenever that is full, and drops it when asked for the next. */
   private async *tickets(source: Jobs<Options>): AsyncGenerator<Ticket<Options, Result>> {
     for await (const job of source) {
-      if (this.window.length >= this.command.lead * this.shares.count) {
+      if (this.window.length >= this.command.lead * (this.threads.length + 1)) {
         yield this.window[0];
         this.window.shift();
       }
