@@ -23,15 +23,19 @@ const NEVER: Condition = {
 };
 
 /**
- * Undefined if the process might loop for ever, since a fault that only a summary raises could end that loop.
+ * Undefined if the result could hide that the process hangs. A fault that only a summary raises may end an endless
+ * loop, or the events of a scope that waits for a link; and a summary lacks the variables for which isolated scopes wait.
  * @param hasAcyclicLinks The static rules have shown it.
  */
 export function condensed(process: BpelProcess, hasAcyclicLinks: boolean, budget: Budget): BpelProcess | undefined {
   const scope = new Condenser(new Summaries(process, hasAcyclicLinks, budget)).scope(process.scope);
   const kept = allActivities([scope]);
-  const mayWait = kept.some((node) => node.kind === "linked" || (node.kind === "scope" && node.isolated));
-  const mayLoop = kept.some((node) => isEndless(node) || (mayWait && node.kind === "scope" && node.events.length > 0));
-  return mayLoop ? undefined : { ...process, scope };
+  const hasScope = (test: (node: Scope) => boolean): boolean =>
+    kept.some((node) => node.kind === "scope" && test(node));
+  const hasLinks = kept.some(({ kind }) => kind === "linked");
+  const mayHang =
+    kept.some(isEndless) || (hasLinks && hasScope(({ isolated, events }) => isolated || events.length > 0));
+  return mayHang ? undefined : { ...process, scope };
 }
 
 class Condenser {

@@ -10,7 +10,7 @@ import { DISK } from "../../../src/tasks/disk.js";
 import { check } from "../../../src/tasks/check.js";
 import { replay } from "../../../src/net/structure.js";
 import { controlNet, type ControlNet } from "../../../src/process/bpel/control.js";
-import { findingsOf, KEY, links, randomProcess, source, target } from "../../support/bpel.js";
+import { findingsOf, KEY, links, log, randomProcess, replying, sequence, source, target } from "../../support/bpel.js";
 import { shaped, SHAPES } from "../../support/bpel-shapes.js";
 
 const RUNS = Number(process.env.BPEL_RUNS ?? 60);
@@ -98,4 +98,11 @@ test("among a dozen parallel scopes, a compensation that can fail and a dead act
     content: dead.replace(/<compensate\/>.*?<\/if>/, "<sequence>$&</sequence>"),
   });
   expect(findings.map(({ kind }) => kind).sort()).toEqual(["dead-transition", "uncaught-fault"]);
+});
+
+test("a deadlock of isolated scopes is found in a large process, though it rests on what their assigns use", async () => {
+  const waiting = `<scope isolated="yes">${sequence(log("a"), `<empty>${target("l")}</empty>`)}</scope>`;
+  const awaited = `<scope isolated="yes">${sequence(log("b"), `<empty>${source("l")}</empty>`)}</scope>`;
+  const findings = await findingsOf(replying(SHAPES.sequence(6000), `<flow>${links("l")}${waiting}${awaited}</flow>`));
+  expect(findings.map(({ kind }) => kind)).toEqual(["deadlock"]);
 });
