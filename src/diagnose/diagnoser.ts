@@ -15,7 +15,7 @@ import { Replay } from "./replay.js";
 import type { CaseDiagnosis, Cleared } from "./result.js";
 import { eventIds, shownExecution, traceStep } from "./showing.js";
 import { solve, type Solution, type SolveOptions } from "./solve.js";
-import type { Subject } from "./subject.js";
+import { canBeAtFault, isCondition, type Subject } from "./subject.js";
 
 export interface DiagnoserOptions extends NameOptions, SolveOptions {
   readonly priors?: Priors;
@@ -80,7 +80,9 @@ export class Diagnoser {
       const note = `The span "${trace.failedRoot.activity}" failed, but no activity of the process did.`;
       return { verdict: "violated", ...NOTHING, notes: [note] };
     }
-    if (history.executions.some(({ operation }) => operation.kind !== "service" || operation.traits.trusted)) {
+    const mustAgree = ({ operation }: Execution): boolean =>
+      isCondition(operation) || (!!operation.traits.deterministic && !canBeAtFault(operation));
+    if (this.subject.knowledge.facts?.length || history.executions.some(mustAgree)) {
       await this.observe(replay, history, false);
     }
     return { verdict: "holds", ...NOTHING, ...this.details(history.executions, terms) };
