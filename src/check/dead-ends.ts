@@ -1,12 +1,12 @@
-import type { Fault } from "../explain/fault.js";
+import type { Fault, FinalTest } from "../explain/fault.js";
 import type { Marking } from "../net/net.js";
 import { coveredFinal, isFinal, type Completion } from "../net/workflow.js";
 import type { NetSpace } from "../query/net-space.js";
 import { waitingJoins } from "./waiting-joins.js";
 
 /** Without a completion, no marking is final. */
-export function finalTest(completion: Completion | undefined): (marking: Marking) => boolean {
-  return (marking) => completion !== undefined && isFinal(completion, marking);
+export function finalTest(completion: Completion | undefined): FinalTest {
+  return (marking, marked) => completion !== undefined && isFinal(completion, marking, marked);
 }
 
 /** The faults that a dead marking shows, which is not final: one for each join that waits, or else one in all. */

@@ -6,7 +6,7 @@ import { showingOf } from "../explain/showing.js";
 import { atLeast } from "../logic/formula.js";
 import { holders, runOf } from "../net/net-run.js";
 import { replay } from "../net/structure.js";
-import type { NetSpace } from "../query/net-space.js";
+import { NetSpace } from "../query/net-space.js";
 import {
   deadMarkingGoal,
   extraWorkFor,
@@ -49,7 +49,7 @@ export async function findFaults(
   limit = Infinity,
   extraWork?: number,
 ): Promise<Surveyed> {
-  const survey = new Survey(space, concerns, extraWork);
+  const survey = (await faultlessSurvey(space, concerns, limit)) ?? new Survey(space, concerns, { extraWork });
   const faults = new DistinctFaults(space, concerns);
   const broadly = Math.max(SHORTEST_WITHIN, statesOfAProcess(space));
   let outcome = await survey.run(Math.min(broadly, limit));
@@ -79,6 +79,14 @@ export async function findFaults(
     faults.isCutShort ||
     (survey.merged.size > 0 && space.keepsFewPeaks);
   return { ...seen, verdict: "violated", faults: [...faults.all.values()].slice(0, MOST_FAULTS), mayHideFaults };
+}
+
+/** Peaks tell where tokens meet, and are dear in a large net. So where the verdict does not need them, it comes first. */
+async function faultlessSurvey(space: NetSpace, concerns: Concerns, limit: number): Promise<Survey | undefined> {
+  if (!concerns.overfillsReachEnds || space.net.transitions.length < NetSpace.leastLarge) return undefined;
+  const survey = new Survey(space, concerns, { isForVerdict: true });
+  const outcome = await survey.run(Math.min(limit, quickStates(space)));
+  return outcome === "exhausted" && !survey.hasFault && survey.livelocks().length === 0 ? survey : undefined;
 }
 
 /** As `findFaults`, with the effort that is due before other methods get their turn. */
@@ -116,7 +124,7 @@ class DistinctFaults {
       const isFinal = finalTest(concerns.completion);
       const path = await reach(
         space,
-        deadMarkingGoal(space, (marking) => !isFinal(marking)),
+        deadMarkingGoal(space, (marking, marked) => !isFinal(marking, marked)),
         SHORTEST_WITHIN,
       );
       if (Array.isArray(path)) this.addDeadEnd(path);

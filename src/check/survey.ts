@@ -25,6 +25,13 @@ export interface Concerns {
   readonly completion?: Completion;
 }
 
+export interface SurveyOptions {
+  /** As in `NetPlan`. */
+  readonly extraWork?: number;
+  /** Stop at the first fault, and keep no peaks. It is for concerns whose overfills reach the ends. */
+  readonly isForVerdict?: boolean;
+}
+
 /** Once the verdict is settled, other faults get this many more states, and those of a process of the net's size. */
 const STATES_FOR_FURTHER_FAULTS = 1_500;
 const MOST_DEAD_ENDS = 400;
@@ -46,7 +53,7 @@ export class Survey {
 
   private readonly search: NetSearch;
   private readonly finals = new Set<number>();
-  private readonly isFinal: (marking: Float64Array) => boolean;
+  private readonly isFinal: () => boolean;
   private readonly finalsAreDead: boolean;
   private readonly canMerge: boolean;
   /** Per place, its room if it is a queue, else 0. Missing if the net has no queue. */
@@ -57,11 +64,12 @@ export class Survey {
   constructor(
     private readonly space: NetSpace,
     private readonly concerns: Concerns,
-    extraWork?: number,
+    private readonly options: SurveyOptions = {},
   ) {
     const { structure } = space;
     const { completion } = concerns;
-    this.isFinal = finalTest(completion);
+    const isFinal = finalTest(completion);
+    this.isFinal = () => isFinal(space.marking, space.system.markedPlaces);
     this.finalsAreDead =
       !concerns.livelocks ||
       (completion?.by === "marking"
@@ -72,7 +80,7 @@ export class Survey {
     this.rooms = rooms.some(Boolean) ? rooms : undefined;
     this.pumpWatch = concerns.pumps ? new PumpWatch(space) : undefined;
     const keep = concerns.livelocks || concerns.overfills || concerns.pumps ? "graph" : "paths";
-    this.search = space.search({ reduction: this.reduction(), visit: this.visit, keep, extraWork });
+    this.search = space.search({ reduction: this.reduction(), visit: this.visit, keep, extraWork: options.extraWork });
     this.exploration = this.search.exploration;
   }
 
@@ -102,7 +110,7 @@ export class Survey {
     // A net that can always complete properly is bounded, so soundness need not keep peaks for its pumps.
     const needsPeaks = this.concerns.overfills || (this.concerns.pumps && !this.concerns.livelocks);
     const { space } = this;
-    if (!needsPeaks) return space.keepingEnds();
+    if (!needsPeaks || this.options.isForVerdict) return space.keepingEnds();
     if (!this.concerns.overfillsReachEnds) return space.keepingPeaks();
     return (seeds) => {
       const [withPeaks, withEnds] = [space.keepingPeaks()(seeds)!, space.keepingEnds()(seeds)!];
@@ -112,7 +120,6 @@ export class Survey {
 
   private readonly visit: Visitor = (state, enabledCount) => {
     if (state > this.lastState) return "stop";
-    const { marking } = this.space;
     if (this.concerns.overfills && this.noteOverfills(state)) {
       this.isPruned = true;
       if (!this.canMerge) return "skip";
@@ -125,10 +132,10 @@ export class Survey {
       this.isPruned = true;
       return "skip";
     }
-    if (enabledCount === 0 && this.concerns.deadEnds && !this.isFinal(marking)) {
+    if (enabledCount === 0 && this.concerns.deadEnds && !this.isFinal()) {
       if (this.deadEnds.push(state) >= MOST_DEAD_ENDS) return "stop";
       this.noteFault(state);
-    } else if (!this.finalsAreDead && this.isFinal(marking)) this.finals.add(state);
+    } else if (!this.finalsAreDead && this.isFinal()) this.finals.add(state);
     return "expand";
   };
 
@@ -163,6 +170,6 @@ export class Survey {
 
   private noteFault(state: number): void {
     const further = STATES_FOR_FURTHER_FAULTS + statesOfAProcess(this.space);
-    this.lastState = Math.min(this.lastState, state + further);
+    this.lastState = Math.min(this.lastState, state + (this.options.isForVerdict ? 0 : further));
   }
 }

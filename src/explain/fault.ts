@@ -1,6 +1,9 @@
 import type { Predicate } from "../logic/formula.js";
 import type { Marking } from "../net/net.js";
 
+/** Whether a marking is a proper end. Its marked places, if given, make that quicker to tell. */
+export type FinalTest = (marking: Marking, marked?: Int32Array) => boolean;
+
 interface Witnessed {
   /** Transitions that fire in this order from the initial marking. */
   readonly path: readonly number[];
@@ -29,7 +32,7 @@ interface Behaviour extends Witnessed {
 /** What a search of a net has found, before it is explained. */
 export type Fault =
   /** `join` is the transition for which a token waits, if one does. */
-  | (Witnessed & { readonly kind: "deadlock"; readonly join?: number; readonly isFinal: (marking: Marking) => boolean })
+  | (Witnessed & { readonly kind: "deadlock"; readonly join?: number; readonly isFinal: FinalTest })
   | (Witnessed & { readonly kind: "lack-of-synchronization"; readonly place: number })
   /** The path ends with tokens to spare beside `final`. */
   | (Witnessed & { readonly kind: "improper-completion"; readonly final: Marking })

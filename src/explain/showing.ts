@@ -1,6 +1,6 @@
 import { atLeast, needsDeadlock, strictlyCovering, type Predicate } from "../logic/formula.js";
 import { placesRead } from "../net/predicate.js";
-import { isDead, type Structure } from "../net/structure.js";
+import type { Structure } from "../net/structure.js";
 import { NO_REDUCTION, type NetSpace, type Reduction } from "../query/net-space.js";
 import { deadMarkingGoal, predicateGoal, type Goal } from "../query/reach.js";
 import type { Fault } from "./fault.js";
@@ -28,12 +28,13 @@ export function showingOf(space: NetSpace, fault: Exclude<Fault, { kind: "behavi
   switch (fault.kind) {
     case "deadlock": {
       const { join, isFinal } = fault;
+      const awaited = new Set(join === undefined ? [] : structure.rules[join].inputs.map(({ place }) => place));
       const goal = deadMarkingGoal(
         space,
-        (marking) =>
-          (join === undefined || structure.rules[join].inputs.some(({ place }) => marking[place] > 0)) &&
-          !isFinal(marking) &&
-          isDead(structure, marking),
+        (marking, marked) =>
+          (join === undefined || marked.some((place) => awaited.has(place))) &&
+          !isFinal(marking, marked) &&
+          space.system.isDead,
       );
       return { goal, reduction: space.keepingEnds(), by: "goal" };
     }

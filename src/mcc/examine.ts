@@ -34,7 +34,7 @@ export async function examine(
   crew?: CensusCrew,
 ): Promise<OutOfBudget | undefined> {
   const scheduler = new Scheduler(budget, lane);
-  const portfolio = new Portfolio(compile(net), scheduler);
+  const portfolio = new Portfolio(compile(net, budget), scheduler);
   const askerOf = (id: string): Asker<{ value: boolean | number; methods: readonly Method[] }> => ({
     isOpen: () => board.isOpen(id),
     onAnswer: ({ value, methods }) => board.post(contestAnswer(id, value, methods)),

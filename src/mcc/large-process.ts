@@ -10,7 +10,6 @@ import type { Answer } from "../query/portfolio/attempt.js";
 import { quickStates } from "../query/reach.js";
 import type { GlobalExamination } from "./examinations.js";
 
-const LEAST_TRANSITIONS = 2_000;
 /** For each place, and for each transition. */
 const MOST_ARCS_A_NODE = 6;
 
@@ -18,7 +17,7 @@ const MOST_ARCS_A_NODE = 6;
 export function looksLikeALargeProcess(net: Net): boolean {
   const { places, transitions, arcs } = net;
   const isSparse = arcs.length <= MOST_ARCS_A_NODE * Math.min(places.length, transitions.length);
-  return transitions.length > LEAST_TRANSITIONS && isSparse && !isUnfolded(net);
+  return transitions.length >= NetSpace.leastLarge && isSparse && !isUnfolded(net);
 }
 
 /** The answer that the quick search of `check` gives, if it gives one. */

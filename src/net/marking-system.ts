@@ -125,13 +125,18 @@ export class MarkingSystem implements TransitionSystem {
     return count;
   }
 
-  /** True only if some transition is enabled. It is quick, and may miss one that is forbidden or has no input. */
-  get hasStep(): boolean {
-    if (this.tree !== NO_TREE) return this.enabledInTree!.all.size > 0;
+  /** The marked places of the current marking. */
+  get markedPlaces(): Int32Array {
+    return this.marked.subarray(0, this.markedCount);
+  }
+
+  /** Whether the current marking enables no transition, forbidden or not. */
+  get isDead(): boolean {
+    if (this.tree !== NO_TREE && this.enabledInTree!.all.size > 0) return false;
     const { watchers, marked, markedCount, marking, structure } = this;
     const isOpen = (transition: number): boolean => isEnabled(structure.rules[transition], marking);
-    for (let index = 0; index < markedCount; index++) if (watchers[marked[index]].some(isOpen)) return true;
-    return false;
+    for (let index = 0; index < markedCount; index++) if (watchers[marked[index]].some(isOpen)) return false;
+    return !watchers[marked.length].some(isOpen);
   }
 
   /** Makes the marking after an enabled transition the current one. */
@@ -177,7 +182,7 @@ export class MarkingSystem implements TransitionSystem {
     this.trees!.compare(this.tree === NO_TREE ? NO_TOKENS : this.tree, tree, this.follow);
     this.tree = tree;
     if (this.tokens < Infinity) return;
-    this.tokens = this.marked.subarray(0, this.markedCount).reduce((sum, place) => sum + this.marking[place], 0);
+    this.tokens = this.markedPlaces.reduce((sum, place) => sum + this.marking[place], 0);
   }
 
   private readonly follow = (place: number, tokens: number): void => {
@@ -213,8 +218,7 @@ export class MarkingSystem implements TransitionSystem {
     for (const { place, tokens } of amounts) markedAfter += Number(tokens > 0) - Number(marking[place] > 0);
     if (markedAfter <= mostListed) return this.addList(marked.slice(0, markedCount).sort(), changes, label, out);
     const trees = (this.trees ??= new MarkingTrees(marking.length));
-    const listed = (): Amount[] =>
-      Array.from(marked.subarray(0, markedCount), (place) => ({ place, tokens: marking[place] }));
+    const listed = (): Amount[] => Array.from(this.markedPlaces, (place) => ({ place, tokens: marking[place] }));
     const offset = out.open(2);
     this.work += WORK_OF_A_TREE;
     out.words[offset] = TREE;

@@ -20,7 +20,7 @@ export function satisfies(
     case "fireable":
       return predicate.transitions.some((transition) => isEnabled(structure.rules[transition], marking));
     case "deadlock":
-      return !current?.hasStep && isDead(structure, marking);
+      return current?.isDead ?? isDead(structure, marking);
     case "not":
       return !satisfies(structure, marking, predicate.operand, current);
     case "and":

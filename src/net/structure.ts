@@ -1,4 +1,4 @@
-import { OutOfBudget } from "../core/budget.js";
+import { OutOfBudget, type Budget } from "../core/budget.js";
 import { listsOf } from "../core/lists-of.js";
 import { MAX_TOKENS, type Arc, type Marking, type Net } from "./net.js";
 
@@ -36,15 +36,19 @@ export interface Structure {
 
 /** Nets with more arcs are compiled once. For small ones, the weak map costs the collector more than it saves. */
 const ARCS_WORTH_KEEPING = 2_000;
+const RULES_A_CHECK = 4096;
 const compiled = new WeakMap<Net, Structure>();
 
-export function compile(net: Net): Structure {
+export function compile(net: Net, budget?: Budget): Structure {
   const known = compiled.get(net);
   if (known !== undefined) return known;
   const { places, transitions, arcs } = net;
   const arcsOf = listsOf<Arc>(transitions.length, (add) => arcs.forEach((arc) => add(arc.transition, arc)));
   const compiler = new RuleCompiler(net);
-  const rules = arcsOf.map((own) => compiler.compile(own));
+  const rules = arcsOf.map((own, transition) => {
+    if (transition % RULES_A_CHECK === RULES_A_CHECK - 1) budget?.check();
+    return compiler.compile(own);
+  });
   const byPlace = (side: "inputs" | "outputs"): (readonly number[])[] =>
     listsOf(places.length, (add) => {
       for (let index = 0; index < rules.length; index++) for (const { place } of rules[index][side]) add(place, index);

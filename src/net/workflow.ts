@@ -92,7 +92,12 @@ function idlePlaces(structure: Structure): number[] {
   return placesWhere(structure, false, false);
 }
 
-export function isFinal(completion: Completion, marking: Marking): boolean {
+/** @param marked Its marked places, if they are known. Most markings are then refused without a look at the others. */
+export function isFinal(completion: Completion, marking: Marking, marked?: Int32Array): boolean {
+  if (marked !== undefined) {
+    if (completion.by === "ends") return marked.length > 0 && marked.every((place) => completion.ends.has(place));
+    if (!completion.markings.some((final) => marked.every((place) => marking[place] === final[place]))) return false;
+  }
   if (completion.by === "marking") {
     return completion.markings.some((final) => final.every((tokens, place) => marking[place] === tokens));
   }

@@ -42,13 +42,18 @@ const LEAST_STATES_A_ROUND = 8;
 /** After a state of this much work, a look at the clock costs next to nothing. */
 const WORK_A_CHECK = 2_000;
 
+/** With more arcs, preparing stubborn sets takes long enough to need a watch on the clock. */
+const ARCS_OF_A_LONG_START = 50_000;
+
 /** Whose peaks a reduction keeps: those of no place, of all, or of those that tell safeness and boundedness. */
 type Peaks = "none" | "all" | "telling";
 
 /** A net prepared for many searches, which take turns. During a visit, `marking` is the visited state. */
 export class NetSpace {
+  /** A net with so many transitions is large. */
+  static leastLarge = 2_000;
   /** In a large loop, keeping the peak of every place walks the loop in each state. It may take this much work. */
-  static workForAllPeaks = 5_000_000;
+  static workForAllPeaks = 3_000_000;
 
   readonly structure: Structure;
   readonly system: MarkingSystem;
@@ -67,7 +72,7 @@ export class NetSpace {
     readonly budget: Budget,
     readonly reduces = true,
   ) {
-    this.structure = compile(net);
+    this.structure = compile(net, budget);
     this.initial = initialMarking(net);
     this.system = new MarkingSystem(this.structure, this.initial);
     this.marking = this.system.marking;
@@ -193,7 +198,10 @@ export class NetSpace {
   }
 
   private stubbornFor(peaks: Peaks): StubbornSets {
-    return (this.stubborn[peaks] ??= this.newStubbornSets(peaks));
+    return (this.stubborn[peaks] ??=
+      this.net.arcs.length < ARCS_OF_A_LONG_START
+        ? this.newStubbornSets(peaks)
+        : this.budget.interruptibly(() => this.newStubbornSets(peaks)));
   }
 
   private newStubbornSets(peaks: Peaks): StubbornSets {

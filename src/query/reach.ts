@@ -20,8 +20,10 @@ export function predicateGoal(space: NetSpace, predicate: Predicate): Goal {
   return { holds: () => holdsNow(space.system, predicate), reduction: space.towards(predicate) };
 }
 
-export function deadMarkingGoal(space: NetSpace, accepts: (marking: Marking) => boolean): Goal {
-  return { holds: (enabledCount) => enabledCount === 0 && accepts(space.marking), reduction: space.keepingEnds() };
+export function deadMarkingGoal(space: NetSpace, accepts: (marking: Marking, marked: Int32Array) => boolean): Goal {
+  const holds = (enabledCount: number): boolean =>
+    enabledCount === 0 && accepts(space.marking, space.system.markedPlaces);
+  return { holds, reduction: space.keepingEnds() };
 }
 
 /** A firing sequence that reaches the goal, or why there is none. */
