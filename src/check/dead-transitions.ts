@@ -40,7 +40,7 @@ export async function findDeadTransitions(
   limit = Infinity,
 ): Promise<DeadTransitions> {
   const dead = new Uint8Array(fired.length);
-  const lastState = space.states + limit + Math.max(limit, statesOfAProcess(space));
+  const lastState = space.effort + limit + Math.max(limit, statesOfAProcess(space));
   const possiblyFireable = (): Uint8Array => raisable(space.structure, (transition) => !dead[transition]).mayFire;
   let possible = possiblyFireable();
   const isDone = (): boolean => possible.every((isPossible, transition) => !isPossible || fired[transition]);
@@ -54,13 +54,13 @@ export async function findDeadTransitions(
     const equation = new StateEquation(space.structure, space.budget);
     for (let transition = 0, misses = 0; transition < fired.length; transition++) {
       if (fired[transition] || !possible[transition]) continue;
-      if (misses >= MOST_EQUATION_MISSES && space.states >= lastState) return;
+      if (misses >= MOST_EQUATION_MISSES && space.effort >= lastState) return;
       const enabled = { op: "fireable", transitions: [transition] } as const;
       let path: Reached = "undecided";
       if (misses < MOST_EQUATION_MISSES && equation.excludes(enabled)) path = "unreachable";
       else {
         misses++;
-        if (space.states < lastState) path = await reach(space, predicateGoal(space, enabled), limit);
+        if (space.effort < lastState) path = await reach(space, predicateGoal(space, enabled), limit);
       }
       if (Array.isArray(path)) for (const step of [...path, transition]) fired[step] = 1;
       else if (path === "unreachable") {

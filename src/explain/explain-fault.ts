@@ -43,7 +43,8 @@ export async function explainFault(
   const found = await withinBudget(async () => {
     const showing = fault.kind === "behaviour" ? fault.judge : showingOf(space, fault);
     const forcing = await new Forcing(space, showing, run).minimal(candidateSets(space, run, relevant));
-    if (forcing !== undefined) return { causes: firstOccurrences(run, forcing, relevant), forced: true };
+    if (forcing !== undefined)
+      return { causes: firstOccurrences(run, forcing.decisions, relevant), forced: forcing.isMinimal };
     const looping = decisions.filter((event) => "loop" in fault && event >= fault.loop);
     const leading = decisions.slice(0, decisions.length - looping.length);
     return {
@@ -119,7 +120,7 @@ async function withoutSpurious(
   decisions: readonly number[],
   goal: Goal | Judge,
 ): Promise<number[]> {
-  let lastState = space.states + STATES_FOR_ALTERNATIVES;
+  let lastState = space.effort + STATES_FOR_ALTERNATIVES;
   const marking = space.initial.slice();
   const canShow = async (event: number, alternative: number): Promise<boolean> => {
     lastState -= Math.floor(marking.length / PLACES_A_STATE);
@@ -133,7 +134,7 @@ async function withoutSpurious(
   };
   const isSpurious = async (event: number): Promise<boolean> => {
     for (const alternative of run.events[event].alternatives) {
-      if (space.states > lastState || !(await canShow(event, alternative))) return false;
+      if (space.effort > lastState || !(await canShow(event, alternative))) return false;
     }
     return true;
   };

@@ -34,6 +34,15 @@ const STATES_A_FINDING = 1_000_000;
 /** Once tokens are seen to pile up, the search is unlikely to end. */
 const STATES_PAST_A_PUMP = 1_500;
 
+/** A large set of decisions is left as it is once this many of its tests have been too large. */
+const MOST_GIVEN_UP = 2;
+
+export interface ForcingSet {
+  readonly decisions: readonly number[];
+  /** It is certain that none of them can be dropped. */
+  readonly isMinimal: boolean;
+}
+
 /** Tests sets of decisions, each a transition that its conflict cluster always takes. */
 export class Forcing {
   /** Up to this many decisions are tried one by one. */
@@ -42,6 +51,8 @@ export class Forcing {
   private readonly known = new Map<string, boolean | undefined>();
   /** Decisions without which some run ends and has not shown the fault. That stays so when others are dropped. */
   private readonly needed = new Set<number>();
+  /** Decisions without which tokens meet. That makes tests dear, so these are only ever dropped one by one. */
+  private readonly crowding = new Set<number>();
   private readonly from: Marking;
   private readonly lastState: number;
   private readonly statesATest: number;
@@ -54,11 +65,11 @@ export class Forcing {
     this.from = "by" in showing ? afterOpening(space, witness, showing.timed) : space.initial;
     const size = space.net.transitions.length;
     this.statesATest = STATES_A_TEST + 2 * size;
-    this.lastState = space.states + STATES_A_FINDING + 10 * size;
+    this.lastState = space.effort + STATES_A_FINDING + 10 * size;
   }
 
-  /** A forcing subset of the first candidate that forces, from which no decision can be dropped. */
-  async minimal(candidates: Iterable<readonly number[]>): Promise<readonly number[] | undefined> {
+  /** A forcing subset of the first candidate that forces, as small as the effort allows. */
+  async minimal(candidates: Iterable<readonly number[]>): Promise<ForcingSet | undefined> {
     if ("by" in this.showing && this.showing.by === "nothing") return undefined;
     for (const candidate of candidates)
       if (await this.forces(candidate)) return this.shrink(await this.thin(candidate));
@@ -68,11 +79,11 @@ export class Forcing {
   /** Drops the doubtful decisions all at once, else by halves, by quarters, and so on. */
   private async thin(forcing: readonly number[]): Promise<readonly number[]> {
     let kept = forcing;
-    const doubtful = (): number[] => kept.filter((decision) => !this.needed.has(decision));
+    const doubtful = (): number[] => kept.filter((decision) => this.isDoubtful(decision));
     for (let part = doubtful().length; part > 1 && kept.length > Forcing.fewDecisions && !this.isSpent; part >>= 1) {
       const open = doubtful();
       for (let from = 0; from < open.length && !this.isSpent; from += part) {
-        const dropped = new Set(open.slice(from, from + part).filter((decision) => !this.needed.has(decision)));
+        const dropped = new Set(open.slice(from, from + part).filter((decision) => this.isDoubtful(decision)));
         const fewer = kept.filter((decision) => !dropped.has(decision));
         if (await this.forces(fewer)) kept = fewer;
       }
@@ -81,22 +92,26 @@ export class Forcing {
   }
 
   /** Fewer decisions can also end a loop, so a decision that had to stay is tried again after every drop. */
-  private async shrink(forcing: readonly number[]): Promise<readonly number[] | undefined> {
+  private async shrink(forcing: readonly number[]): Promise<ForcingSet> {
     let kept = forcing;
     let isSure = true;
-    for (let index = 0, stayed = 0; stayed < kept.length;) {
+    for (let index = 0, stayed = 0, givenUp = 0; stayed < kept.length;) {
       index %= kept.length;
-      const isNeeded = this.needed.has(kept[index]);
-      if (!isNeeded && this.isSpent) return undefined;
-      const forces = !isNeeded && (await this.forces(kept.toSpliced(index, 1)));
+      const forces = !this.needed.has(kept[index]) && (await this.forces(kept.toSpliced(index, 1)));
+      if (forces === undefined && ++givenUp >= MOST_GIVEN_UP && kept.length > Forcing.fewDecisions)
+        return { decisions: kept, isMinimal: false };
       if (forces) [kept, stayed, isSure] = [kept.toSpliced(index, 1), 0, true];
       else [index, stayed, isSure] = [index + 1, stayed + 1, isSure && forces === false];
     }
-    return isSure ? kept : undefined;
+    return { decisions: kept, isMinimal: isSure };
+  }
+
+  private isDoubtful(decision: number): boolean {
+    return !this.needed.has(decision) && !this.crowding.has(decision);
   }
 
   private get isSpent(): boolean {
-    return this.space.states > this.lastState;
+    return this.space.effort > this.lastState;
   }
 
   /** Whether every fair run under these decisions shows the fault; nothing if the effort allowed does not tell. */
@@ -118,6 +133,8 @@ export class Forcing {
     let lastState = Infinity;
     /** The states in which a run has ended without showing the fault. The first is enough, until they are sought. */
     const escapes: number[] = [];
+    const crowds: number[] = [];
+    let mostCrowded = 0;
     let seeksEscapes = false;
     const search: NetSearch = space.search({
       reduction,
@@ -130,6 +147,10 @@ export class Forcing {
         if (state > lastState) return "stop";
         if (by === "goal" && goal.holds(enabledCount)) return "skip";
         if (enabledCount === 0) escapes.push(state);
+        else if (space.system.crowded.size > mostCrowded) {
+          if (seeksEscapes) return (crowds.push(state), "skip");
+          mostCrowded = space.system.crowded.size;
+        }
         return enabledCount > 0 || seeksEscapes ? "expand" : "stop";
       },
     });
@@ -139,13 +160,16 @@ export class Forcing {
     const { graph } = exploration;
     if (!terminalLoops(graph).every((loop) => typeof by === "object" && labelsFrom(graph, loop).has(by.looping)))
       return false;
-    const doubtful = decisions.filter((decision) => !this.needed.has(decision));
+    const doubtful = decisions.filter((decision) => this.isDoubtful(decision));
     if (doubtful.length <= Forcing.fewDecisions) return true;
     seeksEscapes = true;
     const deviations = takeDeviations(space, exploration, doubtful);
     await search.run(exploration.visited + this.statesATest);
-    const canEscape = leadingTo(graph, escapes, forbidden);
-    for (const { decision, state } of deviations) if (canEscape[state]) this.needed.add(decision);
+    const [canEscape, canCrowd] = [escapes, crowds].map((targets) => leadingTo(graph, targets, forbidden));
+    for (const { decision, state } of deviations) {
+      if (canEscape[state]) this.needed.add(decision);
+      else if (canCrowd[state]) this.crowding.add(decision);
+    }
     return true;
   }
 }

@@ -88,6 +88,11 @@ export class NetSpace {
     return this.system.work + (none?.work ?? 0) + (all?.work ?? 0) + (telling?.work ?? 0);
   }
 
+  /** The states of all searches, where a dear one counts as several. */
+  get effort(): number {
+    return this.states + this.work / WORK_A_STATE;
+  }
+
   /** Whether `keepingPeaks` has come down to the places that tell safeness and boundedness. */
   get keepsFewPeaks(): boolean {
     return (this.stubborn.all?.work ?? 0) >= NetSpace.workForAllPeaks;

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { explainAll } from "../../src/check/findings.js";
 import { decideProperty } from "../../src/check/properties.js";
+import { withRepairs } from "../../src/check/repairs.js";
 import { Budget } from "../../src/core/budget.js";
 import { NetSpace } from "../../src/query/net-space.js";
 import { largeNet, SHAPES, type LargeNet } from "../support/large-nets.js";
@@ -34,4 +35,12 @@ test("thousands of decisions that are all needed are certified", async () => {
   const [{ explanation }] = (await checked({ shape: "nested-choices", size: 3000, fault: "deadlock" })).findings;
   expect(explanation!.forced).toBe(true);
   expect(explanation!.steps.filter(({ role }) => role === "cause")).toHaveLength(3002);
+});
+
+test("a large net gets a checked repair", async () => {
+  const net = largeNet({ shape: "choices", size: SIZE, fault: "lack-of-synchronization", at: "late" });
+  const space = new NetSpace(net, new Budget({ timeout: 50 }));
+  const decision = await decideProperty(space, "soundness");
+  const [{ finding }] = await withRepairs(space, decision, await explainAll(space, decision));
+  expect(finding.repairs?.map(({ sound }) => sound)).toEqual([true]);
 });

@@ -14,7 +14,7 @@ import type { Arc, Net, Place } from "../../net/net.js";
 import { compile, isEnabled, replay, type Structure } from "../../net/structure.js";
 import { NetSpace } from "../../query/net-space.js";
 import type { Answer, Method } from "../../query/portfolio/attempt.js";
-import { predicateGoal, reach } from "../../query/reach.js";
+import { predicateGoal, reach, reachBySweeping } from "../../query/reach.js";
 import { abstracted } from "../../query/temporal/atoms.js";
 import type { Behaviour } from "../../query/temporal/behaviour.js";
 import { conditionTests } from "../../query/temporal/replay.js";
@@ -118,7 +118,9 @@ function arc(kind: Arc["kind"], place: number, transition: number, weight = 1): 
 /** Nothing if the round's effort does not tell. */
 async function reachInRound(space: NetSpace, goal: Predicate, round: number): Promise<Answer | undefined> {
   if (round > 0 && space.reduces) return reachByPortfolio(space, goal);
-  const path = await reach(space, predicateGoal(space, goal), FIRST_STATES * 4 ** round);
+  let path = await reach(space, predicateGoal(space, goal), FIRST_STATES * 4 ** round);
+  if (path === "undecided" && space.reduces && space.net.transitions.length >= NetSpace.leastLarge)
+    path = await reachBySweeping(space, goal);
   if (path === "undecided") return undefined;
   return path === "unreachable" ? { value: false, methods: [] } : { value: true, methods: [], path };
 }
