@@ -19,6 +19,12 @@ const MOST_TOKENS = 500_000;
 /** What may stand for an `<empty>`, beyond what a run with one message can do. */
 const EXTRAS = [
   "<empty/>",
+  `<scope isolated="yes">${log("i")}</scope>`,
+  ...["yes", "no"].map(
+    (suppress) =>
+      `<flow suppressJoinFailure="${suppress}">${links("x", "y")}<empty>${source("x")}</empty><empty>${target("y")}</empty>` +
+      `<if><condition>$in.n = 2</condition><empty>${target("x")}${source("y")}</empty></if></flow>`,
+  ),
   `<receive partnerLink="me" operation="tell" variable="got">${KEY}</receive>`,
   '<scope><scope><compensationHandler><throw faultName="t:f1"/></compensationHandler><empty/></scope></scope>',
   `<flow>${links("x")}<empty>${source("x")}</empty><empty>${target("x")}</empty></flow>`,
