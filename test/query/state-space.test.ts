@@ -33,6 +33,13 @@ test("a net with one thread of control gives them too, though few of its marking
   await fc.assert(property, { seed: 5, numRuns: 400 });
 });
 
+test("passes long rows of only ways, also where a field overflows in the middle of one", async () => {
+  const row = Array.from({ length: 150 }, (_, at) => `t: r${at} -> r${at + 1} ${at % 40 === 5 ? "x*70" : ""}`);
+  const sidings = [20, 64, 65, 100].map((at) => `t: r${at} -> end${at} y*${at * 1000}`);
+  const net = netOf({ r0: 1, rounds: 4 }, ...row, ...sidings, "t: r150 rounds -> r0");
+  expect(await figures(net, 1)).toEqual(plainFigures(net, 2000));
+});
+
 test("finds a pump in every plain net that outgrows plain search", async () => {
   let unbounded = 0;
   const property = fc.asyncProperty(randomNets(false), async (net) => {
