@@ -2,8 +2,9 @@ import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { grouped } from "../src/core/wording.js";
-import { measure, printTable, scratch, WHYNET } from "./harness.js";
-import { WORKLOADS, type Use } from "./table/workloads.js";
+import { measure, printTable, scratch } from "./harness.js";
+import { commandLine, selected } from "./table/selection.js";
+import { WORKLOADS } from "./table/workloads.js";
 
 const OPTIONS = {
   only: { type: "string", default: "" },
@@ -21,14 +22,14 @@ const OPTIONS = {
 export default async function (args: string[]): Promise<void> {
   const { only, cap, keep, cpu, "no-library": noLibrary } = parseArgs({ args, options: OPTIONS }).values;
   const rows = [["Command", "Input", "Sizes", "Command, s", "Library, s", "Peak MB"]];
-  for (const [index, { command, input, sizes, status, prepare }] of WORKLOADS.entries()) {
-    if (!new RegExp(only).test(`${command} ${input}`)) continue;
+  for (const workload of selected(only)) {
+    const { command, input, sizes, status, prepare } = workload;
     const cells: string[][] = [];
     for (const size of sizes) {
-      const folder = join(keep ?? scratch, `${index}-${size}`);
+      const folder = join(keep ?? scratch, `${WORKLOADS.indexOf(workload)}-${size}`);
       mkdirSync(folder, { recursive: true });
       const use = await prepare(size, folder);
-      const run = measure([...WHYNET, command, ...argumentsOf(use)], Number(cap));
+      const run = measure(commandLine(workload, use), Number(cap));
       const call = noLibrary
         ? undefined
         : measure([process.execPath, "bench/table/call.js", command, JSON.stringify(use)], 2 * Number(cap));
@@ -41,13 +42,6 @@ export default async function (args: string[]): Promise<void> {
     console.error(rows.at(-1)!.join("  "));
   }
   printTable(rows);
-}
-
-function argumentsOf({ inputs, options = {} }: Use): string[] {
-  return [
-    ...inputs,
-    ...Object.entries(options).flatMap(([name, value]) => (value === true ? [`--${name}`] : [`--${name}`, value])),
-  ];
 }
 
 function seconds(value: number): string {
