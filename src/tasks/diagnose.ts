@@ -1,5 +1,6 @@
 import { Budget, OutOfBudget, withinBudget } from "../core/budget.js";
 import { InputError } from "../core/errors.js";
+import { memoryWatch } from "../core/memory-watch.js";
 import type { Case } from "../core/trace.js";
 import { undecided, type DiagnoserOptions } from "../diagnose/diagnoser.js";
 import type { Priors } from "../diagnose/ranking.js";
@@ -10,7 +11,7 @@ import { Shard } from "./jobs/shard.js";
 import { readLog, type LogOptions } from "./log-input.js";
 import { loadPriors } from "./priors.js";
 import type { ReportOptions } from "./report-target.js";
-import { isBadInput, runTask, sourceName, type Source, type TaskOptions } from "./task.js";
+import { DEFAULT_MEMORY, isBadInput, runTask, sourceName, type Source, type TaskOptions } from "./task.js";
 
 export { BlameTally, type LogSummary, type ServiceBlame } from "../diagnose/blame.js";
 export type * from "../diagnose/result.js";
@@ -39,15 +40,19 @@ export async function diagnose(
 }
 
 /** The result of each case as soon as it is known. A bad case yields an error, and the others go on. */
-export async function* diagnoseCases(
+export function diagnoseCases(
   process: Source,
   trace: Source,
   options: DiagnoseOptions = {},
 ): AsyncGenerator<DiagnoseOutcome> {
+  return memoryWatch.across((options.memory ?? DEFAULT_MEMORY) * 2 ** 20, outcomesOf(process, trace, options));
+}
+
+async function* outcomesOf(process: Source, trace: Source, options: DiagnoseOptions): AsyncGenerator<DiagnoseOutcome> {
   const { report } = options;
   if (report !== undefined) {
     const { reportDiagnosis } = await import("./report-diagnosis.js");
-    const detailed = diagnoseCases(process, trace, { ...options, report: undefined, details: true });
+    const detailed = outcomesOf(process, trace, { ...options, report: undefined, details: true });
     return yield* reportDiagnosis(detailed, process, trace, { ...options, report });
   }
   const names = { model: sourceName(process), trace: sourceName(trace) };

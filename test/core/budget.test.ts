@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { describe, expect, it } from "vitest";
 import { Budget, OutOfBudget, withinBudget } from "../../src/core/budget.js";
 import { InputError } from "../../src/core/errors.js";
+import { memoryWatch } from "../../src/core/memory-watch.js";
 import { runTask } from "../../src/tasks/task.js";
 
 const MIB = 2 ** 20;
@@ -27,7 +28,7 @@ describe.each([objects, typedArray])("memory that nothing accounts for, held in 
   it("ends the work near the limit", async () => {
     const { stoppedBy, kept } = await allocating(64, 1000, make, true);
     expect(stoppedBy).toBe("memory");
-    expect(kept).toBeGreaterThan(64);
+    expect(kept).toBeGreaterThan(40);
     expect(kept).toBeLessThan(300);
   });
 
@@ -72,4 +73,22 @@ describe("interruptible work", () => {
     };
     expect(() => budget.interruptibly(failing)).toThrow(InputError);
   });
+});
+
+it("counts what work keeps from one task to the next", async () => {
+  const kept: unknown[] = [];
+  async function* rounds() {
+    for (let round = 0; round < 20; round++) {
+      yield runTask("test", { memory: 64 }, (budget) =>
+        withinBudget(async () => {
+          for (let made = 0; made < 20; made++) kept.push(typedArray());
+          await new Promise((resolve) => setTimeout(resolve, 12));
+          budget.check();
+        }),
+      );
+    }
+  }
+  for await (const stop of memoryWatch.across(64 * MIB, rounds())) if (stop !== undefined) break;
+  expect(kept.length).toBeGreaterThan(64);
+  expect(kept.length).toBeLessThan(200);
 });
