@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { DiagnoseResult, LogSummary } from "../src/tasks/diagnose.js";
+import type { DiagnoseResult, LogSummary } from "../src/tasks/diagnose/diagnose.js";
 import {
   corpusJson,
   corpusPath,

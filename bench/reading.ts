@@ -9,7 +9,7 @@ import { STEPS_IN_100_MB, writeChain, type ChainKind } from "./large-nets.js";
 const READER = `
   import { Budget } from "../src/core/budget.js";
   import { loadModel } from "../src/tasks/input.js";
-  import { readLog } from "../src/tasks/log-input.js";
+  import { readLog } from "../src/tasks/diagnose/log-input.js";
   const [, , kind, path] = process.argv;
   if (kind === "net") await loadModel(path, {}, new Budget());
   else for await (const _ of readLog(path, {}, new Budget()));`;

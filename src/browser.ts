@@ -1,8 +1,8 @@
 import type { CheckResult } from "./check/result.js";
 import { guarded, sourceOf, type Content } from "./tasks/arguments.js";
-import { check as checkSource } from "./tasks/check.js";
-import type { CheckOptions as AllCheckOptions } from "./tasks/checking.js";
-import { explain as explainSource, type ExplainOptions as AllExplainOptions } from "./tasks/explain.js";
+import { check as checkSource } from "./tasks/check/check.js";
+import type { CheckOptions as AllCheckOptions } from "./tasks/check/checking.js";
+import { explain as explainSource, type ExplainOptions as AllExplainOptions } from "./tasks/check/explain.js";
 import type { BadInput } from "./tasks/task.js";
 
 export * from "./portable.js";

@@ -13,11 +13,11 @@ export { findModels } from "./tasks/input.js";
 export type { Source, TaskOptions } from "./tasks/task.js";
 
 export type { CampaignOptions } from "./tasks/jobs/job.js";
-export type { JobDone, WorkerOptions, WorkerResult } from "./tasks/worker.js";
+export type { JobDone, WorkerOptions, WorkerResult } from "./tasks/queue/worker.js";
 
-export type { CheckAllOptions } from "./tasks/check-all.js";
-export type { CheckOptions } from "./tasks/checking.js";
-export type { ExplainOptions } from "./tasks/explain.js";
+export type { CheckAllOptions } from "./tasks/check/check-all.js";
+export type { CheckOptions } from "./tasks/check/checking.js";
+export type { ExplainOptions } from "./tasks/check/explain.js";
 
 export type { StatesCounted, StatesResult, StatesUnknown } from "./query/states-result.js";
 export type { StatesAllOptions } from "./tasks/states-all.js";
@@ -26,7 +26,7 @@ export type { StatesOptions } from "./tasks/states.js";
 export type { ContestAnswer, ExaminationName } from "./mcc/examinations.js";
 export type { ContestOptions, ContestResult } from "./tasks/mcc.js";
 
-export type { Converted, ConvertOptions, ConvertResult, NotConverted, TargetFormat } from "./tasks/convert.js";
+export type { Converted, ConvertOptions, ConvertResult, NotConverted, TargetFormat } from "./tasks/convert/convert.js";
 
 export { BlameTally, type LogSummary, type ServiceBlame } from "./diagnose/blame.js";
 export type {
@@ -41,7 +41,7 @@ export type {
   Suspect,
   TraceStep,
 } from "./diagnose/result.js";
-export type { DiagnoseOptions, DiagnoseOutcome, DiagnoseResult } from "./tasks/diagnose.js";
+export type { DiagnoseOptions, DiagnoseOutcome, DiagnoseResult } from "./tasks/diagnose/diagnose.js";
 
 export type {
   Candidate,
@@ -54,8 +54,8 @@ export type {
   SliceKind,
   VerifiedRepair,
 } from "./localize/result.js";
-export type { LocalizeAllOptions } from "./tasks/localize-all.js";
-export type { LocalizeOptions } from "./tasks/localize.js";
+export type { LocalizeAllOptions } from "./tasks/localize/localize-all.js";
+export type { LocalizeOptions } from "./tasks/localize/localize.js";
 
 export type { Compatibility } from "./compose/compatibility.js";
 export type {
@@ -66,7 +66,7 @@ export type {
   MeasureResult,
   PropertyResult,
 } from "./compose/result.js";
-export type { ComposeOptions } from "./tasks/compose.js";
+export type { ComposeOptions } from "./tasks/compose/compose.js";
 
 export type {
   Ending,
@@ -79,4 +79,4 @@ export type {
   Why,
 } from "./run/result.js";
 export type { ScenarioInput } from "./run/scenario.js";
-export { eventsOfRun, type RunOptions } from "./tasks/run.js";
+export { eventsOfRun, type RunOptions } from "./tasks/run/run.js";

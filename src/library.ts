@@ -7,21 +7,21 @@ import type { ExaminationName } from "./mcc/examinations.js";
 import type { StatesResult } from "./query/states-result.js";
 import type { RunResult } from "./run/result.js";
 import { guarded, nameOf, pathOf, sourceOf, type Input, type Path } from "./tasks/arguments.js";
-import type { CheckAllOptions } from "./tasks/check-all.js";
-import { check as checkSource } from "./tasks/check.js";
-import type { CheckOptions } from "./tasks/checking.js";
-import type { ComposeOptions } from "./tasks/compose.js";
-import type { ConvertOptions, ConvertResult } from "./tasks/convert.js";
-import type { DiagnoseOptions, DiagnoseOutcome } from "./tasks/diagnose.js";
-import type { ExplainOptions } from "./tasks/explain.js";
-import type { LocalizeAllOptions } from "./tasks/localize-all.js";
-import type { LocalizeOptions } from "./tasks/localize.js";
+import type { CheckAllOptions } from "./tasks/check/check-all.js";
+import { check as checkSource } from "./tasks/check/check.js";
+import type { CheckOptions } from "./tasks/check/checking.js";
+import type { ComposeOptions } from "./tasks/compose/compose.js";
+import type { ConvertOptions, ConvertResult } from "./tasks/convert/convert.js";
+import type { DiagnoseOptions, DiagnoseOutcome } from "./tasks/diagnose/diagnose.js";
+import type { ExplainOptions } from "./tasks/check/explain.js";
+import type { LocalizeAllOptions } from "./tasks/localize/localize-all.js";
+import type { LocalizeOptions } from "./tasks/localize/localize.js";
 import type { ContestOptions, ContestResult } from "./tasks/mcc.js";
-import type { RunOptions } from "./tasks/run.js";
+import type { RunOptions } from "./tasks/run/run.js";
 import type { StatesAllOptions } from "./tasks/states-all.js";
 import type { StatesOptions } from "./tasks/states.js";
 import { isBadInput, type BadInput } from "./tasks/task.js";
-import type { WorkerOptions, WorkerResult } from "./tasks/worker.js";
+import type { WorkerOptions, WorkerResult } from "./tasks/queue/worker.js";
 
 /** Decides a property or a formula of one model, and explains each distinct fault. */
 export function check(model: Input, options: CheckOptions = {}): Promise<CheckResult | BadInput> {
@@ -33,13 +33,13 @@ export function checkAll(
   paths: Path | readonly Path[],
   options: CheckAllOptions = {},
 ): AsyncGenerator<CheckResult | BadInput> {
-  return onPaths(paths, options, async () => (await import("./tasks/check-all.js")).checkAll);
+  return onPaths(paths, options, async () => (await import("./tasks/check/check-all.js")).checkAll);
 }
 
 /** Explains a witness that another tool found, as `check` would explain its own. */
 export function explain(model: Input, witness: Input, options: ExplainOptions = {}): Promise<CheckResult | BadInput> {
   return guarded(model, options, async (checked) =>
-    (await import("./tasks/explain.js")).explain(sourceOf(model), sourceOf(witness), checked),
+    (await import("./tasks/check/explain.js")).explain(sourceOf(model), sourceOf(witness), checked),
   );
 }
 
@@ -72,14 +72,14 @@ export function mcc(
 /** Writes the net that a model translates to. */
 export function convert(model: Input, options: ConvertOptions): Promise<ConvertResult | BadInput> {
   return guarded(model, options, async (checked) =>
-    (await import("./tasks/convert.js")).convert(sourceOf(model), checked),
+    (await import("./tasks/convert/convert.js")).convert(sourceOf(model), checked),
   );
 }
 
 /** Converts a file, or each model of a folder into the folder `output`. */
 export function convertAll(path: Path, options: ConvertOptions): AsyncGenerator<ConvertResult | BadInput> {
   return onPaths(path, options, async () => {
-    const task = await import("./tasks/convert-all.js");
+    const task = await import("./tasks/convert/convert-all.js");
     return ([first], checked) => task.convertAll(first, checked);
   });
 }
@@ -98,7 +98,7 @@ export async function* diagnoseCases(
   options: DiagnoseOptions = {},
 ): AsyncGenerator<DiagnoseOutcome> {
   const results = await guarded(process, options, async (checked) =>
-    (await import("./tasks/diagnose.js")).diagnoseCases(sourceOf(process), sourceOf(log), checked),
+    (await import("./tasks/diagnose/diagnose.js")).diagnoseCases(sourceOf(process), sourceOf(log), checked),
   );
   yield* isBadInput(results) ? [{ ...results, trace: nameOf(log) }] : results;
 }
@@ -110,7 +110,7 @@ export function diagnoseAll(
   options: DiagnoseOptions = {},
 ): AsyncGenerator<DiagnoseOutcome | BadInput> {
   return onPaths([path, logs].flat(), options, async () => {
-    const task = await import("./tasks/diagnose-all.js");
+    const task = await import("./tasks/diagnose/diagnose-all.js");
     return ([first, ...rest], checked) => task.diagnoseAll(first, rest, checked);
   });
 }
@@ -118,7 +118,7 @@ export function diagnoseAll(
 /** Verifies a process against the contracts and, if it breaks one, ranks the statements that may be at fault. */
 export function localize(process: Input, options: LocalizeOptions = {}): Promise<LocalizeResult | BadInput> {
   return guarded(process, options, async (checked) =>
-    (await import("./tasks/localize.js")).localize(sourceOf(process), checked),
+    (await import("./tasks/localize/localize.js")).localize(sourceOf(process), checked),
   );
 }
 
@@ -127,7 +127,7 @@ export function localizeAll(
   paths: Path | readonly Path[],
   options: LocalizeAllOptions = {},
 ): AsyncGenerator<LocalizeResult | BadInput> {
-  return onPaths(paths, options, async () => (await import("./tasks/localize-all.js")).localizeAll);
+  return onPaths(paths, options, async () => (await import("./tasks/localize/localize-all.js")).localizeAll);
 }
 
 /** Verifies the composition that all the inputs form together. */
@@ -137,18 +137,22 @@ export function compose(
 ): Promise<ComposeResult | BadInput> {
   const all = [parts].flat();
   return guarded(all[0], options, async (checked) =>
-    (await import("./tasks/compose.js")).compose(all.map(sourceOf), checked),
+    (await import("./tasks/compose/compose.js")).compose(all.map(sourceOf), checked),
   );
 }
 
 /** Runs an Orc program, or a BPEL or `.proc` process, in virtual time, and tracks causes and races. */
 export function run(program: Input, options: RunOptions = {}): Promise<RunResult | BadInput> {
-  return guarded(program, options, async (checked) => (await import("./tasks/run.js")).run(sourceOf(program), checked));
+  return guarded(program, options, async (checked) =>
+    (await import("./tasks/run/run.js")).run(sourceOf(program), checked),
+  );
 }
 
 /** Does the jobs that are put on the Redis server at this URL with the option `queue`, until the signal ends it. */
 export function worker(queue: string, options: WorkerOptions = {}): Promise<WorkerResult | BadInput> {
-  return guarded("worker", options, async (checked) => (await import("./tasks/worker.js")).worker(queue, checked));
+  return guarded("worker", options, async (checked) =>
+    (await import("./tasks/queue/worker.js")).worker(queue, checked),
+  );
 }
 
 async function* onPaths<Options extends object, Result>(

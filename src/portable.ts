@@ -12,5 +12,5 @@ export type { EssentialStep, Explanation, Role, Stage, WitnessStep } from "./exp
 export type { BpmnEdit } from "./formats/bpmn/edit.js";
 export { filesInMemory, type Files } from "./formats/files.js";
 export type { Content } from "./tasks/arguments.js";
-export { repairBpmn } from "./tasks/repair-bpmn.js";
+export { repairBpmn } from "./tasks/check/repair-bpmn.js";
 export { isBadInput, type BadInput } from "./tasks/task.js";

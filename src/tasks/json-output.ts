@@ -6,11 +6,11 @@ import type { LogSummary } from "../diagnose/blame.js";
 import type { LocalizeResult } from "../localize/result.js";
 import type { StatesResult } from "../query/states-result.js";
 import type { RunResult } from "../run/result.js";
-import type { ConvertResult } from "./convert.js";
-import type { DiagnoseResult } from "./diagnose.js";
+import type { ConvertResult } from "./convert/convert.js";
+import type { DiagnoseResult } from "./diagnose/diagnose.js";
 import type { ContestResult } from "./mcc.js";
 import type { BadInput } from "./task.js";
-import type { JobDone } from "./worker.js";
+import type { JobDone } from "./queue/worker.js";
 
 /** A log, or one of its cases, that cannot be diagnosed. */
 export interface BadLog extends BadInput {

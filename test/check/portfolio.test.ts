@@ -7,7 +7,7 @@ import type { Net } from "../../src/net/net.js";
 import { compile } from "../../src/net/structure.js";
 import { NetSpace } from "../../src/query/net-space.js";
 import { boundedByWeights } from "../../src/query/portfolio/structural-bounds.js";
-import { check } from "../../src/tasks/check.js";
+import { check } from "../../src/tasks/check/check.js";
 import { checkNet } from "../support/checking.js";
 import { boundedCases, plainHolds, plainReplay, randomPredicates } from "../support/conditions.js";
 import { netOf } from "../support/nets.js";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { compose, type ComposeOptions } from "../../src/tasks/compose.js";
+import { compose, type ComposeOptions } from "../../src/tasks/compose/compose.js";
 import { whynet } from "../support/cli.js";
 import { composed } from "../support/compositions.js";
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { compose } from "../../src/tasks/compose.js";
+import { compose } from "../../src/tasks/compose/compose.js";
 import { fuzz } from "../support/fuzz.js";
 
 const file = (name: string, content: string) => ({ name, content });

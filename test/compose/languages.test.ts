@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { compose } from "../../src/tasks/compose.js";
+import { compose } from "../../src/tasks/compose/compose.js";
 import { scratchFolder } from "../support/cli.js";
 
 const DAY = 86_400;

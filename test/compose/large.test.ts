@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compose } from "../../src/tasks/compose.js";
+import { compose } from "../../src/tasks/compose/compose.js";
 
 const composed = (content: string, options = {}) => compose({ name: "p.proc", content }, options) as Promise<any>;
 const times = (count: number, text: (at: number) => string) => Array.from({ length: count }, (_, at) => text(at));

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { check } from "../../src/tasks/check.js";
-import { run } from "../../src/tasks/run.js";
+import { check } from "../../src/tasks/check/check.js";
+import { run } from "../../src/tasks/run/run.js";
 import { scenariosOf } from "../support/bpel-corpus.js";
 import { corpusJson, corpusPath } from "../support/corpus.js";
 

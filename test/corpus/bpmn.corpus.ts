@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { check } from "../../src/tasks/check.js";
+import { check } from "../../src/tasks/check/check.js";
 import { corpusJson, corpusPath } from "../support/corpus.js";
 
 const PROPERTIES = ["safe", "optionToComplete", "properCompletion", "noDeadActivities"];

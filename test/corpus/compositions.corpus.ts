@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compose } from "../../src/tasks/compose.js";
+import { compose } from "../../src/tasks/compose/compose.js";
 import { corpusJson, corpusPath } from "../support/corpus.js";
 
 const machines = corpusJson("compositions", "expected.json");

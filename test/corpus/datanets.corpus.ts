@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { CheckResult } from "../../src/check/result.js";
-import { check } from "../../src/tasks/check.js";
+import { check } from "../../src/tasks/check/check.js";
 import { corpusJson, corpusPath } from "../support/corpus.js";
 
 const { cases, unlabelled } = corpusJson("datanets", "expected.json");

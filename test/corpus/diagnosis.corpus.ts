@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { diagnose } from "../../src/tasks/diagnose.js";
+import { diagnose } from "../../src/tasks/diagnose/diagnose.js";
 import { corpusJson, corpusPath } from "../support/corpus.js";
 import { sorted } from "../support/diagnosis-problems.js";
 

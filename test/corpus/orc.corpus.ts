@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { run } from "../../src/tasks/run.js";
+import { run } from "../../src/tasks/run/run.js";
 import { corpusJson, corpusPath } from "../support/corpus.js";
 
 const { cases } = corpusJson("orc", "expected.json");

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { check } from "../../src/tasks/check.js";
+import { check } from "../../src/tasks/check/check.js";
 import { findModels } from "../../src/tasks/input.js";
 import { browserTest, clickThrough, expectAccessible, openPage, shown } from "../support/browser.js";
 import { scratchFolder } from "../support/cli.js";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { filesInMemory, recordingFiles, replayedFiles, type FileRecord } from "../../src/formats/files.js";
-import { check } from "../../src/tasks/check.js";
+import { check } from "../../src/tasks/check/check.js";
 import { DISK } from "../../src/tasks/disk.js";
-import { run } from "../../src/tasks/run.js";
+import { run } from "../../src/tasks/run/run.js";
 import { replying } from "../support/bpel.js";
 
 const wsdl = readFileSync("test/support/bpel.wsdl");

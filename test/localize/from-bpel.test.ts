@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { localize } from "../../src/tasks/localize.js";
+import { localize } from "../../src/tasks/localize/localize.js";
 import { scratchFolder } from "../support/cli.js";
 
 const SLOW = { timeout: 60_000 };

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { METHODS } from "../../src/localize/result.js";
-import { localize, type LocalizeOptions } from "../../src/tasks/localize.js";
+import { localize, type LocalizeOptions } from "../../src/tasks/localize/localize.js";
 import { localized, repaired } from "../support/contracts.js";
 
 const SLOW = { timeout: 60_000 };

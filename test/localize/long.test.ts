@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { generatedComposition } from "../../bench/generated-compositions.js";
-import { localize } from "../../src/tasks/localize.js";
+import { localize } from "../../src/tasks/localize/localize.js";
 
 const localized = (content: string, options = {}) => localize({ name: "p.proc", content }, options) as Promise<any>;
 

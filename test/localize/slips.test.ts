@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { localize } from "../../src/tasks/localize.js";
+import { localize } from "../../src/tasks/localize/localize.js";
 import { localized, repaired } from "../support/contracts.js";
 
 const SLOW = { timeout: 60_000 };

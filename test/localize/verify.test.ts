@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { localize } from "../../src/tasks/localize.js";
+import { localize } from "../../src/tasks/localize/localize.js";
 import { localized } from "../support/contracts.js";
 
 const SERVICES = `type T

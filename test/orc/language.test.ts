@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { readOrc } from "../../src/formats/orc/read.js";
 import { DISK } from "../../src/tasks/disk.js";
 import { LIBRARY } from "../../src/orc/library.js";
-import { run } from "../../src/tasks/run.js";
+import { run } from "../../src/tasks/run/run.js";
 import { scratchFolder, whynet } from "../support/cli.js";
 import { linesOf, ranOrc } from "../support/orc.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { run } from "../../src/tasks/run.js";
+import { run } from "../../src/tasks/run/run.js";
 import { SCENARIO, shaped, times } from "../support/bpel-shapes.js";
 import { catching, log, replying, set } from "../support/bpel.js";
 

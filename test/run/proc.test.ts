@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { run } from "../../src/tasks/run.js";
+import { run } from "../../src/tasks/run/run.js";
 import { scratchFolder, whynet } from "../support/cli.js";
 
 const ran = (content: string, scenario = {}): Promise<any> => run({ name: "p.proc", content }, { all: true, scenario });

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import type { ScenarioInput } from "../../src/tasks/run.js";
+import type { ScenarioInput } from "../../src/tasks/run/run.js";
 import { corpusPath } from "./corpus.js";
 
 /** The partner that the betsy processes expect. */

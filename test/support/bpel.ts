@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import { check } from "../../src/tasks/check.js";
-import { run } from "../../src/tasks/run.js";
+import { check } from "../../src/tasks/check/check.js";
+import { run } from "../../src/tasks/run/run.js";
 
 export const START = `<receive name="Start" partnerLink="me" operation="start" variable="in" createInstance="yes">
   <correlations><correlation set="key" initiate="yes"/></correlations></receive>`.replace("\n", "");

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
-import { check } from "../../src/tasks/check.js";
-import type { CheckOptions } from "../../src/tasks/checking.js";
+import { check } from "../../src/tasks/check/check.js";
+import type { CheckOptions } from "../../src/tasks/check/checking.js";
 import { bpmnOf } from "./bpmn-sketch.js";
 
 export async function checkSketch(text: string, options: CheckOptions = {}): Promise<any> {

@@ -1,6 +1,6 @@
 import { Budget } from "../../src/core/budget.js";
 import type { Case } from "../../src/core/trace.js";
-import { readLog, type LogOptions } from "../../src/tasks/log-input.js";
+import { readLog, type LogOptions } from "../../src/tasks/diagnose/log-input.js";
 import type { Source } from "../../src/tasks/task.js";
 
 export async function casesOf(source: Source, options: LogOptions = {}, budget = new Budget()): Promise<Case[]> {

@@ -1,4 +1,4 @@
-import { run, type RunOptions, type RunResult } from "../../src/tasks/run.js";
+import { run, type RunOptions, type RunResult } from "../../src/tasks/run/run.js";
 
 export async function ranOrc(content: string, options: RunOptions = {}): Promise<RunResult> {
   const result = await run({ name: "test.orc", content }, options);

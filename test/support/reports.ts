@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { writePnml } from "../../src/formats/pnml/write.js";
 import type { Net } from "../../src/net/net.js";
-import { check } from "../../src/tasks/check.js";
-import type { CheckOptions } from "../../src/tasks/checking.js";
+import { check } from "../../src/tasks/check/check.js";
+import type { CheckOptions } from "../../src/tasks/check/checking.js";
 import { scratchFolder } from "./cli.js";
 
 export function pnmlOf(net: Net): string {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { checkDetails, checkText } from "../../report/text/check.js";
-import { checkAll } from "../../tasks/check-all.js";
-import { DEFAULT_TIMEOUT, type CheckOptions } from "../../tasks/checking.js";
+import { checkAll } from "../../tasks/check/check-all.js";
+import { DEFAULT_TIMEOUT, type CheckOptions } from "../../tasks/check/checking.js";
 import { findModels } from "../../tasks/input.js";
 import { withCheckOptions } from "../check-options.js";
 import { withCommonOptions, type CommonOptions } from "../options.js";

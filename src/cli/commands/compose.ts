@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { DEFAULT_TIMEOUT } from "../../tasks/checking.js";
-import type { ComposeOptions } from "../../tasks/compose.js";
+import { DEFAULT_TIMEOUT } from "../../tasks/check/checking.js";
+import type { ComposeOptions } from "../../tasks/compose/compose.js";
 import { collect, positiveInteger, withCommonOptions, type CommonOptions } from "../options.js";
 import { printing } from "../printer.js";
 
@@ -22,7 +22,7 @@ export function addCompose(program: Command): void {
   withCommonOptions(command, { timeout: DEFAULT_TIMEOUT, report: "page", hasVerdicts: true }).action(
     (paths: string[], options: CommonOptions & ComposeOptions) =>
       printing(options, async (printer) => {
-        const { compose } = await import("../../tasks/compose.js");
+        const { compose } = await import("../../tasks/compose/compose.js");
         const { composeText } = await import("../../report/text/compose.js");
         const result = await compose(paths, { ...options, ...printer.hooks(paths[0]) });
         await printer.print(result, (composed, paint) => composeText(composed, paint, options.full));

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { printable } from "../../report/text/style.js";
-import type { ConvertOptions } from "../../tasks/convert.js";
+import type { ConvertOptions } from "../../tasks/convert/convert.js";
 import { withCommonOptions, type CommonOptions } from "../options.js";
 import { printing } from "../printer.js";
 import { outliveReader } from "../streams.js";
@@ -15,7 +15,7 @@ export function addConvert(program: Command): void {
     .option("--unfold", "turn a coloured net into a place/transition net");
   withCommonOptions(command).action((path: string, options: ConvertOptions & CommonOptions) =>
     printing(options, async (printer) => {
-      const { convertAll } = await import("../../tasks/convert-all.js");
+      const { convertAll } = await import("../../tasks/convert/convert-all.js");
       if (options.output !== undefined) outliveReader();
       for await (const result of convertAll(path, { ...options, ...printer.hooks(path) })) {
         await printer.print(result, (converted) => {

@@ -1,8 +1,8 @@
 import { counted } from "../../core/wording.js";
 import { BlameTally } from "../../diagnose/blame.js";
 import { diagnosisLine, diagnosisText, summaryText } from "../../report/text/diagnosis.js";
-import { diagnoseLogs, type LogOutcomes } from "../../tasks/diagnose-all.js";
-import type { DiagnoseOptions, DiagnoseOutcome, DiagnoseResult } from "../../tasks/diagnose.js";
+import { diagnoseLogs, type LogOutcomes } from "../../tasks/diagnose/diagnose-all.js";
+import type { DiagnoseOptions, DiagnoseOutcome, DiagnoseResult } from "../../tasks/diagnose/diagnose.js";
 import { isBadInput } from "../../tasks/task.js";
 import type { CommonOptions } from "../options.js";
 import { printing, type Printer } from "../printer.js";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { checkText } from "../../report/text/check.js";
-import { DEFAULT_TIMEOUT } from "../../tasks/checking.js";
-import type { ExplainOptions } from "../../tasks/explain.js";
+import { DEFAULT_TIMEOUT } from "../../tasks/check/checking.js";
+import type { ExplainOptions } from "../../tasks/check/explain.js";
 import { withCheckOptions } from "../check-options.js";
 import { withCommonOptions, type CommonOptions } from "../options.js";
 import { printing } from "../printer.js";
@@ -15,7 +15,7 @@ export function addExplain(program: Command): void {
   withCommonOptions(command, { timeout: DEFAULT_TIMEOUT, report: "page", hasVerdicts: true }).action(
     (model: string, path: string, options: ExplainOptions & CommonOptions) =>
       printing(options, async (printer) => {
-        const { explain } = await import("../../tasks/explain.js");
+        const { explain } = await import("../../tasks/check/explain.js");
         await printer.print(await explain(model, path, { ...options, ...printer.hooks(model) }), checkText);
         printer.sayReport();
       }),

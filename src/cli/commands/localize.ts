@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { METHODS, SLICES } from "../../localize/result.js";
-import type { LocalizeOptions } from "../../tasks/localize.js";
+import type { LocalizeOptions } from "../../tasks/localize/localize.js";
 import { withCommonOptions, type CommonOptions } from "../options.js";
 import { printing } from "../printer.js";
 
@@ -17,7 +17,7 @@ export function addLocalize(program: Command): void {
 
 function localizeEach(paths: string[], options: CommonOptions & LocalizeOptions): Promise<void> {
   return printing(options, async (printer) => {
-    const { localizeAll } = await import("../../tasks/localize-all.js");
+    const { localizeAll } = await import("../../tasks/localize/localize-all.js");
     const { localizeText } = await import("../../report/text/localize.js");
     await printer.printAll(
       paths,

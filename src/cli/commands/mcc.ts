@@ -1,7 +1,7 @@
 import type { Command, InvalidArgumentError } from "commander";
 import type { ContestAnswer, ExaminationName } from "../../mcc/examinations.js";
 import { printable } from "../../report/text/style.js";
-import { DEFAULT_TIMEOUT } from "../../tasks/checking.js";
+import { DEFAULT_TIMEOUT } from "../../tasks/check/checking.js";
 import { positiveNumber, withCommonOptions, type CommonOptions } from "../options.js";
 import { printing } from "../printer.js";
 

@@ -3,7 +3,7 @@ import { plain, printable } from "../../report/text/style.js";
 import { findModels } from "../../tasks/input.js";
 import { badInputOf } from "../../tasks/jobs/job.js";
 import { reportFolderFor } from "../../tasks/report-folder.js";
-import { eventsOfRun, run, type RunOptions, type RunResult } from "../../tasks/run.js";
+import { eventsOfRun, run, type RunOptions, type RunResult } from "../../tasks/run/run.js";
 import { isBadInput, type BadInput } from "../../tasks/task.js";
 import type { CommonOptions } from "../options.js";
 import { printing, type Printer } from "../printer.js";
@@ -22,7 +22,7 @@ export function runEach(paths: readonly string[], options: RunCommandOptions): P
         const report = folder?.pageFor(path) ?? options.report;
         const result = await runOne(path, { ...options, report }, printer);
         if (isBadInput(result)) folder?.addBadInput(result);
-        else folder?.add((await import("../../tasks/report-run.js")).runEntry(result), report);
+        else folder?.add((await import("../../tasks/run/report-run.js")).runEntry(result), report);
       }
       await folder?.finish("program");
     } catch (error) {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { DEFAULT_TIMEOUT } from "../../tasks/checking.js";
+import { DEFAULT_TIMEOUT } from "../../tasks/check/checking.js";
 import { wholeNumber, withCommonOptions } from "../options.js";
 import type { RunCommandOptions } from "./run-action.js";
 

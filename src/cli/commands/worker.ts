@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { printable } from "../../report/text/style.js";
 import { isBadInput } from "../../tasks/task.js";
-import type { JobDone } from "../../tasks/worker.js";
+import type { JobDone } from "../../tasks/queue/worker.js";
 import { withMachineOptions, type CommonOptions } from "../options.js";
 import { printing } from "../printer.js";
 import { outliveReader } from "../streams.js";
@@ -30,7 +30,7 @@ function serve(queue: string, options: CommonOptions): Promise<void> {
     // This thread does no job, so it hears a signal at once. A second one ends the process.
     for (const signal of ["SIGINT", "SIGTERM"] as const)
       process.once(signal, () => stop.abort(EXIT_CODE_AFTER[signal]));
-    const { worker } = await import("../../tasks/worker.js");
+    const { worker } = await import("../../tasks/queue/worker.js");
     const result = await worker(queue, {
       ...options,
       signal: stop.signal,

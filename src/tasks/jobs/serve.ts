@@ -15,11 +15,11 @@ import {
 import type { FromThread, ToThread } from "./job-thread.js";
 
 const COMMANDS: Record<CommandName, () => Promise<Command<JobOptions, unknown>>> = {
-  check: async () => (await import("../check-all.js")).CHECK,
+  check: async () => (await import("../check/check-all.js")).CHECK,
   states: async () => (await import("../states-all.js")).STATES,
-  localize: async () => (await import("../localize-all.js")).LOCALIZE,
-  diagnose: async () => (await import("../diagnose-all.js")).DIAGNOSE,
-  cases: async () => (await import("../diagnose-batch.js")).CASES,
+  localize: async () => (await import("../localize/localize-all.js")).LOCALIZE,
+  diagnose: async () => (await import("../diagnose/diagnose-all.js")).DIAGNOSE,
+  cases: async () => (await import("../diagnose/diagnose-batch.js")).CASES,
 };
 
 /** A thread that does orders, one after the other. It writes no file. */

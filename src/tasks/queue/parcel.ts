@@ -3,11 +3,11 @@ import { createHash } from "node:crypto";
 import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import * as v from "valibot";
-import type { CheckOptions } from "../checking.js";
-import type { BatchOptions } from "../diagnose-batch.js";
-import type { DiagnoseOptions } from "../diagnose.js";
+import type { CheckOptions } from "../check/checking.js";
+import type { BatchOptions } from "../diagnose/diagnose-batch.js";
+import type { DiagnoseOptions } from "../diagnose/diagnose.js";
 import type { CampaignOptions, Order } from "../jobs/job.js";
-import type { LocalizeOptions } from "../localize.js";
+import type { LocalizeOptions } from "../localize/localize.js";
 import type { StatesOptions } from "../states.js";
 
 /** Characters of a parcel's JSON, and of a reply's. */

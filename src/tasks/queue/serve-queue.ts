@@ -7,7 +7,7 @@ import type { Order, Reply } from "../jobs/job.js";
 import { DEFAULT_MEMORY, sourceName } from "../task.js";
 import { hasThreads, usableThreads } from "../threads/start.js";
 import { BUILD } from "../version.js";
-import type { WorkerOptions, WorkerResult } from "../worker.js";
+import type { WorkerOptions, WorkerResult } from "./worker.js";
 import { Crew } from "./crew.js";
 import { compressed, expanded, idOf, orderIn } from "./parcel.js";
 import { KEPT_SECONDS, lastingKeys, PRESENCE_KEY, QUEUE, replyKey, RETRY_MS, Server } from "./server.js";

@@ -17,7 +17,7 @@ import {
   target,
   THROW,
 } from "../../support/bpel.js";
-import { check } from "../../../src/tasks/check.js";
+import { check } from "../../../src/tasks/check/check.js";
 
 const tell = (name: string) =>
   `<receive name="${name}" partnerLink="me" operation="tell" variable="got">${KEY}</receive>`;

@@ -7,7 +7,7 @@ import { Survey } from "../../../src/check/bpel/survey.js";
 import { Budget } from "../../../src/core/budget.js";
 import { readBpel } from "../../../src/formats/bpel/read.js";
 import { DISK } from "../../../src/tasks/disk.js";
-import { check } from "../../../src/tasks/check.js";
+import { check } from "../../../src/tasks/check/check.js";
 import { replay } from "../../../src/net/structure.js";
 import { controlNet, type ControlNet } from "../../../src/process/bpel/control.js";
 import { findingsOf, KEY, links, log, randomProcess, replying, sequence, source, target } from "../../support/bpel.js";

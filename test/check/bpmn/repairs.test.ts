@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { Budget } from "../../../src/core/budget.js";
 import { diagramOf } from "../../../src/formats/bpmn/diagram.js";
 import { readBpmn } from "../../../src/formats/bpmn/read.js";
-import { check } from "../../../src/tasks/check.js";
+import { check } from "../../../src/tasks/check/check.js";
 import { bpmnOf } from "../../support/bpmn-sketch.js";
 import { scratchFolder } from "../../support/cli.js";
 import { checkSketch } from "../../support/bpmn.js";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { check } from "../../../src/tasks/check.js";
+import { check } from "../../../src/tasks/check/check.js";
 import { bpmnOf } from "../../support/bpmn-sketch.js";
 import { brokenIn } from "../../support/bpmn.js";
 import { fuzz } from "../../support/fuzz.js";

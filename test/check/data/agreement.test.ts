@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { CheckResult } from "../../../src/check/result.js";
-import { check } from "../../../src/tasks/check.js";
+import { check } from "../../../src/tasks/check/check.js";
 import { dataNet, type DataStep } from "../../support/data-nets.js";
 
 let domain: number[] = [];

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { check } from "../../../src/tasks/check.js";
+import { check } from "../../../src/tasks/check/check.js";
 import { dataNet } from "../../support/data-nets.js";
 import { fuzz } from "../../support/fuzz.js";
 

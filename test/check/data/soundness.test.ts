@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { check } from "../../../src/tasks/check.js";
+import { check } from "../../../src/tasks/check/check.js";
 import { whynet } from "../../support/cli.js";
 import { dataNet, type DataStep } from "../../support/data-nets.js";
 

@@ -4,8 +4,8 @@ import { decideProperty } from "../../../src/check/properties.js";
 import type { CheckResult } from "../../../src/check/result.js";
 import { Budget } from "../../../src/core/budget.js";
 import { NetSpace } from "../../../src/query/net-space.js";
-import { check } from "../../../src/tasks/check.js";
-import type { CheckOptions } from "../../../src/tasks/checking.js";
+import { check } from "../../../src/tasks/check/check.js";
+import type { CheckOptions } from "../../../src/tasks/check/checking.js";
 import { rolesOf } from "../../support/checking.js";
 import { netOf } from "../../support/nets.js";
 

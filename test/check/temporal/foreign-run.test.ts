@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { writeLola } from "../../../src/formats/lola/write.js";
-import { explain } from "../../../src/tasks/explain.js";
+import { explain } from "../../../src/tasks/check/explain.js";
 import { netOf } from "../../support/nets.js";
 
 const net = netOf(

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { annotated } from "../../../src/report/text/compose.js";
-import { compose } from "../../../src/tasks/compose.js";
+import { compose } from "../../../src/tasks/compose/compose.js";
 
 const composed = (content: string, options = {}): Promise<any> => compose({ name: "c.proc", content }, options) as any;
 async function verdictsOf(content: string) {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Precedence } from "../../../src/explain/causality/precedence.js";
-import { run, type RunResult } from "../../../src/tasks/run.js";
+import { run, type RunResult } from "../../../src/tasks/run/run.js";
 import { catching, links, log, replying, sequence, set, source, target, THROW, wait } from "../../support/bpel.js";
 import { whynet } from "../../support/cli.js";
 import { orcOutcomes, ranOrc } from "../../support/orc.js";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { check } from "../../../src/tasks/check.js";
-import { run } from "../../../src/tasks/run.js";
+import { check } from "../../../src/tasks/check/check.js";
+import { run } from "../../../src/tasks/run/run.js";
 import { states } from "../../../src/tasks/states.js";
 import { links, log, processOf, REPLY, replying, sequence, source, START, target } from "../../support/bpel.js";
 import { scratchFolder } from "../../support/cli.js";

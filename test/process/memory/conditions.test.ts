@@ -4,8 +4,8 @@ import type { CheckResult } from "../../../src/check/result.js";
 import { parseGuard } from "../../../src/formats/guards/parse.js";
 import type { Expression } from "../../../src/process/expression.js";
 import { Claim } from "../../../src/process/memory/claims.js";
-import { check } from "../../../src/tasks/check.js";
-import { compose } from "../../../src/tasks/compose.js";
+import { check } from "../../../src/tasks/check/check.js";
+import { compose } from "../../../src/tasks/compose/compose.js";
 import { processOf, REPLY, sequence, set, START } from "../../support/bpel.js";
 
 async function kindsOf(source: any, options = {}) {

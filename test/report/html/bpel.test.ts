@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect } from "vitest";
-import { check } from "../../../src/tasks/check.js";
+import { check } from "../../../src/tasks/check/check.js";
 import { replying } from "../../support/bpel.js";
 import { browserTest, clickThrough, expectAccessible, namesOf, openPage, shown } from "../../support/browser.js";
 import { scratchFolder } from "../../support/cli.js";

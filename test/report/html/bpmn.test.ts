@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect } from "vitest";
-import { check } from "../../../src/tasks/check.js";
+import { check } from "../../../src/tasks/check/check.js";
 import type { Source } from "../../../src/tasks/task.js";
 import { bpmnOf } from "../../support/bpmn-sketch.js";
 import { scratchFolder } from "../../support/cli.js";

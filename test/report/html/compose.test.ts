@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect } from "vitest";
-import { compose } from "../../../src/tasks/compose.js";
+import { compose } from "../../../src/tasks/compose/compose.js";
 import { browserTest, clickThrough, expectAccessible, openPage, shown } from "../../support/browser.js";
 import { scratchFolder } from "../../support/cli.js";
 

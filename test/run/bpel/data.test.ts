@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { filesInMemory } from "../../../src/formats/files.js";
-import { run } from "../../../src/tasks/run.js";
+import { run } from "../../../src/tasks/run/run.js";
 import { catching, log, outcomesOf, processOf, repliesOf, replying, sequence, set } from "../../support/bpel.js";
 
 const ORDER = `<assign><copy><from><literal><t:order id="4"><t:item>ab</t:item><t:item>c</t:item><t:count>10</t:count></t:order></literal></from>
