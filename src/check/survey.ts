@@ -36,7 +36,7 @@ export interface SurveyOptions {
 const STATES_FOR_FURTHER_FAULTS = 1_500;
 const MOST_DEAD_ENDS = 400;
 
-/** One reduced breadth-first search, which notes the states that show a fault and goes on to find other faults. */
+/** One reduced search, which notes the states that show a fault and goes on to find other faults. */
 export class Survey {
   readonly deadEnds: number[] = [];
   /** The first state that overfills each place. */
@@ -59,7 +59,7 @@ export class Survey {
   /** Per place, its room if it is a queue, else 0. Missing if the net has no queue. */
   private readonly rooms: readonly number[] | undefined;
   private readonly pumpWatch: PumpWatch | undefined;
-  private lastState = Infinity;
+  private mostVisited = Infinity;
 
   constructor(
     private readonly space: NetSpace,
@@ -80,12 +80,23 @@ export class Survey {
     this.rooms = rooms.some(Boolean) ? rooms : undefined;
     this.pumpWatch = concerns.pumps ? new PumpWatch(space) : undefined;
     const keep = concerns.livelocks || concerns.overfills || concerns.pumps ? "graph" : "paths";
-    this.search = space.search({ reduction: this.reduction(), visit: this.visit, keep, extraWork: options.extraWork });
+    // Only these concerns are sure to end a dive into a net with no end of states.
+    const frontier =
+      concerns.overfills || (concerns.pumps && !space.structure.monotone.includes(false))
+        ? space.nearFrontier()
+        : undefined;
+    this.search = space.search({
+      frontier,
+      reduction: this.reduction(),
+      visit: this.visit,
+      keep,
+      extraWork: options.extraWork,
+    });
     this.exploration = this.search.exploration;
   }
 
   get hasFault(): boolean {
-    return this.lastState < Infinity;
+    return this.mostVisited < Infinity;
   }
 
   /** Searches on. It is "stopped" when it has a fault and has spent its effort on finding others. */
@@ -119,7 +130,7 @@ export class Survey {
   }
 
   private readonly visit: Visitor = (state, enabledCount) => {
-    if (state > this.lastState) return "stop";
+    if (this.exploration.visited > this.mostVisited) return "stop";
     if (this.concerns.overfills && this.noteOverfills(state)) {
       this.isPruned = true;
       if (!this.canMerge) return "skip";
@@ -128,13 +139,13 @@ export class Survey {
     const pump = this.pumpWatch?.inspect(this.exploration, state);
     if (pump !== undefined) {
       if (!this.pumps.has(pump.places[0])) this.pumps.set(pump.places[0], pump);
-      this.noteFault(state);
+      this.noteFault();
       this.isPruned = true;
       return "skip";
     }
     if (enabledCount === 0 && this.concerns.deadEnds && !this.isFinal()) {
       if (this.deadEnds.push(state) >= MOST_DEAD_ENDS) return "stop";
-      this.noteFault(state);
+      this.noteFault();
     } else if (!this.finalsAreDead && this.isFinal()) this.finals.add(state);
     return "expand";
   };
@@ -151,7 +162,7 @@ export class Survey {
     const isOverfull = overfull.length > 0;
     if (isOverfull) {
       this.merged.add(state);
-      this.noteFault(state);
+      this.noteFault();
     }
     return isOverfull;
   }
@@ -168,8 +179,8 @@ export class Survey {
     return false;
   }
 
-  private noteFault(state: number): void {
+  private noteFault(): void {
     const further = STATES_FOR_FURTHER_FAULTS + statesOfAProcess(this.space);
-    this.lastState = Math.min(this.lastState, state + (this.options.isForVerdict ? 0 : further));
+    this.mostVisited = Math.min(this.mostVisited, this.exploration.visited + (this.options.isForVerdict ? 0 : further));
   }
 }

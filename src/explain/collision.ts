@@ -1,4 +1,4 @@
-import { indicesWhere } from "../core/arrays.js";
+import { cached, indicesWhere } from "../core/arrays.js";
 import { pastOf, predecessors } from "../core/run.js";
 import type { NetRun } from "../net/net-run.js";
 
@@ -21,18 +21,28 @@ export function firstCollision(run: NetRun, within: Uint8Array): Collision | und
       else if (earlier !== undefined) pairs.push({ place, first: earlier.producer, second, taker: earlier.consumer });
     });
   });
-  pairs.sort((left, right) => left.second - right.second);
-  return pairs.find(({ second, taker }) => taker === undefined || taker > second || !precedes(run, taker, second));
+  const bySecond = new Map<number, typeof pairs>();
+  for (const pair of pairs.sort((left, right) => left.second - right.second))
+    cached(bySecond, pair.second, () => []).push(pair);
+  for (const [second, arriving] of bySecond) {
+    const past = pastSince(
+      run,
+      second,
+      arriving.reduce((least, { taker }) => Math.min(least, taker ?? least), second),
+    );
+    const collision = arriving.find(({ taker }) => taker === undefined || !past.has(taker));
+    if (collision !== undefined) return collision;
+  }
+  return undefined;
 }
 
-/** Whether `first` is `last` or must come before it. It looks only at the events between them. */
-function precedes({ events }: NetRun, first: number, last: number): boolean {
+/** The event `last` and those that must come before it, as far back as `first`. */
+function pastSince({ events }: NetRun, last: number, first: number): Set<number> {
   const past = new Set([last]);
   for (const event of past) {
-    if (event === first) return true;
-    for (const earlier of predecessors(events[event])) if (earlier >= first) past.add(earlier);
+    if (event > first) for (const earlier of predecessors(events[event])) if (earlier >= first) past.add(earlier);
   }
-  return false;
+  return past;
 }
 
 /** The steps that lead to the collision and no others, each as early as it can be, so the longer branch ends last. */

@@ -130,7 +130,7 @@ export class Forcing {
     if ("isForced" in this.showing) return this.showing.isForced(forbidden, this.statesATest);
     const { goal, reduction, by } = this.showing;
     let watch: PumpWatch | undefined = new PumpWatch(space);
-    let lastState = Infinity;
+    let mostVisited = Infinity;
     /** The states in which a run has ended without showing the fault. The first is enough, until they are sought. */
     const escapes: number[] = [];
     const crowds: number[] = [];
@@ -141,10 +141,11 @@ export class Forcing {
       forbidden,
       from: this.from,
       keep: "graph",
+      frontier: space.nearFrontier(),
       visit: (state, enabledCount) => {
         if (watch?.inspect(exploration, state) !== undefined)
-          [watch, lastState] = [undefined, state + STATES_PAST_A_PUMP];
-        if (state > lastState) return "stop";
+          [watch, mostVisited] = [undefined, exploration.visited + STATES_PAST_A_PUMP];
+        if (exploration.visited > mostVisited) return "stop";
         if (by === "goal" && goal.holds(enabledCount)) return "skip";
         if (enabledCount === 0) escapes.push(state);
         else if (space.system.crowded.size > mostCrowded) {

@@ -125,6 +125,10 @@ export class MarkingSystem implements TransitionSystem {
     return count;
   }
 
+  get isTree(): boolean {
+    return this.tree !== NO_TREE;
+  }
+
   /** The marked places of the current marking. */
   get markedPlaces(): Int32Array {
     return this.marked.subarray(0, this.markedCount);
@@ -187,6 +191,7 @@ export class MarkingSystem implements TransitionSystem {
 
   private readonly follow = (place: number, tokens: number): void => {
     const before = this.marking[place];
+    this.work++;
     this.enabledInTree!.change(place, before, tokens);
     // A total that was rounded is added up again.
     this.tokens = this.tokens > MAX_TOKENS ? Infinity : this.tokens - before;

@@ -8,7 +8,8 @@ import { initialMarking, type Marking, type Net } from "../net/net.js";
 import { peakPlaces } from "../net/peak-places.js";
 import { ANY_ENABLED, placesRead, UpSets } from "../net/predicate.js";
 import { compile, isEnabled, type Structure } from "../net/structure.js";
-import { Exploration, type Outcome, type SearchPlan, type Selector } from "../search/exploration.js";
+import { Exploration, type Frontier, type Outcome, type SearchPlan, type Selector } from "../search/exploration.js";
+import { StayingNear } from "../search/staying-near.js";
 import { StubbornSets } from "../search/stubborn-sets.js";
 import { runFairly } from "../search/terminal-loops.js";
 
@@ -125,6 +126,14 @@ export class NetSpace {
       return "paused";
     };
     return { exploration, run };
+  }
+
+  /**
+   * For a search that need not find shortest paths. In a large net, a broad one would go to and fro between markings
+   * that differ in thousands of tokens, and pay for the difference each time.
+   */
+  nearFrontier(): Frontier | undefined {
+    return this.net.transitions.length < NetSpace.leastLarge ? undefined : new StayingNear(() => this.system.isTree);
   }
 
   /** Keeps dead markings and, with the graph, terminal loops and live transitions. `postponed` ones fire last. */

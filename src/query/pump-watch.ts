@@ -16,7 +16,7 @@ export class PumpWatch {
     this.canGrow = canGrow(space.structure);
   }
 
-  /** Call it for every visited state, in the order of their numbers. */
+  /** Call it for every visited state, after its parent. */
   inspect(exploration: Exploration, state: number): (Pump & { path: number[] }) | undefined {
     if (!this.canGrow) return undefined;
     const { tokens: total, crowded } = this.space.system;
