@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build, type BuildOptions } from "esbuild";
 import { bundleForBrowsers } from "./browser-bundle.js";
 import { compileGrammars } from "./grammars.js";
@@ -54,4 +54,7 @@ await build({
   banner: { js: '(function (require, commandUrl) { "use strict";' },
   footer: { js: "})" },
 });
+// Node reads ASCII three times as fast as other UTF-8, and esbuild leaves templates and patterns unescaped.
+const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+writeFileSync("dist/lib/command.js", readFileSync("dist/lib/command.js", "utf8").replace(/[\u0080-\uffff]/g, escaped));
 spawnSync(process.execPath, ["bin/whynet", "check", ...WARM_UP], { env: { ...process.env, WHYNET_SAVE_CODE: "1" } });
