@@ -16,7 +16,7 @@ export class StateStore extends StateTable {
     private readonly memory: SearchMemory,
     width: number,
   ) {
-    super(width, CHUNK_BITS, false);
+    super(width, CHUNK_BITS);
     this.slots = memory.allocate(64);
   }
 

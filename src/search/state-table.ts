@@ -24,6 +24,8 @@ const hashes = new Int32Array(HASHED_TOGETHER + 1);
 export abstract class StateTable {
   /** States that this thread has added. */
   size = 0;
+  /** Whether another thread may be inserting. */
+  isShared = false;
   protected slots: Int32Array = hashes;
   protected readonly chunks: Int32Array[] = [];
   /** Per chunk, where its states start. States of one width need none. */
@@ -39,7 +41,6 @@ export abstract class StateTable {
   constructor(
     protected width: number,
     protected readonly chunkBits: number,
-    private readonly isShared: boolean,
   ) {}
 
   /** Makes a stored state the system's current one. */

@@ -21,6 +21,7 @@ export class Helper<Recipe> {
     this.board = new Board(board);
     // The lead watches the budget for all.
     this.member = new Member(makeJob(recipe), this.board, seat, grain, new Budget());
+    this.member.expectCompany();
     this.board.join();
   }
 

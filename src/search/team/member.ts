@@ -56,10 +56,15 @@ export class Member {
     private readonly grain: Grain,
     budget: Budget,
   ) {
-    this.store = new SharedStore(board, grain.chunkBits, board.isShared);
+    this.store = new SharedStore(board, grain.chunkBits);
     this.exploration = new Exploration(job.system, { budget, statesOnly: true }, this.store);
     this.report = board.report(seat);
     this.figures = this.report.subarray(FIGURES);
+  }
+
+  /** To be called before a second thread works. Atomic operations are slow, so a lead that is alone does without. */
+  expectCompany(): void {
+    this.store.isShared = true;
   }
 
   widen(shortage: number): Recoding {

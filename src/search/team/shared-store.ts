@@ -12,9 +12,8 @@ export class SharedStore extends StateTable {
   constructor(
     private readonly board: Board,
     chunkBits: number,
-    isShared: boolean,
   ) {
-    super(0, chunkBits, isShared);
+    super(0, chunkBits);
   }
 
   adopt({ width, slots, pieces, chunks }: Layout): void {

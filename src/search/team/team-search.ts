@@ -139,6 +139,7 @@ export class TeamSearch<Recipe> {
     const { recipe, board, grain, crew } = this;
     const pays = this.size - this.visited >= STARTS_AT_WAITING || this.visited >= STARTS_AT_VISITED;
     if (!(pays || crew!.startsAtOnce) || board.isOver || crew!.isFree?.() === false) return;
+    this.lead.expectCompany();
     for (let seat = 1; seat < this.reports.length; seat++) {
       this.helpers.push(crew!.start({ recipe, board: board.memory, seat, grain }, () => (this.isLost = true)));
       this.helpers.at(-1)!.tell(this.epoch);
