@@ -25,9 +25,10 @@ const STATES_A_TURN = 2 ** 15;
 const ARCS_A_MARKED_PLACE = 400;
 /** ...and is too long to be optimised past this many places and arcs. */
 const LARGEST_PACKED = 40_000;
-/** The search for a pump gets these seconds, and then this share of the time. */
+/** The search for a pump gets these seconds, and a share of the time once the count has had a head start. */
 const HUNT_SECONDS = 0.005;
 const HUNT_SHARE = 0.04;
+const HEAD_START_SECONDS = 0.25;
 
 export interface CountOptions {
   /** The further threads that a large count may use. */
@@ -46,7 +47,7 @@ export async function stateSpace(net: Net, budget: Budget, options: CountOptions
   const finish = async ({ search, tally }: Census): Promise<StateSpace> => {
     try {
       for (;;) {
-        const pump = await hunt?.runUntil(HUNT_SECONDS + budget.seconds * HUNT_SHARE);
+        const pump = await hunt?.runUntil(HUNT_SECONDS + Math.max(0, budget.seconds - HEAD_START_SECONDS) * HUNT_SHARE);
         if (pump !== undefined) return { kind: "infinite", states: search.size, pump };
         search.heldBeside = hunt?.bytes ?? 0;
         const outcome = await search.run(search.visited + STATES_A_TURN);

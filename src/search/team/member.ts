@@ -82,7 +82,9 @@ export class Member {
 
   /** Stores the initial state. */
   start(): void {
-    this.store.reserve(1);
+    this.store.reserve(2);
+    this.exploration.start();
+    // V8 optimises only the paths that it has seen, and in a tree the first known state comes late.
     this.exploration.start();
     this.publish();
   }
