@@ -2,7 +2,7 @@ import type { Budget } from "../core/budget.js";
 import { dependencies, placeBounds, positiveInvariants, weightedTokens, type Invariant } from "./invariants.js";
 import type { Marking } from "./net.js";
 import { WINDOW_BITS } from "./packed-code.js";
-import { bitsFor, FEWEST_SHARING, type PackingPlan } from "./packing.js";
+import { bitsFor, canPack, FEWEST_SHARING, type PackingPlan } from "./packing.js";
 import type { Structure } from "./structure.js";
 
 /** A bound that needs this many more bits than the counts seen so far is taken for a loose one. */
@@ -11,7 +11,7 @@ const LOOSE_BITS = 4;
 const BOUNDS_EFFORT = 300_000;
 /** An overflow adds this many bits to its place. */
 const STEP_BITS = 4;
-/** If only this few places can overflow, the first to do so gives all a byte more: a new packing is slow to compile. */
+/** If only this few places can overflow, and all are narrow, all get a byte more: a new packing is slow to compile. */
 const FEW_PLACES = 16;
 const FIRST_STEP_BITS = 8;
 /** Else the other places without a bound share these bits, and more with each overflow, so that overflows are few. */
@@ -34,21 +34,36 @@ export function planPacking(structure: Structure, initial: Marking, peaks: Marki
   const determined = dependencies(structure, cheapFirst, budget).filter(
     ({ place, weights }) => weights.get(place) === 1,
   );
-  return { bits, bounds, determined, exclusive };
+  const plan = { bits, bounds, determined, exclusive };
+  // A place without a bound that has been seen to count is likely to count on.
+  const counter = bounds.findIndex((bound, place) => bound === Infinity && peaks[place] > 1);
+  if (counter < 0 || !isGenerous(plan)) return plan;
+  const roomy = widened(plan, counter, peaks[counter], 0);
+  return canPack(roomy) ? roomy : plan;
 }
 
 /** The plan with room for `tokens` on `place`, after `overflows` earlier changes. */
 export function widened(plan: PackingPlan, place: number, tokens: number, overflows: number): PackingPlan {
   const most = plan.bounds.map(bitsFor);
-  const short = plan.bits.filter((bits, other) => bits < most[other]).length;
-  const isGenerous = overflows === 0 && short <= FEW_PLACES;
-  const step = isGenerous ? FIRST_STEP_BITS : STEP_BITS;
+  const step = isGenerous(plan) ? FIRST_STEP_BITS : STEP_BITS;
   const wanted = Math.max(bitsFor(tokens), Math.min(plan.bits[place] + step, most[place]));
-  const share = isGenerous ? step : Math.floor((SHARED_BITS + overflows * SHARED_BITS_AN_OVERFLOW) / short);
+  const share = isGenerous(plan)
+    ? step
+    : Math.floor((SHARED_BITS + overflows * SHARED_BITS_AN_OVERFLOW) / shortBits(plan).length);
   const bits = plan.bits.map((old, other) =>
     other === place ? wanted : Math.max(old, Math.min(old + share, wanted, most[other])),
   );
   return { ...plan, bits };
+}
+
+/** The bits of each place that may overflow. */
+function shortBits({ bits, bounds }: PackingPlan): number[] {
+  return bits.filter((count, place) => count < bitsFor(bounds[place]));
+}
+
+function isGenerous(plan: PackingPlan): boolean {
+  const short = shortBits(plan);
+  return short.length <= FEW_PLACES && short.every((bits) => bits <= FIRST_STEP_BITS);
 }
 
 /** Disjoint sets of places, large ones first, of which each holds more than half the weight of one invariant. */
