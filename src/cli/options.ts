@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { InvalidArgumentError, type Command } from "commander";
 import { InputError } from "../core/errors.js";
 import type { CampaignOptions } from "../tasks/jobs/job.js";
@@ -74,11 +75,7 @@ export function withCommonOptions(command: Command, { timeout, report, hasVerdic
     command
       .option("--sarif <file>", "write the results as SARIF 2.1.0 (- for standard output)")
       .option("--junit <file>", "write the results as JUnit XML (- for standard output)")
-      .hook("preAction", () => {
-        const { json, sarif, junit } = command.opts<CommonOptions>();
-        if (json && (sarif === "-" || junit === "-"))
-          command.error("error: --json takes standard output, so --sarif and --junit need a file");
-      });
+      .hook("preAction", checkPipelineFiles);
   }
   const usual = timeout === undefined ? "" : ` (default: ${timeout})`;
   command
@@ -90,6 +87,18 @@ export function withCommonOptions(command: Command, { timeout, report, hasVerdic
     .optionsGroup("Several machines:")
     .option("--shard <i/n>", "take only the i-th of n parts of the inputs, counting from 1", shard)
     .option("--queue <redis-url>", 'leave the work to each "whynet worker" on this Redis server');
+}
+
+/** They must not take the place of what the command names otherwise, such as its scenario or its report. */
+function checkPipelineFiles(command: Command): void {
+  const { json, sarif, junit, ...others } = command.opts<CommonOptions>();
+  if (json && (sarif === "-" || junit === "-"))
+    command.error("error: --json takes standard output, so --sarif and --junit need a file");
+  const named = [...command.args, ...Object.values(others).flat()].filter((value) => typeof value === "string");
+  for (const path of [sarif, junit]) {
+    if (path !== undefined && path !== "-" && named.some((other) => resolve(other) === resolve(path)))
+      command.error(`error: "${path}" is an input or another output, so no results are written to it`);
+  }
 }
 
 /** Adds the options that say how much of this machine is used. */

@@ -1,7 +1,7 @@
 import { indicesWhere, unique } from "../core/arrays.js";
 import { didYouMean, InputError } from "../core/errors.js";
 import { listed, quoted } from "../core/wording.js";
-import { lineOf } from "../formats/settings/json.js";
+import { lineOf } from "../formats/located-json.js";
 import { readQueues } from "../formats/wiring/queues.js";
 import type { Communication } from "./communication.js";
 import type { Composition } from "./composition.js";

@@ -1,6 +1,7 @@
 import { TextDecoder } from "@exodus/bytes/encoding-browser.js";
 import { getEncoding } from "encoding-sniffer/sniffer";
-import { InputError } from "../core/errors.js";
+import { InputError, type ErrorSite } from "../core/errors.js";
+import { grouped } from "../core/wording.js";
 
 const LESS_THAN = 0x3c;
 /** A byte order mark and the "<" of a declaration end before this. */
@@ -9,6 +10,28 @@ const PAST_OPENING = 4;
 /** A file's content. A byte order mark or an XML declaration names the encoding; else it is UTF-8. */
 export function decodeText(content: string | Uint8Array): string {
   return typeof content === "string" ? content.replace(/^\uFEFF/, "") : decoderFor(content).decode(content);
+}
+
+/** What every byte is read as that the encoding does not have. */
+export const UNDECODED = "\uFFFD";
+export const NOT_UTF8 = "The text is not valid UTF-8. Save the file as UTF-8.";
+
+/** For names and values, of which different ones would else be equal, and none would match its like in another file. */
+export function decoded(text: string, siteOf: (offset: number) => ErrorSite): string {
+  const offset = text.indexOf(UNDECODED);
+  if (offset >= 0) throw new InputError(NOT_UTF8, siteOf(offset));
+  return text;
+}
+
+const MOST_LINES = 2_000_000;
+
+/** For a text that is held or shown line by line, where each line costs far more than its characters. */
+export function refuseManyLines(text: string, what: string): void {
+  if (text.length <= MOST_LINES) return;
+  const endings = /\r\n?|\n/g;
+  for (let count = 1; endings.test(text); count++) {
+    if (count > MOST_LINES) throw new InputError(`${what} can have at most ${grouped(MOST_LINES)} lines.`);
+  }
 }
 
 /** The decoder for a file that begins with `head`. */

@@ -17,6 +17,7 @@ export interface PipelineFileOptions {
 }
 
 const STANDARD_OUTPUT = "-";
+const OTHER_INPUT = /\.(jsonl|ndjson|[ct]sv|xes|gz|wsdl|xsd|inc|contracts|task|formula|path|mmd|fsm)$/i;
 
 /** Collects the results of a command, and writes the files that the options ask for. */
 export class PipelineFiles {
@@ -65,7 +66,7 @@ export class PipelineFiles {
 
 /** `--junit models/*.xml` must not cost the user the first of them. */
 function mayBeInput(path: string): boolean {
-  if (formatByExtension(path) !== undefined || /\.(jsonl|csv|xes|gz|wsdl|xsd)$/i.test(path)) return true;
+  if (formatByExtension(path) !== undefined || OTHER_INPUT.test(path)) return true;
   const earlier = /\.xml$/i.test(path) ? DISK.read(path) : undefined;
   if (earlier === undefined || "problem" in earlier) return false;
   return formatByRoot(rootName(earlier.text) ?? "", earlier.text) !== undefined;

@@ -3,6 +3,7 @@ import { InputError, type ErrorSite } from "../core/errors.js";
 import { memoryWatch } from "../core/memory-watch.js";
 import { machineMemory } from "../core/runtime.js";
 import type { ReadOptions } from "../formats/model.js";
+import { NOT_UTF8, UNDECODED } from "../formats/text.js";
 
 /** MiB: half of what the machine, or its container, has. */
 export const DEFAULT_MEMORY = machineMemory() / 2 / 2 ** 20;
@@ -48,6 +49,7 @@ export async function runTask<Result>(
     return await memoryWatch.during(budget.memory, () => work(budget));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { model: sourceName(source), error: { message: error.message, ...error.site } };
+    const message = error.message.includes(UNDECODED) ? `${error.message} ${NOT_UTF8}` : error.message;
+    return { model: sourceName(source), error: { message, ...error.site } };
   }
 }

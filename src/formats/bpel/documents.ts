@@ -2,8 +2,9 @@ import { basename, dirname, join, parse } from "pathe";
 import { cached } from "../../core/arrays.js";
 import type { Budget } from "../../core/budget.js";
 import { didYouMean, InputError } from "../../core/errors.js";
-import type { Files } from "../files.js";
+import { NO_SUCH_FILE, type Files } from "../files.js";
 import { isAddress, pathOf } from "../locations.js";
+import { refuseManyLines } from "../text.js";
 import { children, namespaceOf, type XmlElement } from "../xml/element.js";
 import { readXml, type XmlHooks } from "../xml/reader.js";
 import { Definitions, schemasOf } from "./definitions.js";
@@ -57,6 +58,7 @@ export interface BpelDocuments {
 
 /** Reads a process and what it imports. No address is contacted. */
 export async function readDocuments(text: string, file: string, files: Files, budget: Budget): Promise<BpelDocuments> {
+  refuseManyLines(text, "A BPEL process");
   const texts = new Map<XmlElement, string[]>();
   const process = await readXml(text, budget, literalTexts(texts));
   const namespace = namespaceOf(process) ?? "";
@@ -144,7 +146,8 @@ class Loader {
     const content = this.files.read(path);
     if ("problem" in content) {
       if (isAddress(location)) return undefined;
-      const others = this.files.namesIn(dirname(path)).filter((name) => name !== basename(path));
+      const isMissing = content.problem === NO_SUCH_FILE.problem;
+      const others = isMissing ? this.files.namesIn(dirname(path)).filter((name) => name !== basename(path)) : [];
       throw refuse(`Cannot import "${location}": ${content.problem}.${didYouMean(basename(path), others)}`);
     }
     let document = this.byIdentity.get(content.identity);

@@ -1,6 +1,6 @@
 // Orc 2.1. Every token takes the space after it. Types are parsed and dropped.
 {
-  const { number, SIGNAL } = options;
+  const { number, decoded, SIGNAL } = options;
   const DEEPEST = 300;
   let depth = 0;
   const here = () => { const { line, column } = location().start; return { line, column }; };
@@ -107,8 +107,9 @@ Literal
   / text:String { return constant(text); }
   / word:("true" / "false" / "null" / "signal") End { return constant(word === "signal" ? SIGNAL : JSON.parse(word)); }
 Digits "a number" = @$([0-9]+ ("." [0-9]+)? ([Ee] [+-]? [0-9]+)?) _
-String = '"' parts:($[^"\\\n]+ / "\\" @Escape)* ('"' / "" { error("This string is not closed on its line."); }) _
+String = '"' parts:(Verbatim / "\\" @Escape)* ('"' / "" { error("This string is not closed on its line."); }) _
   { return parts.join(""); }
+Verbatim = [^"\\\n]+ { return decoded(text(), here); }
 Escape
   = "u" code:$Hex|4| { return String.fromCharCode(parseInt(code, 16)); }
   / "u{" codes:(code:$Hex|1..6| &{ return parseInt(code, 16) <= 0x10ffff; } { return parseInt(code, 16); })|1.., " "+| "}"

@@ -4,6 +4,7 @@ import { grouped, listed, quoted } from "../../core/wording.js";
 import { parseNumber } from "../../orc/numbers.js";
 import type { Declaration, Expression } from "../../orc/syntax.js";
 import { Failure, SIGNAL, type Value } from "../../orc/values.js";
+import { decoded, NOT_UTF8, UNDECODED } from "../text.js";
 import { parse } from "./orc.generated.js";
 
 const LONGEST_TEXT = 2_000_000;
@@ -45,7 +46,7 @@ function parsed(given: string, declarations: boolean, include: Includer): unknow
   const text = given.replace(/\r\n?/g, "\n");
   const reached = { offset: 0 };
   try {
-    return parse(text, { declarations, include, number, SIGNAL, reached });
+    return parse(text, { declarations, include, number, decoded, SIGNAL, reached });
   } catch (error) {
     if (error instanceof RangeError)
       throw new InputError("The program is nested too deeply.", {
@@ -67,6 +68,7 @@ function number(digits: string, here: () => Location): Value {
 }
 
 function describe(text: string, offset: number, expected: NonNullable<GrammarError["expected"]>): string {
+  if (text[offset] === UNDECODED) return NOT_UTF8;
   const all = new Set(
     expected.flatMap(({ text: literal, description }) => (literal ? quoted(literal) : (description ?? []))),
   );

@@ -3,6 +3,7 @@ import { didYouMean, InputError } from "../../core/errors.js";
 import { grouped, quoted } from "../../core/wording.js";
 import type { Name } from "../../process/expression.js";
 import type { Program } from "../../process/program.js";
+import { NOT_UTF8, refuseManyLines, UNDECODED } from "../text.js";
 import { parse } from "./proc.generated.js";
 import { SyntaxBuilder } from "./syntax-builder.js";
 
@@ -22,6 +23,7 @@ interface GrammarError {
 export function parseProc(text: string, budget?: Budget): Program {
   if (text.length > LONGEST_TEXT)
     throw new InputError(`A .proc file can have at most ${grouped(LONGEST_TEXT)} characters.`);
+  refuseManyLines(text, "A .proc file");
   const syntax = new SyntaxBuilder(text, budget);
   let declarations: [keyof Program, never][];
   try {
@@ -58,6 +60,7 @@ function refuseRepeats({ types, services, processes, properties, measures }: Pro
 }
 
 function describe(text: string, offset: number, expected: GrammarError["expected"]): string {
+  if (text[offset] === UNDECODED) return NOT_UTF8;
   const descriptions = expected.flatMap(({ type, text: literal, description }) =>
     type === "literal" ? [quoted(literal!)] : type === "other" ? [description!] : [],
   );

@@ -115,7 +115,7 @@ Arguments = "(" In @Expression|.., Comma| ")" Out
 Name "a name" = name:Identifier _ { return syntax.name(name, offset()); }
 Identifier "a name"
   = word:$(![0-9] Letter+) !{ return syntax.isReserved(word); } { return word; }
-  / "`" @$[^`\r\n]+ "`"
+  / "`" name:$[^`\r\n]+ "`" { return syntax.verbatim(name, offset()); }
 Letter = [a-zA-Z0-9_] / &[^\0-\x7f] [\p{L}\p{N}\p{M}]
 Number "a number" = digits:$([0-9]+ ("." [0-9]+)?) _ { return syntax.amount(digits, offset()); }
 String = text:$('"' ([^"\\\r\n] / "\\" .)* '"'?) _ { return syntax.string(text, offset()); }

@@ -14,6 +14,7 @@ import {
 } from "../../process/expression.js";
 import type { Contract, Parameter, Process, Service } from "../../process/program.js";
 import type { Activity, Block } from "../../process/tree.js";
+import { decoded } from "../text.js";
 
 /** The most levels of blocks and brackets, and of operators in an expression. */
 export const DEEPEST_NESTING = 250;
@@ -152,7 +153,13 @@ export class SyntaxBuilder {
     return { kind: "duration", seconds: value * secondsIn(unit)!, ...this.at(offset) };
   }
 
+  /** The text of a string or of a name in backquotes. */
+  verbatim(text: string, offset: number): string {
+    return decoded(text, () => this.at(offset));
+  }
+
   string(text: string, offset: number): string {
+    this.verbatim(text, offset);
     try {
       return JSON.parse(text) as string;
     } catch {

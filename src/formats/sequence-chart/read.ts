@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.js";
+import { refuseManyLines } from "../text.js";
 
 export interface Arrow {
   /** A participant's id, and its label if it has one. */
@@ -33,6 +34,7 @@ interface Box {
 
 /** A Mermaid sequence diagram, alone or as the first in a Markdown file. */
 export function readSequenceChart(text: string): SequenceChart {
+  refuseManyLines(text, "A chart");
   const lines = text.split(/\r\n?|\n/).map((line) => line.trim());
   const first = lines.findIndex((line) => /^sequenceDiagram\b/i.test(line));
   if (first < 0)

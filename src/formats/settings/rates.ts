@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.js";
+import { NOT_UTF8, UNDECODED } from "../text.js";
 
 /** A service, a separator and a rate, either of them perhaps in quotes. The rate may end in a percent sign. */
 const ENTRY = /^"?(.*?)"?\s*[=,;:\t]\s*"?(\d*[.,]?\d+(?:e-?\d+)?)\s*(%?)"?$/i;
@@ -23,6 +24,7 @@ export function readRates(lines: readonly string[], isFile: boolean): Map<string
       throw refusal(`Expected a service and its failure rate, such as "Pay=0.02", but found "${row.slice(0, 80)}".`);
     }
     const [name, rate] = entry;
+    if (name.includes(UNDECODED)) throw refusal(NOT_UTF8);
     if ((rates.get(name) ?? rate) !== rate) throw refusal(`"${name}" has two failure rates.`);
     rates.set(name, rate);
   });

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { InputError } from "../../core/errors.js";
-import { lineOf, readJson } from "../settings/json.js";
+import { lineOf, parseLocatedJson } from "../located-json.js";
 
 const text = v.optional(v.string("must be text"));
 const flag = v.optional(v.boolean("must be true or false"), true);
@@ -24,7 +24,7 @@ export type DeclaredQueue = v.InferOutput<typeof Queue>;
 
 /** `{"queues": [{"name", "messages", "bound", "ordered"}]}`, or the list alone. */
 export function readQueues(content: string): DeclaredQueue[] {
-  const json = readJson(content, "A file of queues");
+  const json = parseLocatedJson(content, "The file of queues");
   const parsed = v.safeParse(Queues, Array.isArray(json) ? { queues: json } : json);
   if (parsed.success) return parsed.output.queues;
   const [issue] = parsed.issues;

@@ -1,5 +1,6 @@
 import type { Budget } from "../../core/budget.js";
 import { InputError } from "../../core/errors.js";
+import { inFile } from "../../core/in-file.js";
 import type { ReadOptions } from "../../formats/model.js";
 import { isPredicate, type Formula } from "../../logic/formula.js";
 import type { Net } from "../../net/net.js";
@@ -35,7 +36,12 @@ export async function loadFormula(
   if (!QUESTIONS.includes(operators)) throw new InputError(`Cannot ask "${ask}"; ask EF, AG or "AG EF".`);
   const { parseFormula } = await import("../../formats/lola/formula.js");
   const parsed = isFormulaFile(formula)
-    ? parseFormula(textOf(formula, files), net, formula, budget)
+    ? parseFormula(
+        inFile(formula, () => textOf(formula, files)),
+        net,
+        formula,
+        budget,
+      )
     : parseFormula(formula, net, "--formula", budget);
   if (!isPredicate(parsed)) {
     if (ask !== undefined)

@@ -59,7 +59,9 @@ export async function loadSubject(source: Source, options: SubjectOptions, budge
 
 /** The file of contracts beside a BPEL process on the disk, if there is one. */
 export function contractsBeside(source: Source): string | undefined {
-  return typeof source === "string" && existsSync(contractsPath(source)) ? contractsPath(source) : undefined;
+  if (typeof source !== "string") return undefined;
+  const path = contractsPath(source);
+  return [path, path.replace(/contracts$/, "CONTRACTS")].find((each) => existsSync(each));
 }
 
 function contractsPath(process: string): string {
