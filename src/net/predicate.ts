@@ -147,6 +147,8 @@ export class UpSets {
     const candidates = [...factors].flatMap(([place, factor]) =>
       this.dependencies[factor > 0 ? "raising" : "lowering"](place),
     );
+    // With one place, no other change can make up for a step's, so a step with thousands need not be read.
+    if (factors.size === 1 && [...factors.values()][0] !== 0) return unique(candidates);
     return unique(candidates).filter((transition) => {
       const { changes } = this.structure.rules[transition];
       if (changes.some(({ place, resets }) => resets && factors.has(place))) return true;

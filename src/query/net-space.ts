@@ -67,13 +67,17 @@ export class NetSpace {
   private readonly stubborn: { [peaks in Peaks]?: StubbornSets } = {};
   private knownClusters: (readonly number[])[] | undefined;
 
-  /** @param reduces False gives plain search throughout. */
+  /**
+   * @param reduces False gives plain search throughout.
+   * @param structure For a net that is compiled already.
+   */
   constructor(
     readonly net: Net,
     readonly budget: Budget,
     readonly reduces = true,
+    structure = compile(net, budget),
   ) {
-    this.structure = compile(net, budget);
+    this.structure = structure;
     this.initial = initialMarking(net);
     this.system = new MarkingSystem(this.structure, this.initial);
     this.marking = this.system.marking;
@@ -105,8 +109,9 @@ export class NetSpace {
     const { visit, frontier, keep } = plan;
     system.initial = plan.from ?? this.initial;
     const exploration = new Exploration(system, { budget, select: reduction(), visit, frontier, keep });
-    const statesARound = Math.max(LEAST_STATES_A_ROUND, Math.ceil(WORK_A_ROUND / (this.net.arcs.length + 1)));
     let workLeft = plan.extraWork ?? Infinity;
+    const workARound = Math.min(WORK_A_ROUND, workLeft);
+    const statesARound = Math.max(LEAST_STATES_A_ROUND, Math.ceil(workARound / (this.net.arcs.length + 1)));
     const run = async (limit = Infinity): Promise<Outcome> => {
       system.forbidden = plan.forbidden;
       while (workLeft >= 0) {
