@@ -6,7 +6,7 @@ import { bpmnOf, sketch } from "../test/support/bpmn-sketch.js";
 import { launchChromium } from "../test/support/chromium.js";
 import { bundled } from "../test/support/in-browser.js";
 import { replaceShape, serveModeler, shape, verdictOn } from "../test/support/modeler.js";
-import { figure, printTable, scratch } from "./harness.js";
+import { figure, median, printTable, scratch } from "./harness.js";
 
 const BLOCKS = [2, 25, 250];
 const EDITS = 5;
@@ -55,10 +55,6 @@ async function timeToVerdict(page: Page, keys: string, expected: string): Promis
   const time = await clock.evaluate((each) => (each as { time: Promise<number> }).time);
   if ((await verdictOn(page)) !== expected) throw new Error(`The verdict is not "${expected}".`);
   return time;
-}
-
-function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
 /** A row of blocks of two tasks each, parallel and alternative in turn. */

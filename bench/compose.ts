@@ -7,15 +7,11 @@ import type { ComposeResult } from "../src/compose/result.js";
 import { survey } from "../src/compose/survey.js";
 import { Budget } from "../src/core/budget.js";
 import { parseProc } from "../src/formats/proc/parse.js";
-import { corpusPath, figure, jsonLines, measure, printTable, scratch, WHYNET } from "./harness.js";
+import { corpusPath, figure, jsonLines, measure, median, printTable, scratch, WHYNET } from "./harness.js";
 
 const ROUNDS = 5;
 const BOARDS = 6;
 const EXAMPLES = ["travel-agency", "crossing-cancel", "two-suppliers", "loan-approval", "permit"];
-
-function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
-}
 
 function inSeconds(text: string): string {
   return text.replace(/[\d.]+ days/g, (time) =>

@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { CheckResult } from "../src/check/result.js";
+import { sumOf } from "../src/core/arrays.js";
 import { dataNet, type DataStep } from "../test/support/data-nets.js";
 import { corpusJson, corpusPath, figure, jsonLines, measure, printTable, scratch, WHYNET } from "./harness.js";
 
@@ -60,7 +61,7 @@ export default function (): void {
     const results = jsonLines<CheckResult>(run);
     const wanted = isSound === undefined ? ["holds", "violated"] : [isSound ? "holds" : "violated"];
     const right = results.filter(({ verdict }) => wanted.includes(verdict)).length;
-    const states = results.reduce((sum, { stats }) => sum + stats.states, 0);
+    const states = sumOf(results, ({ stats }) => stats.states);
     return [name, `${right} of ${paths.length}`, states, figure(run.cpu, 2), figure(run.wall, 2)];
   });
   printTable([["Input", "Right, or decided", "States", "CPU s", "Wall s"], ...rows]);

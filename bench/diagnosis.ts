@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { DiagnoseResult, LogSummary } from "../src/tasks/diagnose/diagnose.js";
+import { sum } from "../src/core/arrays.js";
+import { type DiagnoseResult, type LogSummary } from "../src/index.js";
 import {
   corpusJson,
   corpusPath,
@@ -138,5 +139,5 @@ function isRight(result: DiagnoseResult | undefined, stated: string[][] | null):
 }
 
 function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
+  return sum(values) / values.length;
 }

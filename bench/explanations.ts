@@ -1,10 +1,10 @@
 import { basename } from "node:path";
+import { sumOf } from "../src/core/arrays.js";
 import type { CheckResult, Finding } from "../src/index.js";
 import { corpusPath, jsonLines, measure, printTable, WHYNET } from "./harness.js";
 
 function row(kind: string, library: string, findings: readonly Finding[]): (string | number)[] {
-  const mean = (count: (finding: Finding) => number): number =>
-    findings.reduce((sum, finding) => sum + count(finding), 0) / findings.length;
+  const mean = (count: (finding: Finding) => number): number => sumOf(findings, count) / findings.length;
   return [
     kind,
     library,

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { cpus, loadavg, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
+import { sumOf } from "../src/core/arrays.js";
 import { plain, table } from "../src/report/text/style.js";
 
 export { corpusJson, corpusPath } from "../test/support/corpus.js";
@@ -63,7 +64,7 @@ export function jsonLines<Result>({ stdout }: Measurement): Result[] {
 }
 
 export function geometricMean(values: readonly number[]): number {
-  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+  return Math.exp(sumOf(values, Math.log) / values.length);
 }
 
 /** A figure for a table, marked if it is only a lower bound. */
@@ -76,4 +77,8 @@ export function printTable(rows: readonly (readonly (string | number)[])[]): voi
   console.log(table(rows, plain).join("\n"));
   const machine = `${cpus()[0].model}, ${cpus().length} cores, ${Math.round(totalmem() / 2 ** 30)} GiB`;
   console.log(`${machine}, Node ${process.versions.node}, load ${loadavg()[0].toFixed(1)}`);
+}
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
 }

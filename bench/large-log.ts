@@ -3,6 +3,7 @@ import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { pathToFileURL } from "node:url";
 import { createGzip } from "node:zlib";
+import { unique } from "../src/core/arrays.js";
 
 type Scalar = string | number | boolean;
 
@@ -119,7 +120,7 @@ function* csv(batches: Iterable<Entry[]>): Generator<string> {
   let names: string[] | undefined;
   for (const batch of batches) {
     if (!names) {
-      names = [...new Set(batch.flatMap(({ event }) => Object.keys(event.attributes)))];
+      names = unique(batch.flatMap(({ event }) => Object.keys(event.attributes)));
       yield `${["case", "activity", "timestamp", "status", ...names].map(cell).join(",")}\n`;
     }
     for (const { of, event, time } of batch) {

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
+import { sumOf, unique } from "../src/core/arrays.js";
 import { Random } from "../src/core/random.js";
 import type { LocalizeOptions, LocalizeResult } from "../src/index.js";
 import { generatedComposition } from "./generated-compositions.js";
@@ -100,8 +101,7 @@ export default async function benchmark(args: string[]): Promise<void> {
 
 function report(trials: readonly Trial[]): void {
   const row = (title: string, some: readonly Trial[]): (string | number)[][] => {
-    const mean = (of: (trial: Trial) => number): number =>
-      some.reduce((sum, trial) => sum + of(trial), 0) / some.length;
+    const mean = (of: (trial: Trial) => number): number => sumOf(some, of) / some.length;
     const percent = (of: (trial: Trial) => number | boolean): string =>
       figure(100 * mean((trial) => Number(of(trial))), 1);
     // Whoever does not find it among the candidates reads everything.
@@ -137,7 +137,7 @@ function report(trials: readonly Trial[]): void {
         best(trials).filter((trial) => trial.mutation === mutation),
       ),
     ),
-    ...[...new Set(trials.map(({ group }) => group))].flatMap((group) =>
+    ...unique(trials.map(({ group }) => group)).flatMap((group) =>
       row(
         `best: ${group}`,
         best(wrong).filter((trial) => trial.group === group),

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { sumOf } from "../src/core/arrays.js";
 import { runLimited, type Limited } from "./cpu-limit.js";
 import { corpusJson, corpusPath, peer, printTable, WHYNET } from "./harness.js";
 import { contestModels, type Half } from "./mcc-split.js";
@@ -113,7 +114,7 @@ function runOf(runs: readonly Limited[]): Run {
   const lines = runs.flatMap(({ stdout }) => [...stdout.matchAll(/^FORMULA (\S+) +(TRUE|FALSE)/gm)]);
   return {
     answers: Object.fromEntries(lines.map(([, id, value]) => [id, value === "TRUE"])),
-    cpu: runs.reduce((sum, { cpu }) => sum + cpu, 0),
-    wall: runs.reduce((sum, { wall }) => sum + wall, 0),
+    cpu: sumOf(runs, ({ cpu }) => cpu),
+    wall: sumOf(runs, ({ wall }) => wall),
   };
 }

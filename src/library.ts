@@ -2,6 +2,7 @@
 
 import type { CheckResult } from "./check/result.js";
 import type { ComposeResult } from "./compose/result.js";
+import { collected } from "./core/arrays.js";
 import type { LocalizeResult } from "./localize/result.js";
 import type { ExaminationName } from "./mcc/examinations.js";
 import type { StatesResult } from "./query/states-result.js";
@@ -85,10 +86,8 @@ export function convertAll(path: Path, options: ConvertOptions): AsyncGenerator<
 }
 
 /** Diagnoses each case of a log against a process. For a long log, `diagnoseCases` keeps memory low. */
-export async function diagnose(process: Input, log: Input, options: DiagnoseOptions = {}): Promise<DiagnoseOutcome[]> {
-  const results: DiagnoseOutcome[] = [];
-  for await (const result of diagnoseCases(process, log, options)) results.push(result);
-  return results;
+export function diagnose(process: Input, log: Input, options: DiagnoseOptions = {}): Promise<DiagnoseOutcome[]> {
+  return collected(diagnoseCases(process, log, options));
 }
 
 /** The result of each case as soon as it is known. A bad case yields an error, and the others go on. */

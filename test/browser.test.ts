@@ -2,8 +2,9 @@ import { readFileSync } from "node:fs";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { check, explain, filesInMemory } from "../src/index.js";
+import { timeless } from "./support/background.js";
 import { findChromium, launchChromium } from "./support/chromium.js";
-import { bundled, pageWithWhynet, timeless } from "./support/in-browser.js";
+import { bundled, pageWithWhynet } from "./support/in-browser.js";
 
 declare const whynet: typeof import("../src/browser.js");
 

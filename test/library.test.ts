@@ -43,6 +43,19 @@ describe.each(Object.entries(TASKS))("%s", (_, task) => {
   });
 });
 
+test.each([
+  { weakFair: "t" },
+  { strongFair: [1] },
+  { ignore: 3 },
+  { errorStatus: "failed" },
+  { caseColumn: null },
+  { attributes: { a: 1 } },
+  { why: {} },
+])("the option %j has a wrong type, which is bad input", async (options: any) => {
+  const [result] = await library.diagnose("nets/trip.bpel", "nets/trip.jsonl", options);
+  expect(result).toMatchObject({ error: { message: expect.stringContaining(`"${Object.keys(options)[0]}" must be`) } });
+});
+
 test("a file: URL stands for its path, in an option too", async () => {
   const folder = scratchFolder({ "a b#.pnml": readFileSync("nets/order.pnml") });
   const url = pathToFileURL(join(folder, "a b#.pnml"));

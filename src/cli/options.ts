@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { InvalidArgumentError, type Command } from "commander";
+import { InvalidArgumentError, Option, type Command } from "commander";
 import { InputError } from "../core/errors.js";
 import type { CampaignOptions } from "../tasks/jobs/job.js";
 import { Shard } from "../tasks/jobs/shard.js";
@@ -17,7 +17,8 @@ export function positiveNumber(text: string): number {
 }
 
 export function positiveInteger(text: string): number {
-  if (!Number.isInteger(positiveNumber(text))) throw new InvalidArgumentError("It must be a whole number.");
+  if (!(Number.isInteger(Number(text)) && Number(text) > 0))
+    throw new InvalidArgumentError("It must be a whole number above 0.");
   return Number(text);
 }
 
@@ -47,22 +48,25 @@ function shard(text: string): string {
 
 /** What a command shares with others, besides what all take. */
 interface Traits {
-  /** Seconds, if there is a default. */
-  readonly timeout?: number;
+  /** The default in seconds, if there is one. */
+  readonly timeout?: number | string;
   /** What `--report` names: a page, or for several inputs a folder. */
   readonly report?: "page" | "pages";
   /** Its results are verdicts, which SARIF and JUnit can hold. */
   readonly hasVerdicts?: boolean;
+  /** It reads no PNML, so `--net` is taken but not listed. */
+  readonly readsNoNets?: boolean;
   /** Its inputs are independent jobs. */
   readonly hasJobs?: boolean;
 }
 
 /** Adds the shared options after the command's own, each under the same heading and in the same words everywhere. */
-export function withCommonOptions(command: Command, { timeout, report, hasVerdicts, hasJobs }: Traits = {}): Command {
+export function withCommonOptions(command: Command, traits: Traits = {}): Command {
+  const { timeout = "none", report, hasVerdicts, hasJobs, readsNoNets = false } = traits;
   command
     .optionsGroup("Input:")
-    .option("--format <name>", "read the input in this format, whatever its extension")
-    .option("--net <name>", "the net to read from a file that holds several")
+    .option("--format <name>", "read the model in this format, whatever its extension")
+    .addOption(new Option("--net <id>", "the net to read from a PNML file that holds several").hideHelp(readsNoNets))
     .optionsGroup("Output:")
     .option("--json", "print one JSON object a line");
   if (report === "page") command.option("--report <file.html>", "write a page to this file");
@@ -77,10 +81,9 @@ export function withCommonOptions(command: Command, { timeout, report, hasVerdic
       .option("--junit <file>", "write the results as JUnit XML (- for standard output)")
       .hook("preAction", checkPipelineFiles);
   }
-  const usual = timeout === undefined ? "" : ` (default: ${timeout})`;
   command
     .optionsGroup("Budgets:")
-    .option("--timeout <seconds>", `give up on an input after this time${usual}`, positiveNumber);
+    .option("--timeout <seconds>", `give up on an input after this time (default: ${timeout})`, positiveNumber);
   withMachineOptions(command);
   if (!hasJobs) return command;
   return command

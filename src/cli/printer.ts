@@ -143,11 +143,13 @@ export class Printer {
     this.say(() => [`The shard ${printable(this.options.shard!)} has no input.`]);
   }
 
-  /** Names the report, if one was written. */
-  sayReport({ foldersOnly = false } = {}): void {
+  /** Names the report, if one was written. `aside` keeps that off standard output. */
+  sayReport({ foldersOnly = false, aside = false } = {}): void {
     const { report, signal } = this.options;
     if (report === undefined || !this.hasPages || signal?.aborted || (foldersOnly && isPagePath(report))) return;
-    this.say(() => [`The report is in ${printable(report)}.`]);
+    const line = `The report is in ${printable(report)}.`;
+    if (!aside) this.say(() => [line]);
+    else if (this.isForPeople) this.warn(line);
   }
 
   /** Prints a line on standard error. */

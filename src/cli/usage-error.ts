@@ -1,4 +1,5 @@
 import { Command, type CommanderError } from "commander";
+import { capitalised } from "../core/wording.js";
 import { raiseExitCode } from "./exit-code.js";
 import { write } from "./streams.js";
 
@@ -14,7 +15,7 @@ export function reportUsageError(error: CommanderError, program: Command, [name,
   const text = withoutPasswords(error.message)
     .replace(/^error: /, "")
     .replace(/\n\((.*)\)$/, ". $1");
-  const message = `${text[0].toUpperCase()}${text.slice(1)}${/[.?]$/.test(text) ? "" : "."}`;
+  const message = `${capitalised(text)}${/[.?]$/.test(text) ? "" : "."}`;
   const command = program.commands.find((each) => each.name() === name);
   write(`${JSON.stringify({ model: withoutPasswords(firstInput(command, args) ?? ""), error: { message } })}\n`);
 }

@@ -1,3 +1,4 @@
+import { unique } from "../core/arrays.js";
 import type { Budget } from "../core/budget.js";
 import type { FaultKind } from "./fault-kind.js";
 import type { Location, Origin } from "../core/origin.js";
@@ -113,7 +114,7 @@ export function joinParts(
     if (!numbers.has(key)) numbers.set(key, messages.push({ name, from, to }) - 1);
     return numbers.get(key)!;
   };
-  const ids = parts.flatMap(({ net }) => [...new Set(net.skeleton.transitions.map(({ origin }) => origin.id))]);
+  const ids = parts.flatMap(({ net }) => unique(net.skeleton.transitions.map(({ origin }) => origin.id)));
   const idsClash = new Set(ids).size < ids.length;
   const duties: Composition["duties"][number][] = [];
   const racing = new Set<number>();

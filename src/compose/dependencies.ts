@@ -1,4 +1,4 @@
-import { cached, lists, unique } from "../core/arrays.js";
+import { cached, lists, sumOf, unique } from "../core/arrays.js";
 import type { Dependencies } from "../core/transition-system.js";
 import { ColouredDependencies } from "../net/coloured/dependencies.js";
 import { isEnabled, type Structure } from "../net/structure.js";
@@ -104,7 +104,7 @@ export class CompositionDependencies implements Dependencies {
 /** Per party, whether it only ever has one token. */
 function sequentialParties({ parties, duties, net }: Composition, { rules }: Structure): boolean[] {
   const { places } = net.skeleton;
-  const result = parties.map((party) => party.places.reduce((sum, place) => sum + places[place].tokens, 0) === 1);
+  const result = parties.map((party) => sumOf(party.places, (place) => places[place].tokens) === 1);
   rules.forEach(({ inputs, outputs }, transition) => {
     const isMove = inputs.length === 1 && outputs.length <= 1 && outputs.every(({ tokens }) => tokens === 1);
     if (!isMove) result[duties[transition].party] = false;

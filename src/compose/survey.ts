@@ -61,7 +61,7 @@ export interface Survey {
 }
 
 /** Where a loop may fill it, the search does not go on from a queue of this length, nor from a shorter one once it is known to be unbounded. */
-export const LONGEST_QUEUE = 1000;
+const LONGEST_QUEUE = 1000;
 export const LONGEST_UNBOUNDED_QUEUE = 3;
 /** Nor from a place with more tokens than this, which only a BPMN model that is not safe can have. */
 const MOST_TOKENS = 24;

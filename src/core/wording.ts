@@ -21,3 +21,13 @@ export function listed(items: readonly string[], conjunction = "and"): string {
 export function quoted(name: string): string {
   return `"${name}"`;
 }
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** At most `longest` characters, the last of which is then an ellipsis. No character is cut in two. */
+export function shortened(text: string, longest: number): string {
+  const characters = [...text.slice(0, 2 * longest + 1)];
+  return characters.length > longest ? `${characters.slice(0, longest - 1).join("")}…` : text;
+}

@@ -1,4 +1,4 @@
-import { cached } from "../core/arrays.js";
+import { cached, unique } from "../core/arrays.js";
 import type { Budget } from "../core/budget.js";
 import type { NumberSet } from "../logic/hitting-sets.js";
 import type { Term, Terms } from "../logic/term.js";
@@ -131,7 +131,7 @@ export class Consistency {
 function resolved(first: Refutation, second: Refutation, atom: Term): Refutation {
   const answers = new Map([...first.answers, ...second.answers]);
   answers.delete(atom);
-  const witnesses = [...new Set([...second.witnesses, ...first.witnesses])]
+  const witnesses = unique([...second.witnesses, ...first.witnesses])
     .sort((a, b) => b.failure.suspects.size - a.failure.suspects.size)
     .slice(0, MOST_WITNESSES);
   const suspects = new Set([...first.suspects, ...second.suspects]);

@@ -1,4 +1,4 @@
-import { indicesWhere } from "../core/arrays.js";
+import { indicesWhere, unique } from "../core/arrays.js";
 import type { Budget } from "../core/budget.js";
 import { HittingSets } from "../logic/hitting-sets.js";
 import type { Term } from "../logic/term.js";
@@ -50,7 +50,7 @@ export function dependencyDiagnoses(
       for (const other of executions) if (other.index !== undefined && relevant[other.index]) inRun.add(other);
     }
     const suspects = [...blamed, ...inRun].map((one) => observations.behind(one)).filter((one) => one?.suspect);
-    family.add([...new Set(suspects.map((one) => one!.index))].sort((a, b) => a - b));
+    family.add(unique(suspects.map((one) => one!.index)).sort((a, b) => a - b));
   }
   for (const { suspects } of observations.contradictions) family.add(suspects);
   return family;

@@ -1,3 +1,4 @@
+import { unique } from "../core/arrays.js";
 import { OutOfBudget, withinBudget, type Budget } from "../core/budget.js";
 import { InputError } from "../core/errors.js";
 import type { Case } from "../core/trace.js";
@@ -111,7 +112,7 @@ export class Diagnoser {
     if (solution.diagnoses[0]?.length === 0) {
       // The failure happened, so one of the fitting runs did: the shortest stands in for them.
       observations = new Observations(subject, terms, withNeededGuesses(subject, history, guessed));
-      const names = listed([...new Set([...guessed].map(({ operation }) => operation.name))]);
+      const names = listed(unique([...guessed].map(({ operation }) => operation.name)));
       const doubt = new OutOfBudget(
         "abstraction",
         `The log does not show how ${names} went; one way that fits is taken.`,
@@ -184,7 +185,9 @@ function withNeededGuesses(
 
 function clearedOf(traced: readonly NumberSet[], solution: Solution, { all }: Observations, terms: Terms): Cleared[] {
   const suspected = new Set(solution.diagnoses.flat());
-  const cleared = [...new Set(traced.flat())].filter((index) => !suspected.has(index)).sort((a, b) => a - b);
+  const cleared = unique(traced.flat())
+    .filter((index) => !suspected.has(index))
+    .sort((a, b) => a - b);
   return cleared.map((index) => ({
     events: eventIds([all[index]]),
     ...shownExecution(all[index].executions[0], terms),

@@ -1,3 +1,4 @@
+import { sumOf } from "../core/arrays.js";
 import { didYouMean, InputError } from "../core/errors.js";
 import { counted } from "../core/wording.js";
 import type { NumberSet } from "../logic/hitting-sets.js";
@@ -52,9 +53,9 @@ export function ranked(
     const rate = rateOf(operation.name);
     return executions.length * Math.log(rate / (1 - rate));
   });
-  const scores = diagnoses.map((diagnosis) => diagnosis.reduce((sum, index) => sum + logOdds[index], 0));
+  const scores = diagnoses.map((diagnosis) => sumOf(diagnosis, (index) => logOdds[index]));
   const best = scores.reduce((most, score) => Math.max(most, score), -Infinity);
-  const total = scores.reduce((sum, score) => sum + Math.exp(score - best), 0);
+  const total = sumOf(scores, (score) => Math.exp(score - best));
   const blamed = new Set(diagnoses.flat());
   const lastSound = new Map<Term, number>();
   for (const { call, index } of observations) if (!blamed.has(index)) lastSound.set(call, index);

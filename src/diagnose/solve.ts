@@ -11,7 +11,7 @@ import type { Subject } from "./subject.js";
 import { Supply } from "./supply.js";
 
 /** Rounds that a loop may take beyond those observed. */
-export const DEFAULT_UNROLL = 3;
+const DEFAULT_UNROLL = 3;
 /** The most conflicts to explain and report, smallest first. */
 const MOST_CONFLICTS = 100;
 

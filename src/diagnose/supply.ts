@@ -1,4 +1,4 @@
-import { lists } from "../core/arrays.js";
+import { lists, unique } from "../core/arrays.js";
 import { graphOf, strongComponents } from "../core/components.js";
 import type { NumberSet } from "../logic/hitting-sets.js";
 import { NIL, type Term } from "../logic/term.js";
@@ -49,7 +49,7 @@ export class Supply {
 
   /** The candidate with each member moved to the end of its chain. If that is consistent, so is the candidate. */
   weakened(candidate: NumberSet): NumberSet {
-    return [...new Set(candidate.map((member) => this.endOf(member)))].sort((a, b) => a - b);
+    return unique(candidate.map((member) => this.endOf(member))).sort((a, b) => a - b);
   }
 
   private endOf(first: number): number {

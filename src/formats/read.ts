@@ -1,5 +1,6 @@
 import type { Budget } from "../core/budget.js";
-import { didYouMean, InputError } from "../core/errors.js";
+import { unknownChoice } from "../core/choices.js";
+import { InputError } from "../core/errors.js";
 import { listed } from "../core/wording.js";
 import { filesInMemory } from "./files.js";
 import type { Model, ReadOptions } from "./model.js";
@@ -17,7 +18,7 @@ export interface Format {
   readonly read?: (text: string, budget: Budget, options: ReadOptions, file: string) => Promise<Model>;
 }
 
-export const FORMATS: readonly Format[] = [
+const FORMATS: readonly Format[] = [
   { name: "pnml", title: "PNML", extensions: [".pnml", ".pnmlx", ".apnml", ".tapn"], roots: ["pnml"], read: readPnml },
   {
     name: "lola",
@@ -66,7 +67,7 @@ export function formatOf(file: string, text: string, asked?: string): Format {
   if (asked !== undefined) {
     const format = FORMATS.find(({ name }) => name === asked.toLowerCase());
     if (format) return format;
-    throw new InputError(`There is no format "${asked}"; there are ${listed(names)}.${didYouMean(asked, names)}`);
+    throw unknownChoice("format", asked, names);
   }
   const root = rootName(text);
   const format = (root === undefined ? undefined : formatByRoot(root, text)) ?? formatByExtension(file);
@@ -75,8 +76,12 @@ export function formatOf(file: string, text: string, asked?: string): Format {
   throw new InputError(`The format of this file is not known. Name it with --format: ${listed(names, "or")}.`);
 }
 
-export async function readModel(file: string, text: string, options: ReadOptions, budget: Budget): Promise<Model> {
+export function checkNotEmpty(text: string): void {
   if (!/\S/.test(text)) throw new InputError("The file is empty.", { line: 1 });
+}
+
+export async function readModel(file: string, text: string, options: ReadOptions, budget: Budget): Promise<Model> {
+  checkNotEmpty(text);
   budget.afford(text.length);
   const format = formatOf(file, text, options.format);
   if (!format.read) throw new InputError(`This is an ${format.title} program, which only "run" takes.`);

@@ -1,4 +1,4 @@
-import { listed } from "../core/wording.js";
+import { capitalised, listed } from "../core/wording.js";
 import { partsIn } from "../process/expression.js";
 import { asWritten, showStatement, type Statement } from "../process/types/typed.js";
 import type { Edit } from "./edits.js";
@@ -14,7 +14,7 @@ export function describeRepair(edits: readonly Edit[], lines?: readonly string[]
     ),
   );
   return {
-    description: description[0].toUpperCase() + description.slice(1),
+    description: capitalised(description),
     edits: edits.map((edit) => lineEdit(edit, lines)),
   };
 }

@@ -1,4 +1,4 @@
-import { unique } from "../core/arrays.js";
+import { sumOf, unique } from "../core/arrays.js";
 import { type Statement, type TypedProcess } from "../process/types/typed.js";
 import type { SmtModel } from "../solver/smt-model.js";
 
@@ -203,5 +203,5 @@ function pairsOf(edits: readonly Edit[]): Edit[][] {
 }
 
 function costOf(edits: readonly Edit[]): number {
-  return edits.reduce((sum, { cost }) => sum + cost, 0);
+  return sumOf(edits, ({ cost }) => cost);
 }

@@ -38,7 +38,7 @@ function implies(edge: BuchiEdge, other: BuchiEdge): boolean {
   return other.guard.every((literal) => edge.guard.includes(literal));
 }
 
-export function componentsOf(states: readonly BuchiState[]): Int32Array {
+function componentsOf(states: readonly BuchiState[]): Int32Array {
   return strongComponents(graphOf(states.map(({ edges }) => edges.map(({ target }) => target))), states.keys()).of;
 }
 

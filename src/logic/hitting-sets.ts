@@ -79,7 +79,7 @@ export async function* minimalSolutions(
   }
 }
 
-export function isSubset(small: NumberSet, large: NumberSet): boolean {
+function isSubset(small: NumberSet, large: NumberSet): boolean {
   let at = 0;
   for (let index = 0; index < small.length; index++) {
     while (at < large.length && large[at] < small[index]) at++;

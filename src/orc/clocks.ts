@@ -1,6 +1,5 @@
 import { Heap } from "../core/heap.js";
 import { NO_CAUSE, type Causes } from "./causes.js";
-
 import type { Value } from "./values.js";
 
 interface Sleeper {
@@ -44,7 +43,7 @@ export class VirtualClock<Thread extends Sleeper> {
   constructor(
     order: (a: Value, b: Value) => number,
     readonly outer: VirtualClock<Thread> | undefined,
-    /** From the lineage. */
+    /** Its key in the `Lineage`, which names it alike in every schedule. */
     public key: number,
   ) {
     this.sleepers = new Sleepers(order);

@@ -1,5 +1,6 @@
 import { cached } from "../core/arrays.js";
 import { InputError } from "../core/errors.js";
+import { inFile } from "../core/in-file.js";
 import type { Location, Origin } from "../core/origin.js";
 import { counted } from "../core/wording.js";
 import { classAsFunction } from "./classes.js";
@@ -250,11 +251,7 @@ export class Compiler {
   private include(file: string, declarations: readonly Declaration[], wrappers: Wrapper[]): void {
     const { isOwn } = this;
     this.isOwn = false;
-    try {
-      this.declare(declarations, wrappers);
-    } catch (error) {
-      throw error instanceof InputError ? new InputError(error.message, { file, ...error.site }) : error;
-    }
+    inFile(file, () => this.declare(declarations, wrappers));
     this.isOwn = isOwn;
   }
 

@@ -1,11 +1,9 @@
 import { eventsOf, NO_CAUSE, united, type Causes } from "./causes.js";
 import { Environment, type CallNode, type Node, type Operand, type OtherwiseNode, type PruneNode } from "./core.js";
+import { callable, memberOf } from "./members.js";
 import { matches } from "./patterns.js";
 import { Queue } from "./queue.js";
-import { show } from "./show.js";
-import { Constructor, HALT, methodOf, Resource, Site, type Answer } from "./site.js";
-import { UNAPPLY } from "./sites/basics.js";
-import { STRING_METHODS } from "./sites/text.js";
+import { HALT, Resource, type Answer } from "./site.js";
 import {
   Future,
   Group,
@@ -17,12 +15,11 @@ import {
   type Held,
   type Lineage,
 } from "./threads.js";
-import { Closure, condensed, Failure, OrcObject, OrcRecord, type Tuple, type Value } from "./values.js";
+import { Closure, condensed, Failure, type Tuple, type Value } from "./values.js";
+import { define, lookUp, use } from "./variables.js";
 
 const NO_ARGS: readonly Held[] = [];
 const WAITS = Symbol("waits");
-/** Records whose `apply` is again a record, followed before a call is given up. */
-const MOST_APPLIES = 100;
 
 /**
  * The rules of Orc that leave no choice and are no events. They carry each thread to its next event, and gather that
@@ -342,60 +339,4 @@ export class Reduction {
     }
     return values as Value[];
   }
-}
-
-function use(thread: Thread, future: Future): Answer {
-  thread.causes = united(thread.causes, future.causes);
-  if (future.owner === thread.group.pruning) {
-    future.owner.loose--;
-    future.owner = undefined;
-  }
-  return future.answer!;
-}
-
-function lookUp(environment: Environment | undefined, operand: Operand): Held {
-  if (typeof operand !== "number") return operand.value;
-  let link = environment!;
-  for (let count = operand; count > 0; count--) link = link.outer!;
-  return link.held as Held;
-}
-
-function define(thread: Thread, { definitions, free, body }: Extract<Node, { kind: "define" }>): void {
-  const needs = new Set<Future>();
-  for (const operand of free) {
-    const held = lookUp(thread.environment, operand);
-    if (held instanceof Future) needs.add(held);
-    else if (held instanceof Unsettled) for (const future of held.needs) needs.add(future);
-  }
-  const closures = definitions.map((definition) => new Closure(definition));
-  const futures = [...needs];
-  for (const closure of closures)
-    thread.environment = new Environment(
-      needs.size > 0 ? new Unsettled(closure, futures) : closure,
-      thread.environment,
-    );
-  for (const closure of closures) closure.environment = thread.environment;
-  thread.node = body;
-}
-
-function memberOf(value: Value, name: string): Value | Failure {
-  let member: Value | undefined;
-  if (value instanceof OrcObject) member = value.member(name);
-  else if (value instanceof OrcRecord) member = value.fields.get(name);
-  else if (typeof value === "string") member = methodOf(STRING_METHODS, name, value);
-  else if (value instanceof Constructor)
-    member = name === "apply" ? value : methodOf({ unapply: UNAPPLY }, name, value);
-  return member !== undefined
-    ? member
-    : new Failure("NoSuchMemberException", `${show(value, 60)} has no member "${name}".`);
-}
-
-/** A record or an array is called through its `apply`. */
-function callable(target: Value): Closure | Site | Failure {
-  let callee: Value | Failure = target;
-  for (let count = 0; count < MOST_APPLIES && !(callee instanceof Failure); count++) {
-    if (callee instanceof Closure || callee instanceof Site) return callee;
-    callee = memberOf(callee, "apply");
-  }
-  return new Failure("UncallableValueException", `${show(target, 60)} cannot be called.`);
 }

@@ -1,3 +1,4 @@
+import { unique } from "../core/arrays.js";
 import type { Value } from "../core/trace.js";
 import { FALSE, NIL, TRUE, type Constant, type Term, type Terms } from "../logic/term.js";
 import { freeVariables, operandsOf, showExpression, type Expression } from "./expression.js";
@@ -117,7 +118,7 @@ function onConstants(operator: string, left?: Constant, right?: Constant): Const
 }
 
 function setOf(items: readonly Term[], terms: Terms): Term {
-  const sorted = [...new Set(items)].sort((a, b) => a - b);
+  const sorted = unique(items).sort((a, b) => a - b);
   return terms.structure("set", sorted);
 }
 

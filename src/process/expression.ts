@@ -116,7 +116,7 @@ export function freeVariables(expression: Expression, into: Name[] = []): Name[]
   return into;
 }
 
-export function showType({ name, args }: Type): string {
+function showType({ name, args }: Type): string {
   if (args.length === 0) return name;
   return name === "Tuple" ? `(${args.map(showType).join(", ")})` : `${name}<${args.map(showType).join(", ")}>`;
 }

@@ -1,3 +1,4 @@
+import { unique } from "../core/arrays.js";
 import type { Budget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
 import { displayName, type Origin } from "../core/origin.js";
@@ -211,7 +212,7 @@ export class Translation<Own extends OwnActivity = never, OwnAction = never> {
   read(expressions: readonly Expression[]): number[] {
     const uses: Name[] = [];
     for (const expression of expressions) freeVariables(expression, uses);
-    return [...new Set(uses.map((use) => this.variable(use)))];
+    return unique(uses.map((use) => this.variable(use)));
   }
 
   written(targets: readonly Name[]): number[] {

@@ -84,7 +84,7 @@ export type CommonActivity<Own = never> = (BasicActivity | StructuredActivity<Ow
 /** A node of the process tree. `Own` is the union of the kinds that a language adds. Readers limit the depth. */
 export type Activity<Own = never> = CommonActivity<Own> | Own;
 
-export function blocksOf<Own>(activity: CommonActivity<Own>): readonly Block<Own>[] {
+function blocksOf<Own>(activity: CommonActivity<Own>): readonly Block<Own>[] {
   if (activity.kind === "if") return [activity.body, activity.otherwise];
   if (activity.kind === "pick") return activity.branches.map(({ body }) => body);
   if ("branches" in activity) return activity.branches;

@@ -1,4 +1,4 @@
-import { indicesWhere } from "../core/arrays.js";
+import { indicesWhere, unique } from "../core/arrays.js";
 import { Budget, withinBudget, type OutOfBudget } from "../core/budget.js";
 import type { History } from "../core/history.js";
 import { counted, grouped, listed } from "../core/wording.js";
@@ -85,7 +85,7 @@ export async function examine(runnable: Runnable, options: RunnerOptions, budget
       ...(all && { outcomes: all.outcomes, conflicts: conflictsAmong(all.histories), racesElsewhere }),
       ...(verdict && { verdict }),
       ...((stopped || isOpen) && { stoppedBy: stopped?.stoppedBy ?? "bound" }),
-      notes: [...new Set([...(stopped ? [stopped.message] : []), ...notes, ...report.notes, ...(all?.notes ?? [])])],
+      notes: unique([...(stopped ? [stopped.message] : []), ...notes, ...report.notes, ...(all?.notes ?? [])]),
     },
     history: listing.history,
     states: all?.states ?? played.steps,

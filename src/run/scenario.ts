@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { unique } from "../core/arrays.js";
 import { didYouMean, InputError } from "../core/errors.js";
+import { isRecord } from "../core/records.js";
 import type { Value } from "../core/trace.js";
 
 const MAX_NESTING = 200;
@@ -109,10 +110,6 @@ function isInCalendar(time: string): boolean {
   return !Number.isNaN(Date.parse(time)) && new Date(day).toISOString().startsWith(day);
 }
 
-export function isRecord(given: unknown): given is Readonly<Record<string, Value>> {
-  return typeof given === "object" && given !== null && !Array.isArray(given);
-}
-
 /** An error at a place in the scenario, such as `steps[2].input`. */
 export function scenarioError({ file }: { readonly file?: string }, path: string, complaint: string): InputError {
   return new InputError(`In the scenario, ${path} ${complaint}`, {
@@ -127,7 +124,7 @@ export function checkScenario(given: unknown, file?: string): Scenario {
       throw new InputError(`The scenario is nested more than ${MAX_NESTING} deep.`, { file, line: 1 });
     level = unique(level).flatMap((item) => (typeof item === "object" && item !== null ? Object.values(item) : []));
   }
-  if (!isRecord(given))
+  if (!isRecord<Value>(given))
     throw new InputError('A scenario is an object, such as {"steps": [], "stubs": []}.', { file, line: 1 });
   const result = v.safeParse(scenarioSchema, given, { abortEarly: true });
   if (result.success) return { ...result.output, file };

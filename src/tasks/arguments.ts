@@ -1,9 +1,10 @@
 /** The library's callers may have no type checker. What they get wrong is bad input here, not a crash further in. */
 
 import { didYouMean, InputError } from "../core/errors.js";
+import { isRecord } from "../core/records.js";
 import { pathOfUrl } from "../core/runtime.js";
 import type { Files } from "../formats/files.js";
-import type { BadInput, Source } from "./task.js";
+import { asBadInput, type BadInput, type Source } from "./task.js";
 
 /** A file's content. Its name serves for messages, for telling the format, and for finding what it imports. */
 export interface Content {
@@ -17,24 +18,28 @@ export type Path = string | URL;
 export type Input = Path | Content;
 
 const isText = (value: unknown): value is string => typeof value === "string";
+const isFlag = (value: unknown): boolean => typeof value === "boolean";
+const isNumber = (value: unknown): boolean => typeof value === "number";
+const areTexts = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
 
-/** What the options of all tasks must be. Each task then looks at the values. */
-const OPTIONS: readonly (readonly [kind: string, fits: (value: unknown) => boolean, names: readonly string[]])[] = [
-  ["a number", (value) => typeof value === "number", ["timeout", "memory", "threads", "bound", "seed", "maxSize"]],
-  ["a string", isText, ["format", "net", "property", "formula", "ask", "repairs", "method", "slice", "case", "to"]],
-  ["a string", isText, ["shard", "queue"]],
-  ["a path", isText, ["report", "fix", "output"]],
-  ["true or false", (value) => typeof value === "boolean", ["full", "reduce", "ignoreData", "races", "all"]],
-  ["an array of strings", (value) => Array.isArray(value) && value.every(isText), ["keep", "high"]],
-  ["an array of inputs", (value) => Array.isArray(value) && value.every(isSource), ["must", "may", "never"]],
-  ["a path or { name, content }", isSource, ["communication", "contracts"]],
-  [
-    "a function",
-    (value) => typeof value === "function",
-    ["onProgress", "onModel", "onAnswer", "onLines", "onNotice", "onJob"],
-  ],
-  ["an AbortSignal", (value) => typeof (value as AbortSignal | null)?.aborted === "boolean", ["signal"]],
-  ["made by filesInMemory", (value) => typeof (value as Files | null)?.read === "function", ["files"]],
+/** What the options of all tasks must be, by their names with spaces between. Each task then looks at the values. */
+const KINDS: readonly (readonly [kind: string, fits: (value: unknown) => boolean, names: string])[] = [
+  ["a number", isNumber, "timeout memory threads bound seed maxSize unroll"],
+  ["a string", isText, "format net property formula ask repairs method slice case to shard queue"],
+  ["a string", isText, "caseColumn activityColumn timeColumn statusColumn"],
+  ["a string", isText, "logFormat dateOrder separator decimal encoding lifecycle"],
+  ["a string or a number", (value) => isText(value) || isNumber(value), "why"],
+  ["a path", isText, "report fix output"],
+  ["true or false", isFlag, "full reduce ignoreData fromSource backwards unfold races all details conflicts"],
+  ["an array of strings", areTexts, "keep high ignore errorStatus"],
+  ["true, false or an array of strings", (value) => isFlag(value) || areTexts(value), "weakFair strongFair"],
+  ["an object of strings", (value) => isRecord(value) && Object.values(value).every(isText), "activities attributes"],
+  ["a string or an object", (value) => isText(value) || isRecord(value), "priors"],
+  ["an array of inputs", (value) => Array.isArray(value) && value.every(isSource), "must may never"],
+  ["a path or { name, content }", isSource, "communication contracts"],
+  ["a function", (value) => typeof value === "function", "onProgress onModel onAnswer onLines onNotice onJob"],
+  ["an AbortSignal", (value) => isFlag((value as AbortSignal | null)?.aborted), "signal"],
+  ["made by filesInMemory", (value) => typeof (value as Files | null)?.read === "function", "files"],
 ];
 
 /** If one of these were misspelt and passed over, another question would be answered, or no limit kept. */
@@ -75,7 +80,7 @@ function optionsOf<Options extends object>(options: Options): Options {
       return item instanceof URL ? pathOf(item) : item;
     };
     const value = Array.isArray(given) ? given.map(plain) : plain(given);
-    const [kind, fits] = OPTIONS.find(([, , names]) => names.includes(name)) ?? [];
+    const [kind, fits] = KINDS.find(([, , names]) => names.split(" ").includes(name)) ?? [];
     if (fits && value !== undefined && !fits(value)) throw new InputError(`The option "${name}" must be ${kind}.`);
     const hint = fits ? "" : didYouMean(name, NOT_TO_MISS);
     if (hint) throw new InputError(`There is no option "${name}".${hint}`);
@@ -93,8 +98,7 @@ export async function guarded<Options extends object, Result>(
   try {
     return await work(optionsOf(options));
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { model: nameOf(input), error: { message: error.message, ...error.site } };
+    return asBadInput(error, nameOf(input));
   }
 }
 

@@ -11,3 +11,8 @@ export function describeFileError(error: unknown): string {
   const { errno, code, message } = error as NodeJS.ErrnoException;
   return PLAINER[code ?? ""] ?? getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
+
+/** Whether the operating system has refused something, such as a file or a connection. */
+export function isSystemError(error: unknown): boolean {
+  return error instanceof Error && "syscall" in error;
+}

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync, type Dirent } from "node:fs";
+import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync, type Dirent } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { OutOfBudget, type Budget } from "../core/budget.js";
 import { didYouMean, InputError } from "../core/errors.js";
@@ -9,7 +9,7 @@ import { readPnml } from "../formats/pnml/read.js";
 import { formatByExtension, formatByRoot, readModel } from "../formats/read.js";
 import { decoderFor, decodeText } from "../formats/text.js";
 import { rootName } from "../formats/xml/root.js";
-import { DISK, withDisk } from "./disk.js";
+import { attempt, DISK, readWhole, statsOf, withDisk } from "./disk.js";
 import { describeFileError } from "./file-errors.js";
 import type { Source, TaskOptions } from "./task.js";
 
@@ -72,11 +72,6 @@ function sizeOf(path: string): number {
   return stats.size;
 }
 
-function readWhole(path: string, size: number): string {
-  // The kernel's files pass for regular and empty, but reading them may never end.
-  return size === 0 ? "" : decodeText(readFileSync(path));
-}
-
 function* readPieces(path: string, length = PIECE_LENGTH): Generator<string> {
   const file = openSync(path, "r");
   try {
@@ -98,7 +93,7 @@ function readHead(path: string): string {
 }
 
 /** A failed file operation in the user's words; any other error as it is. */
-function asInputError(error: unknown, path: string): unknown {
+export function asInputError(error: unknown, path: string): unknown {
   const { errno, code } = error as NodeJS.ErrnoException;
   if (errno === undefined) return error;
   const name = basename(path);
@@ -113,7 +108,7 @@ function asInputError(error: unknown, path: string): unknown {
 export function findModels(paths: readonly string[], { withPrograms = false } = {}): string[] {
   return paths.flatMap((path) => {
     const found: string[] = [];
-    if (attempt(() => statSync(path))?.isDirectory()) collect(path, new Set(), found);
+    if (statsOf(path)?.isDirectory()) collect(path, new Set(), found);
     const models = found.filter((file) => withPrograms || formatByExtension(file)?.name !== "orc");
     return models.length > 0 ? models : [path];
   });
@@ -128,7 +123,7 @@ function collect(folder: string, visited: Set<string>, found: string[]): void {
   for (const entry of entries?.sort(byName) ?? []) {
     if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
     const path = join(folder, entry.name);
-    const target = entry.isSymbolicLink() ? attempt(() => statSync(path)) : entry;
+    const target = entry.isSymbolicLink() ? statsOf(path) : entry;
     if (target?.isDirectory()) collect(path, visited, found);
     else if (formatByExtension(path) || (/\.xml$/i.test(path) && (!target?.isFile() || mayBeModel(path))))
       found.push(path);
@@ -144,13 +139,4 @@ function mayBeModel(path: string): boolean {
   if (head === undefined) return true;
   const root = rootName(head);
   return root !== undefined && formatByRoot(root, head) !== undefined;
-}
-
-/** The result of a file operation, or undefined if it fails. */
-function attempt<T>(operation: () => T): T | undefined {
-  try {
-    return operation();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { OutOfBudget, withinBudget } from "../core/budget.js";
-import { didYouMean, InputError } from "../core/errors.js";
+import { checkChoice } from "../core/choices.js";
 import type { StoppedBy } from "../core/verdict.js";
 import type { ReadOptions } from "../formats/model.js";
 import { Board } from "../mcc/board.js";
 import { EXAMINATIONS, type ContestAnswer, type ExaminationName } from "../mcc/examinations.js";
 import { censusCrew } from "./census-crew.js";
 import { Threads } from "./mcc-threads.js";
-import { DEFAULT_MEMORY, runTask, type BadInput, type TaskOptions } from "./task.js";
+import { DEFAULT_MEMORY, DEFAULT_TIMEOUT, runTask, type BadInput, type TaskOptions } from "./task.js";
 import { usableThreads } from "./threads/start.js";
 
 export interface ContestOptions extends TaskOptions, ReadOptions {
@@ -28,8 +28,6 @@ export interface ContestResult {
   readonly stats: { readonly seconds: number };
 }
 
-/** Seconds. Walks never end by themselves. */
-const DEFAULT_TIMEOUT = 60;
 /** More threads would only repeat each other's work. */
 const MOST_THREADS = 8;
 const POLL_MS = 10;
@@ -44,10 +42,7 @@ export function mcc(
   // Each thread watches its own part of the memory.
   const memory = (options.memory ?? DEFAULT_MEMORY) / count;
   return runTask(folder, { ...options, timeout: options.timeout ?? DEFAULT_TIMEOUT, memory }, async (budget) => {
-    if (!EXAMINATIONS.includes(examination)) {
-      const hint = didYouMean(String(examination), EXAMINATIONS) || ` The examinations are ${EXAMINATIONS.join(", ")}.`;
-      throw new InputError(`There is no examination "${examination}".${hint}`);
-    }
+    checkChoice("examination", String(examination), EXAMINATIONS);
     const threads = new Threads();
     const board = new Board((answer) => {
       threads.tell(answer);

@@ -5,6 +5,9 @@ import { machineMemory } from "../core/runtime.js";
 import type { ReadOptions } from "../formats/model.js";
 import { NOT_UTF8, UNDECODED } from "../formats/text.js";
 
+/** Seconds, for the commands that decide a question: a model may have no end of states, and a program no end. */
+export const DEFAULT_TIMEOUT = 60;
+
 /** MiB: half of what the machine, or its container, has. */
 export const DEFAULT_MEMORY = machineMemory() / 2 / 2 ** 20;
 
@@ -24,6 +27,13 @@ export interface BadInput {
 
 export function isBadInput(result: object): result is BadInput {
   return "error" in result;
+}
+
+/** An `InputError` as the result for this model. Any other error is thrown again. */
+export function asBadInput(error: unknown, model: string): BadInput {
+  if (!(error instanceof InputError)) throw error;
+  const message = error.message.includes(UNDECODED) ? `${error.message} ${NOT_UTF8}` : error.message;
+  return { model, error: { message, ...error.site } };
 }
 
 export function sourceName(source: Source): string {
@@ -48,8 +58,6 @@ export async function runTask<Result>(
     const budget = new Budget({ ...options, memory: options.memory ?? DEFAULT_MEMORY });
     return await memoryWatch.during(budget.memory, () => work(budget));
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    const message = error.message.includes(UNDECODED) ? `${error.message} ${NOT_UTF8}` : error.message;
-    return { model: sourceName(source), error: { message, ...error.site } };
+    return asBadInput(error, sourceName(source));
   }
 }

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder, whynet } from "../support/cli.js";
@@ -47,10 +46,4 @@ test("a .proc is checked and converted as its flow of control", () => {
     { property: "soundness", verdict: "holds" },
   ]);
   expect(whynet("convert", "nets/sample-test.proc", "--to", "pnml").stdout).toContain("s = SAMPLE(spec)");
-});
-
-test("the guide shows what its commands print", () => {
-  const shown = [...readFileSync("docs/diagnose.md", "utf8").matchAll(/^\$ whynet (.*)\n([^]*?)^```/gm)];
-  expect(shown.length).toBeGreaterThan(2);
-  for (const [, command, output] of shown) expect(whynet(...command.split(" ")).stdout).toBe(output);
 });

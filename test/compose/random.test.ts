@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Random } from "../../src/core/random.js";
-import type { ComposeResult } from "../../src/tasks/compose/compose.js";
+import { type ComposeResult } from "../../src/index.js";
 import {
   composed,
   plainFaults,

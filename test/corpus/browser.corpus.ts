@@ -3,10 +3,11 @@ import { expect, onTestFinished } from "vitest";
 import { recordingFiles, type FileRecord } from "../../src/formats/files.js";
 import { check, findModels } from "../../src/index.js";
 import { DISK } from "../../src/tasks/disk.js";
+import { timeless } from "../support/background.js";
 import { browserTest } from "../support/browser.js";
 import { launchChromium } from "../support/chromium.js";
 import { corpusPath } from "../support/corpus.js";
-import { pageWithWhynet, timeless } from "../support/in-browser.js";
+import { pageWithWhynet } from "../support/in-browser.js";
 
 declare const whynet: typeof import("../../src/browser.js");
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { diagnose } from "../../src/tasks/diagnose/diagnose.js";
+import { diagnose } from "../../src/index.js";
 import { corpusJson, corpusPath } from "../support/corpus.js";
 import { sorted } from "../support/diagnosis-problems.js";
 

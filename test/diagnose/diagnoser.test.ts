@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { BlameTally, diagnose } from "../../src/tasks/diagnose/diagnose.js";
+import { BlameTally, diagnose } from "../../src/index.js";
 import { diagnosed, events } from "../support/diagnosis-problems.js";
 
 const sample = readFileSync("nets/sample-test.proc", "utf8");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { diagnose } from "../../src/tasks/diagnose/diagnose.js";
+import { diagnose } from "../../src/index.js";
 
 const diagnosed = async (...events: object[]): Promise<any> => {
   const content = events.map((event, index) => JSON.stringify({ id: `e${index + 1}`, ...event })).join("\n");

@@ -1,6 +1,6 @@
 import type { Random } from "../../src/core/random.js";
+import { compose, type ComposeOptions, type ComposeResult } from "../../src/index.js";
 import { isBadInput } from "../../src/tasks/task.js";
-import { compose, type ComposeOptions, type ComposeResult } from "../../src/tasks/compose/compose.js";
 
 export async function composed(text: string, options: ComposeOptions = {}, name = "test.proc"): Promise<ComposeResult> {
   const result = await compose({ name, content: text }, options);

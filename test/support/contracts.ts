@@ -1,4 +1,4 @@
-import { localize, type LocalizeOptions, type LocalizeResult } from "../../src/tasks/localize/localize.js";
+import { localize, type LocalizeOptions, type LocalizeResult } from "../../src/index.js";
 
 export async function localized(content: string, options?: LocalizeOptions): Promise<LocalizeResult> {
   const result = await localize({ name: "test.proc", content }, options);

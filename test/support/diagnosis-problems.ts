@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { diagnose, type DiagnoseOptions } from "../../src/tasks/diagnose/diagnose.js";
+import { diagnose, type DiagnoseOptions } from "../../src/index.js";
 
 export type Statement =
   | { kind: "call"; name: string; target: string; args: string[] }

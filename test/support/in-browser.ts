@@ -13,8 +13,3 @@ export async function pageWithWhynet(browser: Browser): Promise<Page> {
   await page.addScriptTag({ content: await bundled('import * as all from "whynet/browser"; window.whynet = all;') });
   return page;
 }
-
-/** A result without its time, as JSON has it. */
-export function timeless(result: object): unknown {
-  return JSON.parse(JSON.stringify(result, (key, value) => (key === "seconds" ? undefined : value)));
-}

@@ -1,9 +1,10 @@
 import { OutOfBudget } from "../../core/budget.js";
+import { capitalised } from "../../core/wording.js";
 import type { Fault } from "../../explain/fault.js";
 import type { FlowNode } from "../../formats/bpmn/elements.js";
 import type { Reach } from "../../formats/bpmn/net/reach.js";
 import type { Translation } from "../../formats/bpmn/net/translate.js";
-import { capitalised, mention } from "../../formats/bpmn/wording.js";
+import { mention } from "../../formats/bpmn/wording.js";
 import { replay } from "../../net/structure.js";
 import type { Inquiry } from "./inquiry.js";
 import { waitingNode } from "./waiting.js";

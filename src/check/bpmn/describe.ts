@@ -1,18 +1,11 @@
 import { unique } from "../../core/arrays.js";
-import { listed, quoted } from "../../core/wording.js";
+import { capitalised, listed, quoted } from "../../core/wording.js";
 import type { Fault } from "../../explain/fault.js";
 import { waitOf, type Site } from "../../explain/locate.js";
 import { awaitedMessages, isGateway, startEventsOf, triggerOf, type FlowNode } from "../../formats/bpmn/elements.js";
 import type { Step } from "../../formats/bpmn/net/draft.js";
 import type { Translation } from "../../formats/bpmn/net/translate.js";
-import {
-  branchLabel,
-  capitalised,
-  mention,
-  mentionFlow,
-  mentionMessage,
-  shortMention,
-} from "../../formats/bpmn/wording.js";
+import { branchLabel, mention, mentionFlow, mentionMessage, shortMention } from "../../formats/bpmn/wording.js";
 import { holders, type NetRun } from "../../net/net-run.js";
 import type { Structure } from "../../net/structure.js";
 import type { Finding } from "../finding.js";

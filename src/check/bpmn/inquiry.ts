@@ -1,10 +1,11 @@
 import { indicesWhere } from "../../core/arrays.js";
 import { OutOfBudget, withinBudget, type Budget } from "../../core/budget.js";
+import { capitalised } from "../../core/wording.js";
 import type { Fault } from "../../explain/fault.js";
 import { isControl, type PlaceKind } from "../../formats/bpmn/net/draft.js";
 import type { TranslateOptions, Translation } from "../../formats/bpmn/net/translate.js";
 import { WIDEST_CHOICE } from "../../formats/bpmn/net/wiring.js";
-import { capitalised, mention, mentionMessage } from "../../formats/bpmn/wording.js";
+import { mention, mentionMessage } from "../../formats/bpmn/wording.js";
 import { atLeast } from "../../logic/formula.js";
 import type { Net } from "../../net/net.js";
 import { replay } from "../../net/structure.js";

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { checkDetails, checkText } from "../../report/text/check.js";
 import { checkAll } from "../../tasks/check/check-all.js";
-import { DEFAULT_TIMEOUT, type CheckOptions } from "../../tasks/check/checking.js";
+import type { CheckOptions } from "../../tasks/check/checking.js";
 import { findModels } from "../../tasks/input.js";
+import { DEFAULT_TIMEOUT } from "../../tasks/task.js";
 import { withCheckOptions } from "../check-options.js";
 import { withCommonOptions, type CommonOptions } from "../options.js";
 import { Printer, printing } from "../printer.js";
@@ -34,6 +35,6 @@ async function keepChecking(paths: readonly string[], options: Options): Promise
   await watch(files, async (signal) => {
     await checkOnce(paths, { ...options, signal });
     if (!signal.aborted)
-      new Printer(options).say((paint) => [paint("faint", "Waiting for a change; Ctrl+C ends."), ""]);
+      new Printer(options).say((paint) => [paint("faint", "Waiting for a change; Ctrl-C ends."), ""]);
   });
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { DEFAULT_TIMEOUT } from "../../tasks/check/checking.js";
 import type { ComposeOptions } from "../../tasks/compose/compose.js";
+import { DEFAULT_TIMEOUT } from "../../tasks/task.js";
 import { collect, positiveInteger, withCommonOptions, type CommonOptions } from "../options.js";
 import { printing } from "../printer.js";
 
@@ -15,11 +15,11 @@ export function addCompose(program: Command): void {
     )
     .option("--bound <k>", "the most messages that a queue holds", positiveInteger)
     .option("--must <chart>", "a Mermaid sequence diagram that must occur in every run", collect)
-    .option("--may <chart>", "one that must occur in some run", collect)
-    .option("--never <chart>", "one that must occur in no run", collect)
+    .option("--may <chart>", "a Mermaid sequence diagram that must occur in some run", collect)
+    .option("--never <chart>", "a Mermaid sequence diagram that must occur in no run", collect)
     .option("--full", "show every witness, with all its steps")
     .option("--no-reduce", "search without any reduction");
-  withCommonOptions(command, { timeout: DEFAULT_TIMEOUT, report: "page", hasVerdicts: true }).action(
+  withCommonOptions(command, { timeout: DEFAULT_TIMEOUT, report: "page", hasVerdicts: true, readsNoNets: true }).action(
     (paths: string[], options: CommonOptions & ComposeOptions) =>
       printing(options, async (printer) => {
         const { compose } = await import("../../tasks/compose/compose.js");

@@ -17,7 +17,7 @@ export function addDiagnose(program: Command): void {
     .command("diagnose")
     .description("say which service executions can have caused a failed run")
     .argument("<process>", "a process, or a folder in which each process has a log of the same name")
-    .argument("[trace...]", "logs in JSON Lines, CSV, XES or OTLP JSON, or folders of them")
+    .argument("[log...]", "logs in JSON Lines, CSV, XES or OTLP JSON, or folders of them")
     .option("--priors <rates>", "failure rates that rank the diagnoses: A=0.1,B=0.02, or a JSON or CSV file")
     .option("--max-size <n>", "leave out diagnoses with more faulty executions", positiveInteger)
     .option("--unroll <n>", "follow loops for this many rounds beyond those observed (default: 3)", wholeNumber)

@@ -12,7 +12,9 @@ export function addLocalize(program: Command): void {
     .option("--method <name>", `${METHODS.join(", ")} (default: best)`)
     .option("--slice <kind>", `for dynamic-slice: ${SLICES.join(", ")} (default: relevant)`)
     .option("--contracts <file>", "the contracts of a BPEL process (default: <its name>.contracts)");
-  withCommonOptions(command, { report: "pages", hasVerdicts: true, hasJobs: true }).action(localizeEach);
+  withCommonOptions(command, { report: "pages", hasVerdicts: true, readsNoNets: true, hasJobs: true }).action(
+    localizeEach,
+  );
 }
 
 function localizeEach(paths: string[], options: CommonOptions & LocalizeOptions): Promise<void> {

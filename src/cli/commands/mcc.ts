@@ -1,7 +1,7 @@
 import type { Command, InvalidArgumentError } from "commander";
 import type { ContestAnswer, ExaminationName } from "../../mcc/examinations.js";
 import { printable } from "../../report/text/style.js";
-import { DEFAULT_TIMEOUT } from "../../tasks/check/checking.js";
+import { DEFAULT_TIMEOUT } from "../../tasks/task.js";
 import { positiveNumber, withCommonOptions, type CommonOptions } from "../options.js";
 import { printing } from "../printer.js";
 
@@ -14,14 +14,14 @@ export function addMcc(program: Command): void {
     .description("take an examination of the Model Checking Contest")
     .argument("[folder]", "the folder with model.pnml and the formula files", ".")
     .argument("[examination]", "such as StateSpace or CTLFireability (default: $BK_EXAMINATION)");
-  withCommonOptions(command, { timeout: DEFAULT_TIMEOUT }).action(
-    (folder: string, named: string | undefined, options: CommonOptions) => {
-      const examination = (named ?? process.env.BK_EXAMINATION) as ExaminationName | undefined;
-      if (examination === undefined)
-        return command.error("error: name an examination after the folder, or set BK_EXAMINATION");
-      return examine(folder, examination, { ...options, timeout: options.timeout ?? confinement(command) });
-    },
-  );
+  withCommonOptions(command, {
+    timeout: `${CONFINEMENT_USED * 100}% of $BK_TIME_CONFINEMENT, else ${DEFAULT_TIMEOUT}`,
+  }).action((folder: string, named: string | undefined, options: CommonOptions) => {
+    const examination = (named ?? process.env.BK_EXAMINATION) as ExaminationName | undefined;
+    if (examination === undefined)
+      return command.error("error: name an examination after the folder, or set BK_EXAMINATION");
+    return examine(folder, examination, { ...options, timeout: options.timeout ?? confinement(command) });
+  });
 }
 
 function examine(folder: string, examination: ExaminationName, options: CommonOptions): Promise<void> {

@@ -11,6 +11,8 @@ import { blockOnWrites } from "../streams.js";
 
 export type RunCommandOptions = CommonOptions & RunOptions & RunTextOptions;
 
+const ORC_FILE = /\.orc$/i;
+
 /** Programs print as they run, so they take turns on this thread. */
 export function runEach(paths: readonly string[], options: RunCommandOptions): Promise<void> {
   blockOnWrites();
@@ -25,6 +27,7 @@ export function runEach(paths: readonly string[], options: RunCommandOptions): P
         else folder?.add((await import("../../tasks/run/report-run.js")).runEntry(result), report);
       }
       await folder?.finish("program");
+      printer.sayReport({ aside: programs.some((path) => ORC_FILE.test(path)) });
     } catch (error) {
       await printer.print(badInputOf(error, paths[0]), () => []);
     }
@@ -36,7 +39,7 @@ async function runOne(path: string, options: RunCommandOptions, printer: Printer
   const result = await run(path, {
     ...options,
     ...printer.hooks(path),
-    findsRaces: json || races || report !== undefined || !/\.orc$/i.test(path),
+    findsRaces: json || races || report !== undefined || !ORC_FILE.test(path),
     onLines: (lines) => printer.say(() => lines.map(printed)),
   });
   if (isBadInput(result)) await printer.print(result, () => []);

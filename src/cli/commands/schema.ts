@@ -2,23 +2,12 @@ import { readFileSync } from "node:fs";
 import { Argument, type Command } from "commander";
 import { write } from "../streams.js";
 
-const WITH_SCHEMA = [
-  "check",
-  "explain",
-  "states",
-  "mcc",
-  "convert",
-  "diagnose",
-  "localize",
-  "compose",
-  "run",
-  "worker",
-];
-
+/** Comes after the commands that have a schema, which are those with `--json`. */
 export function addSchema(program: Command): void {
+  const commands = program.commands.filter(({ options }) => options.some(({ long }) => long === "--json"));
   program
     .command("schema")
     .description("print the JSON Schema of a line of a command's --json")
-    .addArgument(new Argument("<command>", "the command").choices(WITH_SCHEMA))
+    .addArgument(new Argument("<command>", "the command").choices(commands.map((command) => command.name())))
     .action((name: string) => write(readFileSync(new URL(`../../schemas/${name}.json`, import.meta.url), "utf8")));
 }

@@ -21,7 +21,7 @@ const TAKES_TIME = new Set([
 const LINKS = new Set(["targets", "sources", "target", "source"]);
 
 /** The id by which a topology knows an activity. */
-export function idOf({ attributes }: XmlElement): string | undefined {
+function idOf({ attributes }: XmlElement): string | undefined {
   return attributes["wsu:id"] ?? attributes.name;
 }
 

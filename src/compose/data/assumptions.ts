@@ -1,3 +1,4 @@
+import { unique } from "../../core/arrays.js";
 import { didYouMean, InputError } from "../../core/errors.js";
 import { listed } from "../../core/wording.js";
 import type { Action } from "../../process/action.js";
@@ -39,7 +40,7 @@ export class Assumptions {
         ),
       ),
     );
-    return [...new Set([...this.claims, ...copies])];
+    return unique([...this.claims, ...copies]);
   }
 
   /** Throws an `InputError` if no implementation satisfies them, and `OutOfBudget` if the solver finds none. */

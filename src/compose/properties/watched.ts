@@ -1,3 +1,4 @@
+import { sumOf } from "../../core/arrays.js";
 import { Successors, type TransitionSystem } from "../../core/transition-system.js";
 import type { ObservedSystem } from "../../search/temporal/observed-system.js";
 import { isFinished } from "../composition.js";
@@ -180,8 +181,7 @@ export class Watched implements TransitionSystem, ObservedSystem {
       const busy = new Set(party.busy);
       structure.rules.forEach(({ changes }, transition) => {
         const own = changes.filter(({ place }) => busy.has(place));
-        if (own.some(({ resets }) => resets) || own.reduce((sum, { tokens }) => sum + tokens, 0) !== 0)
-          visible[transition] = 1;
+        if (own.some(({ resets }) => resets) || sumOf(own, ({ tokens }) => tokens) !== 0) visible[transition] = 1;
       });
       return () => isFinished(party, system.marking);
     }

@@ -2,6 +2,7 @@ import { basename, dirname, join, parse } from "pathe";
 import { cached } from "../../core/arrays.js";
 import type { Budget } from "../../core/budget.js";
 import { didYouMean, InputError } from "../../core/errors.js";
+import { inFile } from "../../core/in-file.js";
 import { NO_SUCH_FILE, type Files } from "../files.js";
 import { isAddress, pathOf } from "../locations.js";
 import { refuseManyLines } from "../text.js";
@@ -211,11 +212,7 @@ class Loader {
 
   private async parse(text: string, file: string): Promise<XmlElement> {
     this.budget.check();
-    try {
-      return await readXml(text, this.budget);
-    } catch (error) {
-      throw error instanceof InputError ? new InputError(error.message, { ...error.site, file }) : error;
-    }
+    return inFile(file, () => readXml(text, this.budget));
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Budget } from "../../core/budget.js";
 import { InputError } from "../../core/errors.js";
+import { capitalised } from "../../core/wording.js";
 import type { Net } from "../../net/net.js";
 import type { Model } from "../model.js";
 import type { Definitions } from "./elements.js";
@@ -7,7 +8,7 @@ import { translate, type Translation } from "./net/translate.js";
 import { WIDEST_CHOICE } from "./net/wiring.js";
 import { parseBpmn } from "./parse.js";
 import { readings } from "./readings.js";
-import { capitalised, mention } from "./wording.js";
+import { mention } from "./wording.js";
 
 /** A BPMN file. Its whole net is made on first use, since `check` works on smaller ones. */
 export class BpmnModel implements Model {

@@ -87,7 +87,3 @@ export function mentionMessage({ origin, source, target }: MessageFlow): string 
   const name = origin.name === undefined ? "" : ` ${quoted(origin.name)}`;
   return `the message${name}${source ? ` from ${mention(source)}` : ""}`;
 }
-
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}

@@ -1,5 +1,5 @@
+import { checkChoice } from "../../core/choices.js";
 import { InputError } from "../../core/errors.js";
-import { listed, quoted } from "../../core/wording.js";
 
 export const LOG_CHOICES = {
   logFormat: ["jsonl", "csv", "xes", "otlp"],
@@ -37,12 +37,10 @@ export interface LogOptions {
 }
 
 export function checkLogOptions(options: LogOptions): void {
-  for (const [name, choices] of Object.entries<readonly string[]>(LOG_CHOICES)) {
-    const value = options[name as keyof typeof LOG_CHOICES];
-    if (value !== undefined && !choices.includes(value)) {
-      throw new InputError(`The option "${name}" must be ${listed(choices.map(quoted), "or")}.`);
-    }
-  }
+  checkChoice("log format", options.logFormat, LOG_CHOICES.logFormat);
+  checkChoice("date order", options.dateOrder, LOG_CHOICES.dateOrder);
+  checkChoice("decimal mark", options.decimal, LOG_CHOICES.decimal);
+  checkChoice("lifecycle mode", options.lifecycle, LOG_CHOICES.lifecycle);
   if (options.separator !== undefined && !/^([^"\r\n]|tab|\\t)$/.test(options.separator)) {
     throw new InputError('The separator must be one character other than a quote, or "tab".');
   }

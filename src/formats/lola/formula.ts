@@ -9,7 +9,7 @@ import { Sum } from "./sums.js";
 
 export const MAX_FORMULA_DEPTH = 1000;
 /** `<->` and `XOR` use each operand twice, so a short text can stand for a huge formula. */
-export const MAX_FORMULA_SIZE = 5_000_000;
+const MAX_FORMULA_SIZE = 5_000_000;
 
 /** How tightly operators bind, as in LoLA. */
 const LEVEL = { until: 1, shortcut: 2, iff: 3, implies: 4, or: 5, and: 6, prefix: 7, relation: 8, sum: 9, product: 10 };

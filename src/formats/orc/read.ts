@@ -1,4 +1,5 @@
 import { didYouMean, InputError } from "../../core/errors.js";
+import { inFile } from "../../core/in-file.js";
 import { Compiler, literalOf, type Surroundings } from "../../orc/compile.js";
 import { STOP, type Node } from "../../orc/core.js";
 import { EXTERNAL, LIBRARY } from "../../orc/library.js";
@@ -84,15 +85,13 @@ function includer(file: string, files: Files, quota: { left: number }, open: rea
     const found = files.read(path);
     if ("problem" in found) throw refusal(found.problem);
     if (open.includes(found.identity)) throw refusal("it includes itself");
-    try {
+    return inFile(path, () => {
       const declarations: Declaration[] = parseDeclarations(
         found.text,
         includer(path, files, quota, [...open, found.identity]),
       );
       return { kind: "included", file: path, declarations };
-    } catch (error) {
-      throw error instanceof InputError ? new InputError(error.message, { file: path, ...error.site }) : error;
-    }
+    });
   };
 }
 

@@ -1,3 +1,4 @@
+import { unique } from "../../core/arrays.js";
 import type { Budget } from "../../core/budget.js";
 import { didYouMean, InputError } from "../../core/errors.js";
 import { grouped, quoted } from "../../core/wording.js";
@@ -66,7 +67,7 @@ function describe(text: string, offset: number, expected: GrammarError["expected
   );
   // What could merely go on, such as an operator, is rarely what is missing.
   const optional = ["space", "an operator", '"."', '";"', '"`"', '"//"', '"/*"'];
-  let wanted = [...new Set(descriptions)].filter((description) => !optional.includes(description));
+  let wanted = unique(descriptions).filter((description) => !optional.includes(description));
   const whole = ["a statement", "an expression"].find((description) => wanted.includes(description));
   if (whole !== undefined) wanted = [whole, ...wanted.filter((description) => ['"}"', '")"'].includes(description))];
   const found = /^(?:[\p{L}\p{N}_]+|[^])/u.exec(text.slice(offset, offset + 40))?.[0];

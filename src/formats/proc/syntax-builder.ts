@@ -17,7 +17,7 @@ import type { Activity, Block } from "../../process/tree.js";
 import { decoded } from "../text.js";
 
 /** The most levels of blocks and brackets, and of operators in an expression. */
-export const DEEPEST_NESTING = 250;
+const DEEPEST_NESTING = 250;
 
 /** Words that cannot be names. The other keywords can, since their place tells what they are. */
 const RESERVED = new Set(

@@ -1,4 +1,4 @@
-import { cached } from "../../core/arrays.js";
+import { cached, unique } from "../../core/arrays.js";
 import { displayName, type Origin } from "../../core/origin.js";
 import { standardFault } from "./faults.js";
 import type { BpelTranslation } from "./translation.js";
@@ -134,7 +134,7 @@ export class Links {
 
   private sourcesIn(activities: readonly BpelActivity[]): LinkPlaces[] {
     const sources = allActivities(activities).flatMap((node) => (node.kind === "linked" ? node.sources : []));
-    return [...new Set(sources.flatMap(({ link }) => this.open.get(link) ?? []))];
+    return unique(sources.flatMap(({ link }) => this.open.get(link) ?? []));
   }
 
   /** Waits for the targets and tests the join condition. Returns the place at which the activity starts. */

@@ -1,4 +1,4 @@
-import { cached } from "../../core/arrays.js";
+import { cached, unique } from "../../core/arrays.js";
 import { displayName, type Origin } from "../../core/origin.js";
 import type { Slot } from "./action.js";
 import { defaultCompensation, install } from "./compensation.js";
@@ -55,7 +55,7 @@ export function enclose(outer: Region, inner: Region): void {
 export function isolate({ builder, instance, budget }: BpelTranslation): void {
   const uses = instance.isolated.map(({ enter, end, shared }) => {
     const steps = builder.inscriptions.slice(enter, end);
-    const among = (variables: number[]): number[] => [...new Set(variables)].filter((each) => shared.has(each));
+    const among = (variables: number[]): number[] => unique(variables).filter((each) => shared.has(each));
     const writes = among(steps.flatMap((step) => step.writes));
     return { writes, all: new Set([...writes, ...among(steps.flatMap((step) => step.reads))]) };
   });

@@ -1,4 +1,4 @@
-import { cached } from "../../core/arrays.js";
+import { cached, sumOf } from "../../core/arrays.js";
 import type { Budget } from "../../core/budget.js";
 import type { Expression } from "../expression.js";
 import { faultKey, handlerOf, isExiting, type FaultKind } from "./faults.js";
@@ -149,7 +149,7 @@ export function united(parts: readonly Summary[]): Summary {
   return {
     faults: unitedFaults(telling.map(({ faults }) => faults)),
     undoing: new Map([...undoing].map(([name, all]) => [name, unitedFaults(all)])),
-    looseEnds: telling.reduce((sum, { looseEnds }) => sum + looseEnds, 0),
+    looseEnds: sumOf(telling, ({ looseEnds }) => looseEnds),
     hasFalseLink: telling.some(({ hasFalseLink }) => hasFalseLink),
     hasStrictJoin: telling.some(({ hasStrictJoin }) => hasStrictJoin),
   };

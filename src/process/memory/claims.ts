@@ -1,4 +1,4 @@
-import { cached } from "../../core/arrays.js";
+import { cached, unique } from "../../core/arrays.js";
 import { freeVariables, showExpression, type Expression } from "../expression.js";
 
 /** Assignments to try for one pair of claims. Past this they count as compatible. */
@@ -29,13 +29,13 @@ export class Claim {
 
   constructor(condition: Expression) {
     this.text = showExpression(condition);
-    this.variables = [...new Set(freeVariables(condition).map(({ name }) => name))];
+    this.variables = unique(freeVariables(condition).map(({ name }) => name));
     this.test = this.compiled(condition);
   }
 
   /** Whether no values satisfy both. */
   contradicts(other: Claim): boolean {
-    const subjects = [...new Set([...this.subjects.keys(), ...other.subjects.keys()])];
+    const subjects = unique([...this.subjects.keys(), ...other.subjects.keys()]);
     const cases = subjects.map((subject) =>
       samples([this, other].flatMap((claim) => claim.subjects.get(subject) ?? [])),
     );
@@ -100,7 +100,7 @@ function constantIn(part: Expression): Point | boolean | undefined {
 
 /** The constants, and a value in each stretch between and around them. */
 function samples(constants: readonly Point[]): Point[] {
-  const distinct = [...new Set(constants)];
+  const distinct = unique(constants);
   if (typeof distinct[0] === "string") return [...distinct, `${distinct.join("")}?`];
   const sorted = (distinct as number[]).sort((a, b) => a - b);
   return [-Infinity, ...sorted.flatMap((value, at) => [value, (value + (sorted[at + 1] ?? Infinity)) / 2])];

@@ -1,4 +1,4 @@
-import { cached, indicesWhere } from "../../core/arrays.js";
+import { cached, indicesWhere, unique } from "../../core/arrays.js";
 import type { Budget } from "../../core/budget.js";
 import type { Origin } from "../../core/origin.js";
 import type { Arc, Net } from "../../net/net.js";
@@ -61,7 +61,7 @@ export function memoryOf(uses: readonly DataUse[], budget?: Budget): Memory | un
   const isForeign = (fact: number, step: number): boolean =>
     [...makers[fact]].some((maker) => maker !== uses[step].choice);
   const unless = barring.map((facts, step) => facts.filter((fact) => isForeign(fact, step)));
-  const kept = [...new Set(unless.flat())];
+  const kept = unique(unless.flat());
   if (kept.length === 0) return undefined;
 
   const placeOf = new Map(kept.map((fact, place) => [fact, place]));
@@ -73,7 +73,7 @@ export function memoryOf(uses: readonly DataUse[], budget?: Budget): Memory | un
     const sets = [
       ...new Set([...places([needed[step]]).filter((place) => !stale.includes(place)), ...places(ensured[step])]),
     ];
-    return { unless: places(barring[step]), clears: [...new Set([...stale, ...sets])], sets };
+    return { unless: places(barring[step]), clears: unique([...stale, ...sets]), sets };
   });
   return { facts: kept.map((fact) => claims[fact].text), steps };
 }

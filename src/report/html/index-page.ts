@@ -1,6 +1,6 @@
 import type { CheckResult } from "../../check/result.js";
 import type { Verdict } from "../../core/verdict.js";
-import { counted, grouped, listed } from "../../core/wording.js";
+import { capitalised, counted, grouped, listed } from "../../core/wording.js";
 import { verdictSummary } from "./check-page.js";
 import { markup, type Html } from "./markup.js";
 import { renderPage, SIGNS } from "./page.js";
@@ -42,7 +42,7 @@ export function indexPage(entries: readonly IndexEntry[], noun: string): string 
   const titles = new Set(entries.flatMap(({ more = {} }) => Object.keys(more)));
   const columns: Column<IndexEntry>[] = [
     {
-      title: noun[0].toUpperCase() + noun.slice(1),
+      title: capitalised(noun),
       value: ({ name }) => name.slice(folder.length),
       show: ({ name, link }) =>
         link === undefined ? name.slice(folder.length) : markup`<a href="${link}">${name.slice(folder.length)}</a>`,

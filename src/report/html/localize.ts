@@ -1,4 +1,4 @@
-import { counted, listed } from "../../core/wording.js";
+import { capitalised, counted, listed } from "../../core/wording.js";
 import type { Candidate, Counterexample, LocalizeResult, VerifiedRepair } from "../../localize/result.js";
 import { describeInputs, diffRows, localizeSummary, outcomesByLine } from "../text/localize.js";
 import { board, pane } from "./board.js";
@@ -38,7 +38,7 @@ export function localizePage(result: LocalizeResult, text: string): string {
   return renderPage({
     subject: model,
     verdict,
-    headline: `${localizeSummary(result).replace(/^./, (first) => first.toUpperCase())}.`,
+    headline: `${capitalised(localizeSummary(result))}.`,
     body: board({ title: "Source", picture }, [{ title: "Process", story, highlights, side }]).needing(style),
     notes: counterexample && message ? [message, ...notes] : notes,
     facts: [counted(statements, "statement"), `method: ${method}`],

@@ -8,6 +8,7 @@ import type {
   PropertyResult,
 } from "../../compose/result.js";
 import { showSeconds } from "../../compose/time/wording.js";
+import { unique } from "../../core/arrays.js";
 import { counted, listed } from "../../core/wording.js";
 import { findingsText, KIND_TITLES } from "./findings.js";
 import { printable, type Paint } from "./style.js";
@@ -19,7 +20,7 @@ export function composeHeadline({ verdict, findings, properties, measures, compa
   const faults = findings.filter(
     ({ kind, unconfirmed }) => kind !== "goal" && !unconfirmed === (verdict === "violated"),
   );
-  const kinds = [...new Set(faults.map(({ kind }) => KIND_TITLES[kind].toLowerCase()))];
+  const kinds = unique(faults.map(({ kind }) => KIND_TITLES[kind].toLowerCase()));
   if (verdict === "violated") return listed([...kinds, ...named("violated").map((name) => `${name} fails`)]);
   if (verdict === "holds") {
     const count = named("holds").length;

@@ -133,7 +133,7 @@ const ROLE_WORDS: Record<Role, string> = {
 };
 
 /** An essential path, with what each step follows, what runs beside it, and whether it lies in the witness's cycle. */
-export function stepsTable(steps: readonly EssentialStep[], paint: Paint, loop = Infinity): string[] {
+function stepsTable(steps: readonly EssentialStep[], paint: Paint, loop = Infinity): string[] {
   const parallel = steps.length > MOST_COMPARED ? [] : concurrentSteps(steps);
   const rows = steps.map((step, index) => {
     const beside = parallel[index]?.length > 0 ? [`in parallel with ${numbers(parallel[index])}`] : [];

@@ -1,4 +1,4 @@
-import { counted, listed } from "../../core/wording.js";
+import { counted, listed, shortened } from "../../core/wording.js";
 import type { RunResult } from "../../run/result.js";
 import { describeConflict, describeOtherOrder, describeWhole } from "../../run/wording.js";
 import { printable, table, type Paint } from "./style.js";
@@ -44,10 +44,6 @@ function someOf(lines: readonly string[]): readonly string[] {
     : lines;
 }
 
-function shortened(label: string): string {
-  return label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label;
-}
-
 function numbers(events: readonly number[]): string {
   return listed(events.toSorted((a, b) => a - b).map(String));
 }
@@ -60,7 +56,7 @@ function eventsText({ events, outcomes }: RunResult, paint: Paint): string[] {
     id,
     `${time / 1000} s`,
     ...(hasInstances ? [instance ?? ""] : []),
-    shortened(label),
+    shortened(label, LONGEST_LABEL),
     line ?? "",
     numbers(causes),
     ...(hasWeak ? [numbers(weakCauses)] : []),
@@ -83,12 +79,21 @@ function whyText({ why, races }: RunResult, paint: Paint): string[] {
     const rivals = why.races.map((race) => races[race].events).filter((pair) => pair.includes(event));
     const others = rivals.map(([first, second]) => (first === event ? second : first));
     const remark = others.length > 0 ? `races with ${numbers(others)}` : instead ? `instead of ${listed(instead)}` : "";
-    return [event, role, shortened(name!), line ?? "", numbers(after.map((step) => why.steps[step].event)), remark];
+    return [
+      event,
+      role,
+      shortened(name!, LONGEST_LABEL),
+      line ?? "",
+      numbers(after.map((step) => why.steps[step].event)),
+      remark,
+    ];
   });
   return [
     paint(
       "strong",
-      printable(`Why ${shortened(why.label)}, which has ${counted(why.past.length, "event")} behind it:`),
+      printable(
+        `Why ${shortened(why.label, LONGEST_LABEL)}, which has ${counted(why.past.length, "event")} behind it:`,
+      ),
     ),
     ...table([["#", "role", "event", "line", "after", ""], ...rows], paint).map((row) => `  ${row}`),
   ];
@@ -100,7 +105,7 @@ function racesText(result: RunResult, shown: readonly number[], paint: Paint): s
   if (count === 0)
     return [verdict === "holds" ? paint("holds", "No races.") : "No races as far as the run was tracked."];
   const access = ({ label, line }: { label: string; line?: number }): string =>
-    `${printable(shortened(label))}, line ${line}`;
+    `${printable(shortened(label, LONGEST_LABEL))}, line ${line}`;
   return [
     paint(verdict === "violated" ? "violated" : "strong", `${counted(count, "race")}:`),
     ...shown.flatMap((index) => [

@@ -1,3 +1,4 @@
+import { unique } from "../../core/arrays.js";
 import type { Verdict } from "../../core/verdict.js";
 import { counted } from "../../core/wording.js";
 import { table, type Paint } from "./style.js";
@@ -28,7 +29,7 @@ export class Summary {
   text(seconds: number, paint: Paint): string[] {
     const { noun, rows, done } = this;
     const plural = noun.endsWith("s") ? `${noun}es` : `${noun}s`;
-    const titles = [...new Set(rows.flatMap(({ details }) => Object.keys(details)))];
+    const titles = unique(rows.flatMap(({ details }) => Object.keys(details)));
     const cells = rows.map(({ name, outcome, details }) => [
       name,
       outcome,

@@ -1,5 +1,5 @@
 import type { Attr, Element, Node, ProcessingInstruction } from "slimdom";
-import { cached } from "../../core/arrays.js";
+import { cached, unique } from "../../core/arrays.js";
 import { ATTRIBUTE, ELEMENT, ownAttributes } from "./values.js";
 
 export const REVERSE_AXES = /^(ancestor|preceding)/;
@@ -40,7 +40,7 @@ export class DocumentOrder {
   private readonly positions = new Map<Node, number>();
 
   sorted(nodes: Iterable<Node>): Node[] {
-    const distinct = [...new Set(nodes)];
+    const distinct = unique(nodes);
     if (distinct.length < 2) return distinct;
     for (const node of distinct) if (!this.positions.has(node)) this.number(ancestors(node).at(-1)!);
     return distinct.sort((a, b) => this.positions.get(a)! - this.positions.get(b)!);

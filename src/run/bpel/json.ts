@@ -1,6 +1,7 @@
 import type { Element } from "slimdom";
 import { cached } from "../../core/arrays.js";
 import { didYouMean } from "../../core/errors.js";
+import { isRecord } from "../../core/records.js";
 import type { Value } from "../../core/trace.js";
 import { listed, quoted } from "../../core/wording.js";
 import { HEADER } from "../../formats/bpel/copies.js";
@@ -8,7 +9,6 @@ import { localName, namespaceIn, qname } from "../../formats/bpel/names.js";
 import { xmlCharacters } from "../../formats/xml/escape.js";
 import { MAX_XML_DEPTH } from "../../formats/xml/reader.js";
 import type { DataType } from "../../process/bpel/tree.js";
-import { isRecord } from "../scenario.js";
 import { replaceContent } from "./copying.js";
 import type { Schemas, SchemaType } from "./schema.js";
 import {
@@ -63,7 +63,7 @@ export function messageOf(schemas: Schemas, value: Value | undefined, type: Data
   const only = (given?: string): string => {
     if (names === undefined || names.length === 1) return names?.[0] ?? "";
     if (names.length === 0) throw new Misfit("is given, but the message has no parts.");
-    const [unknown] = isRecord(value) ? Object.keys(value).filter((key) => !names.includes(key)) : [given];
+    const [unknown] = isRecord<Value>(value) ? Object.keys(value).filter((key) => !names.includes(key)) : [given];
     const complaint = unknown === undefined ? "must be an object" : `has "${unknown}"`;
     throw new Misfit(
       `${complaint}; the parts of the message are ${listed(names.map(quoted))}.${didYouMean(unknown ?? "", names)}`,
@@ -71,7 +71,7 @@ export function messageOf(schemas: Schemas, value: Value | undefined, type: Data
   };
   if (value === undefined) return names ? parts : parts.set("", emptyPart(type, ""));
   if (
-    isRecord(value) &&
+    isRecord<Value>(value) &&
     (names ? Object.keys(value).every((key) => names.includes(key)) : type.message !== undefined)
   ) {
     for (const [name, content] of Object.entries(value)) put(name, content);
@@ -113,7 +113,7 @@ function fill(schemas: Schemas, element: Element, value: Value, type: SchemaType
   const xml = xmlIn(value);
   if (xml) return replaceContent(element, xml);
   if (Array.isArray(value)) throw new Misfit(`has a list where <${element.localName}> needs one value.`);
-  if (!isRecord(value)) return void (element.textContent = xmlCharacters(String(value ?? "")));
+  if (!isRecord<Value>(value)) return void (element.textContent = xmlCharacters(String(value ?? "")));
   const members = schemas.members(type, "element");
   const names = members.map((member) => localName(schemas.nameOf(member)));
   for (const key of Object.keys(value).sort((a, b) => names.indexOf(a) - names.indexOf(b))) {
@@ -145,7 +145,7 @@ export function matches(pattern: Value, value: Value | undefined): boolean {
     return pattern.length === items.length && pattern.every((item, index) => matches(item, items[index]));
   }
   return (
-    isRecord(value) &&
+    isRecord<Value>(value) &&
     Object.entries(pattern).every(([key, item]) => Object.hasOwn(value, key) && matches(item, value[key]))
   );
 }

@@ -46,7 +46,7 @@ export async function bpelSimulator(model: BpelModel, scenario: Scenario, budget
 }
 
 /** A BPEL process with values, driven by a scenario. */
-export class BpelSimulation implements Simulation, Semantics, Stage {
+class BpelSimulation implements Simulation, Semantics, Stage {
   readonly terms = new Terms();
   readonly notes = new Set<string>();
   readonly documents: BpelModel["documents"];

@@ -1,10 +1,10 @@
 import type { CheckResult } from "../../check/result.js";
 import { check } from "./check.js";
-import { cutShort, DEFAULT_TIMEOUT, type CheckOptions } from "./checking.js";
+import { cutShort, type CheckOptions } from "./checking.js";
 import { findModels } from "../input.js";
 import { eachModel, ON_A_MODEL, type Listing } from "../jobs/each-model.js";
 import type { CampaignOptions, Command } from "../jobs/job.js";
-import { sourceName, type BadInput } from "../task.js";
+import { DEFAULT_TIMEOUT, sourceName, type BadInput } from "../task.js";
 
 /** Above this many models, repairs are sought only briefly unless a report or more effort is asked for. */
 const MANY_MODELS = 20;

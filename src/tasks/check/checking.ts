@@ -3,16 +3,16 @@ import { REPAIR_EFFORTS, type RepairEffort } from "../../check/repairs.js";
 import type { CheckResult } from "../../check/result.js";
 import type { FairnessOptions } from "../../check/temporal/fairness.js";
 import { OutOfBudget, withinBudget, type Budget } from "../../core/budget.js";
-import { didYouMean, InputError } from "../../core/errors.js";
+import { checkChoice } from "../../core/choices.js";
+import { InputError } from "../../core/errors.js";
 import { locationsOf } from "../../core/locations.js";
-import { listed } from "../../core/wording.js";
 import type { Model, ReadOptions } from "../../formats/model.js";
 import { formatByExtension } from "../../formats/read.js";
 import type { Examination } from "./examination.js";
 import type { FormulaOptions } from "./formula-input.js";
 import { loadModel } from "../input.js";
 import { validateReport, type ReportOptions } from "../report-target.js";
-import { runTask, sourceName, type BadInput, type Source, type TaskOptions } from "../task.js";
+import { DEFAULT_TIMEOUT, runTask, sourceName, type BadInput, type Source, type TaskOptions } from "../task.js";
 
 export interface CheckOptions
   extends TaskOptions, ReadOptions, FormulaOptions, FairnessOptions, PropertyOptions, ReportOptions {
@@ -36,9 +36,6 @@ export interface CheckOptions
 
 /** Checks one kind of model. */
 export type Examiner = (model: Model, options: CheckOptions, budget: Budget) => Promise<Examination>;
-
-/** Seconds. An unbounded net may have no end of states, so a check has a time limit unless told otherwise. */
-export const DEFAULT_TIMEOUT = 60;
 
 /** What `check` and `explain` share for every kind of model: options, budget, reading, and the result's frame. */
 export function checkWith(examine: Examiner, source: Source, options: CheckOptions): Promise<CheckResult | BadInput> {
@@ -99,12 +96,8 @@ function validate({ property, formula, ask, repairs, high, weakFair, strongFair,
     throw new InputError("--ask is for a formula; give one with --formula.");
   if ((weakFair || strongFair) && formula === undefined)
     throw new InputError("Fairness is for an LTL formula; give one with --formula.");
-  if (repairs !== undefined && !REPAIR_EFFORTS.includes(repairs))
-    throw new InputError(`The effort for repairs must be ${listed(REPAIR_EFFORTS, "or")}.`);
+  checkChoice("effort for repairs", repairs, REPAIR_EFFORTS);
   if (property === undefined) return;
   if (formula !== undefined) throw new InputError("Give a property or a formula, not both.");
-  if (!PROPERTIES.includes(property)) {
-    const hint = didYouMean(property, PROPERTIES) || ` The properties are ${PROPERTIES.join(", ")}.`;
-    throw new InputError(`The property "${property}" is not supported.${hint}`);
-  }
+  checkChoice("property", property, PROPERTIES);
 }

@@ -1,6 +1,6 @@
 import { judgeWitness } from "../../check/foreign-witness.js";
 import type { CheckResult } from "../../check/result.js";
-import { InputError } from "../../core/errors.js";
+import { inFile } from "../../core/in-file.js";
 import { checkWith, type CheckOptions, type Examiner } from "./checking.js";
 import { netExaminer, type Decider } from "./examine-net.js";
 import { loadText } from "../input.js";
@@ -20,7 +20,12 @@ export async function explain(
   const { backwards, readWitness } = await import("../../formats/witness/read.js");
   const file = sourceName(witness);
   const decide: Decider = async (space, question, isChosen) => {
-    const read = readWitness(textOf(witness), space.net, file, space.budget);
+    const read = readWitness(
+      inFile(file, () => loadText(witness)),
+      space.net,
+      file,
+      space.budget,
+    );
     if (space.budget.check()) await space.budget.breathe();
     return judgeWitness(
       space,
@@ -36,13 +41,4 @@ export async function explain(
     return showsNoFault ? { ...examination, outcome: { ...outcome, property: "witness" } } : examination;
   };
   return checkWith(examine, source, { ...options, fromSource: true });
-}
-
-/** An error names the witness, so that it is not taken for the model's. */
-function textOf(witness: Source): string {
-  try {
-    return loadText(witness);
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(error.message, { file: sourceName(witness) }) : error;
-  }
 }

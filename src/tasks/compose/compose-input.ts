@@ -1,16 +1,19 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Composition, Warning } from "../../compose/composition.js";
 import { compositionOf } from "../../compose/from-program.js";
+import { sumOf } from "../../core/arrays.js";
 import type { Budget } from "../../core/budget.js";
-import { didYouMean, InputError } from "../../core/errors.js";
+import { checkChoice } from "../../core/choices.js";
+import { InputError } from "../../core/errors.js";
 import { inFile } from "../../core/in-file.js";
 import { listed } from "../../core/wording.js";
 import { MACHINE_FORMATS, machineFormatOf } from "../../formats/machines/machine.js";
 import { parseProc } from "../../formats/proc/parse.js";
-import { formatByExtension, formatByRoot } from "../../formats/read.js";
+import { checkNotEmpty, formatByExtension, formatByRoot } from "../../formats/read.js";
 import { rootName } from "../../formats/xml/root.js";
 import type { Program } from "../../process/program.js";
+import { statsOf } from "../disk.js";
 import { loadText } from "../input.js";
 import { sourceName, type Source } from "../task.js";
 
@@ -37,12 +40,9 @@ export async function loadComposition(
   budget: Budget,
 ): Promise<Loaded> {
   const asked = format?.toLowerCase();
-  if (asked !== undefined && !LANGUAGES.includes(asked))
-    throw new InputError(
-      `A composition has no format "${format}"; there are ${listed(LANGUAGES)}.${didYouMean(asked, LANGUAGES)}`,
-    );
+  checkChoice("composition format", asked, LANGUAGES);
   const files = readFiles(sources, asked);
-  budget.afford(files.reduce((sum, { text }) => sum + text.length, 0));
+  budget.afford(sumOf(files, ({ text }) => text.length));
   const ofKind = (...kinds: string[]): InputFile[] => files.filter(({ kind }) => kinds.includes(kind));
   const owners = new Map<object, string>();
   const program = joinPrograms(ofKind("proc"), owners, budget);
@@ -68,14 +68,14 @@ export async function loadComposition(
 function readFiles(sources: readonly Source[], asked: string | undefined): InputFile[] {
   const files = sources.flatMap((source) => {
     const file = sourceName(source);
-    if (typeof source === "string" && isFolder(source)) {
+    if (typeof source === "string" && statsOf(source)?.isDirectory()) {
       const found = filesIn(source, /\.(proc|bpel|bpmn2?|xml)$/i);
       if (found.some(({ kind }) => LANGUAGES.includes(kind))) return found;
       throw new InputError("This folder has no .proc, BPEL or BPMN file.", { file });
     }
     return inFile(file, () => {
       const text = loadText(source);
-      if (!/\S/.test(text)) throw new InputError("The file is empty.", { line: 1 });
+      checkNotEmpty(text);
       const kind = kindOf(file, text, asked);
       if (kind !== undefined) return [{ file, text, kind }];
       const hint = text.includes("sequenceDiagram")
@@ -87,17 +87,13 @@ function readFiles(sources: readonly Source[], asked: string | undefined): Input
   return [...new Map(files.map((each) => [resolve(each.file), each])).values()];
 }
 
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
-}
-
 function filesIn(folder: string, pattern: RegExp): InputFile[] {
   const paths = readdirSync(folder)
     .filter((name) => pattern.test(name) && !name.startsWith("."))
     .sort()
     .map((name) => join(folder, name));
   return paths
-    .filter((path) => existsSync(path) && statSync(path).isFile())
+    .filter((path) => statsOf(path)?.isFile())
     .map((file) => {
       const text = inFile(file, () => loadText(file));
       return { file, text, kind: kindOf(file, text) ?? "support" };

@@ -14,22 +14,11 @@ import { didYouMean, InputError } from "../../core/errors.js";
 import { inFile } from "../../core/in-file.js";
 import { listed } from "../../core/wording.js";
 import { readSequenceChart } from "../../formats/sequence-chart/read.js";
-import { DEFAULT_TIMEOUT } from "../check/checking.js";
 import { loadComposition } from "./compose-input.js";
 import { loadText } from "../input.js";
 import { writeOutput } from "../output.js";
 import { forPictures, validateReport, type ReportOptions } from "../report-target.js";
-import { runTask, sourceName, type BadInput, type Source, type TaskOptions } from "../task.js";
-
-export type { Compatibility } from "../../compose/compatibility.js";
-export type {
-  ChartStep,
-  CommunicationResult,
-  ComposeFinding,
-  ComposeResult,
-  MeasureResult,
-  PropertyResult,
-} from "../../compose/result.js";
+import { DEFAULT_TIMEOUT, runTask, sourceName, type BadInput, type Source, type TaskOptions } from "../task.js";
 
 export interface ComposeOptions extends TaskOptions, ReportOptions {
   /** `synchronous`, `ordered`, `pairwise`, `unordered`, or a file of queues. By default the simplest adequate model. */

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { OutOfBudget, withinBudget, type Budget } from "../../core/budget.js";
-import { didYouMean, InputError } from "../../core/errors.js";
+import { unknownChoice } from "../../core/choices.js";
+import { InputError } from "../../core/errors.js";
 import type { StoppedBy } from "../../core/verdict.js";
 import { grouped, listed } from "../../core/wording.js";
 import type { Model, ReadOptions } from "../../formats/model.js";
@@ -110,9 +111,8 @@ function targetOf({ to, output }: ConvertOptions): TargetFormat {
   const targets = Object.keys(WRITERS);
   const target = (to ?? output?.split(".").at(-1))?.toLowerCase();
   if (target !== undefined && targets.includes(target)) return target as TargetFormat;
-  const choices = listed(targets, "or");
-  if (to === undefined) throw new InputError(`Name the format to convert to with --to: ${choices}.`);
-  throw new InputError(`Cannot convert to "${to}", only to ${choices}.${didYouMean(to, targets)}`);
+  if (to === undefined) throw new InputError(`Name the format to convert to with --to: ${listed(targets, "or")}.`);
+  throw unknownChoice("target format", to, targets);
 }
 
 function isSameFile(first: string, second: string): boolean {

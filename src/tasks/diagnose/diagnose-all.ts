@@ -1,9 +1,10 @@
-import { statSync, type Stats } from "node:fs";
+import { collected } from "../../core/arrays.js";
 import { InputError } from "../../core/errors.js";
 import { listed } from "../../core/wording.js";
 import { BlameTally } from "../../diagnose/blame.js";
 import { undecided } from "../../diagnose/diagnoser.js";
-import { diagnose, diagnoseCases, type DiagnoseOptions, type DiagnoseOutcome } from "./diagnose.js";
+import { statsOf } from "../disk.js";
+import { diagnoseCases, type DiagnoseOptions, type DiagnoseOutcome } from "./diagnose.js";
 import { badInputOf, type Command, type Job } from "../jobs/job.js";
 import { runJobs } from "../jobs/run-jobs.js";
 import { placesOf, Shard } from "../jobs/shard.js";
@@ -37,7 +38,7 @@ function namesOf({ input, options }: Job<LogJobOptions>): { model: string; trace
 export const DIAGNOSE: Command<LogJobOptions, readonly DiagnoseOutcome[]> = {
   name: "diagnose",
   lead: 64,
-  perform: (process, { trace, ...options }) => diagnose(process, trace, options),
+  perform: (process, { trace, ...options }) => collected(diagnoseCases(process, trace, options)),
   undecided: (job, stop) => [{ ...namesOf(job), ...undecided(stop) }],
   refused: (job, error, outcomes) =>
     outcomes === undefined
@@ -96,7 +97,7 @@ function logsOf(
     const stats = statsOf(path);
     if (stats === undefined) throw new InputError("There is no such file or folder.");
     if (stats.isDirectory()) throw new InputError("No process in this folder has a log of the same name beside it.");
-    throw new InputError("Name a trace after the process, or put a log of the same name beside it.");
+    throw new InputError("Name a log after the process, or put a log of the same name beside it.");
   }
   if (unpaired.length > 0) onNotice?.(`Skipped for want of a log of the same name: ${listed(unpaired)}.`);
   return pairs.flatMap(({ process, traces: own }) => own.map((trace) => ({ process, trace })));
@@ -126,14 +127,6 @@ async function* outcomesOf(jobs: readonly LogJob[], options: DiagnoseOptions): A
 function isSmall(trace: string): boolean {
   const stats = statsOf(trace);
   return stats !== undefined && stats.isFile() && stats.size <= WHOLE_LOG_BYTES / (/\.gz$/i.test(trace) ? 16 : 1);
-}
-
-function statsOf(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Passes on the outcomes, and then adds their log to the index. One without a readable case has no page. */

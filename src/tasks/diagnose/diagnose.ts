@@ -13,8 +13,6 @@ import { loadPriors } from "./priors.js";
 import type { ReportOptions } from "../report-target.js";
 import { DEFAULT_MEMORY, isBadInput, runTask, sourceName, type Source, type TaskOptions } from "../task.js";
 
-export { BlameTally, type LogSummary, type ServiceBlame } from "../../diagnose/blame.js";
-export type * from "../../diagnose/result.js";
 export type { DiagnoseOutcome, DiagnoseResult } from "./diagnose-batch.js";
 
 export interface DiagnoseOptions
@@ -27,17 +25,6 @@ export interface DiagnoseOptions
 
 /** A batch holds at most this part of the cases before it, so that a few hard cases spread too, and these events. */
 const BATCH = { part: 1 / 32, events: 500 };
-
-/** Diagnoses each case of a log against a process. For a long log, `diagnoseCases` keeps memory low. */
-export async function diagnose(
-  process: Source,
-  trace: Source,
-  options: DiagnoseOptions = {},
-): Promise<DiagnoseOutcome[]> {
-  const results: DiagnoseOutcome[] = [];
-  for await (const result of diagnoseCases(process, trace, options)) results.push(result);
-  return results;
-}
 
 /** The result of each case as soon as it is known. A bad case yields an error, and the others go on. */
 export function diagnoseCases(

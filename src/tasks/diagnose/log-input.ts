@@ -6,7 +6,8 @@ import { checkLogOptions, type LogOptions } from "../../formats/logs/options.js"
 import { readCases } from "../../formats/logs/read.js";
 import { PIECE_LENGTH, piecesOf } from "../../formats/pieces.js";
 import { decodeText } from "../../formats/text.js";
-import { describeFileError } from "../file-errors.js";
+import { isSystemError } from "../file-errors.js";
+import { asInputError } from "../input.js";
 import { sourceName, type Source } from "../task.js";
 
 export type { LogOptions };
@@ -29,9 +30,8 @@ export async function* readLog(source: Source, options: LogOptions, budget: Budg
       yield found.error ? { ...found, error: { ...found.error, file } } : found;
     }
   } catch (error) {
-    if (error instanceof InputError) throw new InputError(error.message, { ...error.site, file });
-    if (!(error instanceof Error && "syscall" in error)) throw error;
-    throw new InputError(`Cannot read the log: ${describeFileError(error)}.`, { file });
+    const cause = isSystemError(error) ? asInputError(error, file) : error;
+    throw cause instanceof InputError ? new InputError(cause.message, { ...cause.site, file }) : cause;
   }
 }
 

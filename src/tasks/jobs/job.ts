@@ -4,7 +4,7 @@ import type { StoppedBy } from "../../core/verdict.js";
 import type { FileRecord } from "../../formats/files.js";
 import { writeOutput } from "../output.js";
 import type { ReportOptions } from "../report-target.js";
-import type { BadInput, Source, TaskOptions } from "../task.js";
+import { asBadInput, type BadInput, type Source, type TaskOptions } from "../task.js";
 
 /** Where the inputs of a command are worked on. No result depends on these options, nor on `threads`. */
 export interface CampaignOptions {
@@ -109,6 +109,6 @@ export async function resultOf<Options extends JobOptions, Result>(
 
 /** The last result of a command that an `InputError` has stopped as a whole. Any other error is thrown again. */
 export function badInputOf(error: unknown, model: string): BadInput {
-  if (!(error instanceof InputError)) throw error;
-  return { model: error.site.file ?? model, error: { message: error.message, ...error.site } };
+  const bad = asBadInput(error, model);
+  return { ...bad, model: bad.error.file ?? model };
 }

@@ -5,7 +5,7 @@ import { InputError } from "../../core/errors.js";
 import { inFile } from "../../core/in-file.js";
 import { isBpel } from "../../formats/bpel/model.js";
 import { parseProc } from "../../formats/proc/parse.js";
-import { formatOf, readModel } from "../../formats/read.js";
+import { checkNotEmpty, formatOf, readModel } from "../../formats/read.js";
 import { soleProcess, type Process, type Program } from "../../process/program.js";
 import { checkTypes } from "../../process/types/check.js";
 import type { TypedProcess } from "../../process/types/typed.js";
@@ -27,6 +27,7 @@ export interface Subject {
 
 export async function loadSubject(source: Source, options: SubjectOptions, budget: Budget): Promise<Subject> {
   const [name, text] = [sourceName(source), loadText(source)];
+  checkNotEmpty(text);
   const format = formatOf(name, text, options.format);
   if (format.name === "proc") {
     if (options.contracts !== undefined)

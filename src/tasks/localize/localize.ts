@@ -1,7 +1,7 @@
 import { OutOfBudget, withinBudget } from "../../core/budget.js";
-import { didYouMean, InputError } from "../../core/errors.js";
+import { checkChoice } from "../../core/choices.js";
+import { InputError } from "../../core/errors.js";
 import { inFile } from "../../core/in-file.js";
-import { listed } from "../../core/wording.js";
 import type { Findings } from "../../localize/localize.js";
 import { METHODS, SLICES, type LocalizeMethod, type LocalizeResult, type SliceKind } from "../../localize/result.js";
 import { startSolver } from "../../solver/smt-thread.js";
@@ -9,18 +9,6 @@ import type { SubjectOptions } from "./localize-input.js";
 import { writeOutput } from "../output.js";
 import { validateReport, type ReportOptions } from "../report-target.js";
 import { runTask, sourceName, type BadInput, type Source } from "../task.js";
-
-export type {
-  Candidate,
-  ContractClause,
-  Counterexample,
-  CounterexampleStep,
-  LineEdit,
-  LocalizeMethod,
-  LocalizeResult,
-  SliceKind,
-  VerifiedRepair,
-} from "../../localize/result.js";
 
 export interface LocalizeOptions extends SubjectOptions, ReportOptions {
   /** `best` by default. */
@@ -77,11 +65,4 @@ export function localize(source: Source, options: LocalizeOptions = {}): Promise
     await writeOutput(report, localizePage(result, text));
     return { ...result, report };
   });
-}
-
-function checkChoice(option: string, choice: string, choices: readonly string[]): void {
-  if (!choices.includes(choice))
-    throw new InputError(
-      `There is no ${option} "${choice}"; there are ${listed(choices)}.${didYouMean(choice, choices)}`,
-    );
 }

@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import type { RedisOptions } from "ioredis";
 import { InputError } from "../../core/errors.js";
 
@@ -15,13 +16,14 @@ export function addressOf(text: string): Address {
   try {
     const { protocol, host, hostname, port, pathname, search, hash, username, password } = new URL(text);
     if (/^rediss?:$/.test(protocol) && hostname !== "" && /^\/?\d*$/.test(pathname + search + hash)) {
+      const bare = hostname.replace(/^\[|\]$/g, "");
       const options = {
-        host: hostname.replace(/^\[|\]$/g, ""),
+        host: bare,
         port: Number(port || DEFAULT_PORT),
         db: Number(pathname.slice(1)),
         username: decodeURIComponent(username),
         password: decodeURIComponent(password),
-        ...(protocol === "rediss:" && { tls: /[a-z]$/i.test(hostname) ? { servername: hostname } : {} }),
+        ...(protocol === "rediss:" && { tls: isIP(bare) ? {} : { servername: bare } }),
       };
       return { name: `${protocol}//${host}${pathname}`, options };
     }

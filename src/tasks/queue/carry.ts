@@ -7,6 +7,7 @@ import type { CheckOptions } from "../check/checking.js";
 import type { DiagnoseOptions } from "../diagnose/diagnose.js";
 import { DISK } from "../disk.js";
 import { isFormulaFile } from "../check/formula-input.js";
+import { isSystemError } from "../file-errors.js";
 import { loadText } from "../input.js";
 import type { Order } from "../jobs/job.js";
 import { contractsBeside } from "../localize/localize-input.js";
@@ -48,7 +49,7 @@ export class Carrier {
       };
       return { command: order.command, input, files, options: { ...options, ...carried } };
     } catch (error) {
-      if (error instanceof InputError || (error instanceof Error && "syscall" in error)) return undefined;
+      if (error instanceof InputError || isSystemError(error)) return undefined;
       throw error;
     }
   }

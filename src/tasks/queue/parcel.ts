@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import * as v from "valibot";
+import { isRecord } from "../../core/records.js";
 import type { CheckOptions } from "../check/checking.js";
 import type { BatchOptions } from "../diagnose/diagnose-batch.js";
 import type { DiagnoseOptions } from "../diagnose/diagnose.js";
@@ -21,7 +22,6 @@ const content = v.strictObject({ name: text, content: text });
 
 /** Objects from the user's names, which `v.record` would rob of keys such as "constructor". */
 function named<Value>(type: "string" | "number"): v.GenericSchema<Record<string, Value>> {
-  const isRecord = (value: unknown): value is object => typeof value === "object" && value !== null;
   return v.custom((value) => isRecord(value) && Object.values(value).every((each) => typeof each === type));
 }
 

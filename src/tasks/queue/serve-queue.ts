@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { WaitingError, Worker, type Job } from "bullmq";
 import { InputError } from "../../core/errors.js";
 import { counted } from "../../core/wording.js";
+import { isSystemError } from "../file-errors.js";
 import type { Order, Reply } from "../jobs/job.js";
 import { DEFAULT_MEMORY, sourceName } from "../task.js";
 import { hasThreads, usableThreads } from "../threads/start.js";
@@ -64,7 +65,7 @@ export async function serveQueue(url: string, options: WorkerOptions): Promise<W
   const trouble = (error: unknown): void => {
     const { message } = server.failure(error);
     // Of a broken connection, the server's own notices tell.
-    const isNews = server.isUp && !(error instanceof Error && "syscall" in error) && message !== lastTrouble;
+    const isNews = server.isUp && !isSystemError(error) && message !== lastTrouble;
     if (isNews && !signal.aborted) onNotice?.((lastTrouble = message));
   };
   worker.on("error", trouble);

@@ -1,5 +1,6 @@
 import { OutOfBudget, withinBudget, type Budget } from "../../core/budget.js";
 import { InputError } from "../../core/errors.js";
+import { inFile } from "../../core/in-file.js";
 import { isBpel } from "../../formats/bpel/model.js";
 import type { Files } from "../../formats/files.js";
 import type { ProcModel } from "../../formats/proc/read.js";
@@ -8,11 +9,10 @@ import type { ReportedEvent, RunResult } from "../../run/result.js";
 import type { Runnable } from "../../run/runnable.js";
 import type { RunnerOptions } from "../../run/runner.js";
 import type { Scenario, ScenarioInput } from "../../run/scenario.js";
-import { DEFAULT_TIMEOUT } from "../check/checking.js";
 import { withDisk } from "../disk.js";
 import { loadText } from "../input.js";
 import { validateReport, type ReportOptions } from "../report-target.js";
-import { runTask, sourceName, type BadInput, type Source, type TaskOptions } from "../task.js";
+import { DEFAULT_TIMEOUT, runTask, sourceName, type BadInput, type Source, type TaskOptions } from "../task.js";
 
 export type * from "../../run/result.js";
 export type { ScenarioInput };
@@ -144,9 +144,5 @@ async function loadScenario(given: RunOptions["scenario"] = {}): Promise<Scenari
   const { checkScenario } = await import("../../run/scenario.js");
   if (typeof given !== "string") return checkScenario(given);
   const { parseLocatedJson } = await import("../../formats/located-json.js");
-  try {
-    return checkScenario(parseLocatedJson(loadText(given), "The scenario"), given);
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(error.message, { ...error.site, file: given }) : error;
-  }
+  return inFile(given, () => checkScenario(parseLocatedJson(loadText(given), "The scenario"), given));
 }

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { Budget } from "../../../src/core/budget.js";
 import { readBpmn } from "../../../src/formats/bpmn/read.js";
+import { diagnose } from "../../../src/index.js";
 import { check } from "../../../src/tasks/check/check.js";
 import { convert } from "../../../src/tasks/convert/convert.js";
-import { diagnose } from "../../../src/tasks/diagnose/diagnose.js";
 import { states } from "../../../src/tasks/states.js";
 import { bpmnOf } from "../../support/bpmn-sketch.js";
 

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { diagnose } from "../../../src/index.js";
 import { check } from "../../../src/tasks/check/check.js";
 import { compose } from "../../../src/tasks/compose/compose.js";
-import { diagnose } from "../../../src/tasks/diagnose/diagnose.js";
 import { localize } from "../../../src/tasks/localize/localize.js";
 import { scratchFolder } from "../../support/cli.js";
 import { fuzz } from "../../support/fuzz.js";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { diagnose } from "../../../src/tasks/diagnose/diagnose.js";
+import { diagnose } from "../../../src/index.js";
 import { browserTest, clickThrough, expectAccessible, namesOf, openPage, shown } from "../../support/browser.js";
 import { scratchFolder, whynet } from "../../support/cli.js";
 import { netOf } from "../../support/nets.js";

@@ -42,8 +42,8 @@ test.each([
 });
 
 test("a file that cannot be read is bad input", async () => {
-  await expect(casesOf(join(folder, "none.csv"))).rejects.toThrow("Cannot read the log: no such file");
-  await expect(casesOf(folder)).rejects.toThrow("Cannot read the log");
+  await expect(casesOf(join(folder, "none.csv"))).rejects.toThrow(/Cannot read ".*none.csv": no such file/);
+  await expect(casesOf(folder)).rejects.toThrow("it is a folder");
 });
 
 test("the budget holds while reading", async () => {

@@ -1,6 +1,7 @@
+import { capitalised } from "../../../core/wording.js";
 import { child } from "../../xml/element.js";
 import type { FlowNode } from "../elements.js";
-import { capitalised, mention } from "../wording.js";
+import { mention } from "../wording.js";
 import { MOST_ROUNDS } from "./activities.js";
 import type { Wiring } from "./wiring.js";
 

@@ -8,7 +8,7 @@ import { unsupported } from "../labels.js";
 import { integerIn, operandsOf, unknownElement } from "./syntax.js";
 
 /** Limits the parts of a product, and how deep sorts are defined by other sorts. */
-export const MAX_SORT_PARTS = 200;
+const MAX_SORT_PARTS = 200;
 
 const ENUMERATIONS = ["finiteenumeration", "cyclicenumeration"];
 const SORTS = [...ENUMERATIONS, "usersort", "dot", "bool", "finiteintrange", "productsort"];

@@ -15,7 +15,7 @@ import { operandsOf, unknownElement } from "./syntax.js";
 import { converted, INTEGER, type Typed } from "./typed.js";
 
 /** Planning how to bind a transition takes time that grows with the square of its slots. */
-export const MAX_SLOTS = 1000;
+const MAX_SLOTS = 1000;
 
 /** Each order as `<` or `<=`, and whether its operands swap. `ltp` and `gtp` compare the sets of a partition. */
 const ORDERS = new Map(

@@ -2,6 +2,7 @@ import type { BpmnExplained } from "../../../check/bpmn/findings.js";
 import type { Inquiry } from "../../../check/bpmn/inquiry.js";
 import type { Finding } from "../../../check/finding.js";
 import type { CheckResult } from "../../../check/result.js";
+import { sumOf } from "../../../core/arrays.js";
 import type { Budget } from "../../../core/budget.js";
 import { counted } from "../../../core/wording.js";
 import type { Fault } from "../../../explain/fault.js";
@@ -90,7 +91,7 @@ export async function bpmnView(
 function drawable({ text, bpmn }: BpmnModel): Diagram | undefined {
   if (bpmn.nodes.length > MOST_DRAWN / 2 || text.length > LONGEST_DRAWN_FILE) return undefined;
   const diagram = diagramOf(text, bpmn);
-  const parts = diagram.planes.reduce((sum, { shapes, edges }) => sum + shapes.length + edges.length, 0);
+  const parts = sumOf(diagram.planes, ({ shapes, edges }) => shapes.length + edges.length);
   return parts <= MOST_DRAWN ? diagram : undefined;
 }
 

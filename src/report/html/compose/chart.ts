@@ -1,6 +1,6 @@
 import type { ChartStep, ComposeFinding } from "../../../compose/result.js";
 import { showSeconds } from "../../../compose/time/wording.js";
-import { counted } from "../../../core/wording.js";
+import { counted, shortened } from "../../../core/wording.js";
 import { textWidth } from "../labels.js";
 import { badgeShape, eventKey, MARKS, selectable, type Mark } from "../marks.js";
 import { markup, type Content, type Html } from "../markup.js";
@@ -43,7 +43,7 @@ export function sequenceChart(finding: ComposeFinding, everyone: readonly string
   const lanes = new Map(
     parties.map((party) => {
       const labels = rows.flatMap((row) => (row.party === party ? row.label : []));
-      const width = Math.max(110, textWidth([shortened(party), ...labels], FONT) + 60);
+      const width = Math.max(110, textWidth([shortened(party, LONGEST_LABEL), ...labels], FONT) + 60);
       return [party, (right += width) - width / 2];
     }),
   );
@@ -83,8 +83,8 @@ export function sequenceChart(finding: ComposeFinding, everyone: readonly string
     return markup`${(times[at] !== "" || above !== "") && markup`<path class="rule" d="M0 ${y(at) - ROW / 2}H${width}"/>`}<text class="time" x="4" y="${y(at) + 4.5}">${times[at]}</text><text class="note" x="${right + 10}" y="${y(at) + 4.5}">${notes[at]}</text>${above !== "" && markup`<text class="aside" x="${right + 10}" y="${y(at) - 10}">${above}</text>`}`;
   });
   const lifelines = parties.map((party) => {
-    const [x, reach] = [lanes.get(party)!, half(shortened(party)) + 8];
-    return markup`<g class="lifeline"><path d="M${x} 30V${height}"/><rect x="${x - reach}" y="2" width="${2 * reach}" height="28" rx="4"/><text x="${x}" y="21">${shortened(party)}</text></g>`;
+    const [x, reach] = [lanes.get(party)!, half(shortened(party, LONGEST_LABEL)) + 8];
+    return markup`<g class="lifeline"><path d="M${x} 30V${height}"/><rect x="${x - reach}" y="2" width="${2 * reach}" height="28" rx="4"/><text x="${x}" y="21">${shortened(party, LONGEST_LABEL)}</text></g>`;
   });
   const svg = markup`<svg xmlns="http://www.w3.org/2000/svg" class="sequence" viewBox="0 0 ${width} ${height}" width="${width}" height="${height}">${margins}<text class="aside" x="${right + 10}" y="21">Queues and values</text>${lifelines}${arrows}${boxes}</svg>`;
   return viewer(svg, "Sequence chart").needing(style);
@@ -104,12 +104,12 @@ function rowsOf({ chart, explanation, blocked }: ComposeFinding): Row[] {
     if (at < first || !isShown(step)) return [];
     const skipped = isShown === isEssential ? at - previous - 1 : 0;
     previous = at;
-    const label = shortened(step.message === undefined ? step.name : `${step.kind} ${step.message}`);
+    const label = shortened(step.message === undefined ? step.name : `${step.kind} ${step.message}`, LONGEST_LABEL);
     return [{ party: step.party, label, step, mark: roles.get(step.event), skipped }];
   });
   const stuck = blocked
     .slice(0, MOST_ROWS)
-    .map(({ party, name }): Row => ({ party, label: shortened(name), mark: "fault", skipped: 0 }));
+    .map(({ party, name }): Row => ({ party, label: shortened(name, LONGEST_LABEL), mark: "fault", skipped: 0 }));
   return [...rows, ...stuck];
 }
 
@@ -117,9 +117,4 @@ function noteOf(step?: ChartStep): string {
   const values = Object.entries(step?.values ?? {}).map(([name, value]) => `${name} = ${value}`);
   const queue = step?.queue && `${step.queue.name}: ${step.queue.messages.join(", ") || "empty"}`;
   return shortened([...(queue ? [queue] : []), ...values].join("; "), 2 * LONGEST_LABEL);
-}
-
-function shortened(text: string, longest = LONGEST_LABEL): string {
-  const characters = [...text];
-  return characters.length > longest ? `${characters.slice(0, longest - 1).join("")}…` : text;
 }

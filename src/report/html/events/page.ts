@@ -1,6 +1,6 @@
 import type { Budget } from "../../../core/budget.js";
 import type { History } from "../../../core/history.js";
-import { counted, grouped } from "../../../core/wording.js";
+import { counted, grouped, shortened } from "../../../core/wording.js";
 import { outlineOf, type Outline } from "../../../explain/causality/outline.js";
 import { preemptionsIn } from "../../../explain/causality/preemption.js";
 import type { ReportedRace, RunResult, Why } from "../../../run/result.js";
@@ -90,7 +90,7 @@ function nodesOf(outline: Outline, lookOf: (event: number) => Pick<OrderNode, "m
   return outline.events.map(({ label, causes, origin }, index) => {
     const event = outline.kept[index];
     return {
-      label: label.slice(0, LONGEST_LABEL),
+      label: shortened(label, LONGEST_LABEL),
       key: eventKey(event),
       after: causes,
       weaklyAfter: preemptionsOf(index),

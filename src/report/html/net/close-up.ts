@@ -1,4 +1,4 @@
-import { lists } from "../../../core/arrays.js";
+import { lists, unique } from "../../../core/arrays.js";
 import type { Net } from "../../../net/net.js";
 import { linkOf, type Excerpt, type Link, type NodeIndex } from "./geometry.js";
 
@@ -24,7 +24,7 @@ export class CloseUps {
 
   /** The first of the nodes given and the ways between them, by preference those through `visited` nodes. */
   around(marked: readonly NodeIndex[], context: readonly NodeIndex[], visited: ReadonlySet<NodeIndex>): Excerpt {
-    const anchors = new Set([...new Set([...marked, ...context])].slice(0, MOST_ANCHORS));
+    const anchors = new Set(unique([...marked, ...context]).slice(0, MOST_ANCHORS));
     const shown = new Set(anchors);
     const skips: Link[] = [];
     const successors = new Map([...anchors].map((anchor) => [anchor, [] as NodeIndex[]]));

@@ -46,7 +46,7 @@ export interface Layout {
   readonly bends: readonly Point[];
 }
 
-export const FONT_SIZE = 13;
+const FONT_SIZE = 13;
 export const LINE_HEIGHT = 15;
 export const PLACE_SIZE = 30;
 /** Between a place and the name to its right. */

@@ -1,5 +1,5 @@
 import type { Explained } from "../../../check/findings.js";
-import { indicesWhere } from "../../../core/arrays.js";
+import { indicesWhere, unique } from "../../../core/arrays.js";
 import type { Fault } from "../../../explain/fault.js";
 import { sparePlaces, waitOf } from "../../../explain/locate.js";
 import { transitionName } from "../../../net/names.js";
@@ -30,7 +30,7 @@ export function nodeMarks(structure: Structure, { finding }: Explained, fault: F
     ...faultMarks(structure, fault, run, finding.elements),
     ...steps.map(({ event, role }): NodeMark => ({ node: nodeAt(event), mark: role })),
     ...passedOver,
-    ...[...new Set(visited)].map((node): NodeMark => ({ node, mark: "visited" })),
+    ...unique(visited).map((node): NodeMark => ({ node, mark: "visited" })),
   ];
 }
 
