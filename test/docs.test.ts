@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync } from "node:fs";
-import { delimiter, join, resolve } from "node:path";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { scratchFolder } from "./support/cli.js";
+import { scratchFolder, whynet } from "./support/cli.js";
 
 const pages = [
   "README.md",
@@ -34,4 +34,39 @@ test.each(sessions)("$page shows what $commands.0.0 prints", ({ commands }) => {
       .map((part) => part.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
     expect(stdout.trim()).toMatch(new RegExp(`^${parts.join(".*")}$`, "s"));
   }
+});
+
+function proseOf(page: string): string {
+  return readFileSync(page, "utf8").replace(/^```.*?^```/gms, "");
+}
+
+/** As GitHub makes them of the headings. */
+function anchorsOf(page: string): string[] {
+  const headings = [...proseOf(page).matchAll(/^#+ (.*)/gm)];
+  return headings.map(([, text]) =>
+    text
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N} _-]/gu, "")
+      .replaceAll(" ", "-"),
+  );
+}
+
+test.each([...pages, "CHANGELOG.md"])("the links of %s lead to files and headings", (page) => {
+  const prose = proseOf(page).replace(/`[^`\n]*`/g, "");
+  const links = [...prose.matchAll(/\]\((?!https?:)([^)]*)\)/g)].map(([, link]) => link);
+  const broken = links.filter((link) => {
+    const [path, anchor] = link.split("#");
+    const target = path === "" ? page : join(dirname(page), path);
+    return !existsSync(target) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+  });
+  expect(broken).toEqual([]);
+});
+
+test("the manual names every option of every command", () => {
+  const optionsIn = (text: string): string[] => text.match(/--[a-z][a-z-]*/g) ?? [];
+  const named = new Set(pages.flatMap((page) => optionsIn(readFileSync(page, "utf8"))));
+  const commands = whynet("--help").stdout.match(/(?<=^ {2})[a-z]+(?= \[options])/gm)!;
+  const options = commands.flatMap((command) => optionsIn(whynet(command, "--help").stdout));
+  expect(options).toContain("--timeout");
+  expect(options.filter((option) => !named.has(option))).toEqual([]);
 });

@@ -4,6 +4,7 @@ import { listed } from "../../core/wording.js";
 import { BlameTally } from "../../diagnose/blame.js";
 import { undecided } from "../../diagnose/diagnoser.js";
 import { statsOf } from "../disk.js";
+import { loadText } from "../input.js";
 import { diagnoseCases, type DiagnoseOptions, type DiagnoseOutcome } from "./diagnose.js";
 import { badInputOf, type Command, type Job } from "../jobs/job.js";
 import { runJobs } from "../jobs/run-jobs.js";
@@ -94,9 +95,10 @@ function logsOf(
   const pairs = traces.length > 0 ? [{ process: path, traces: traces.flatMap(findLogs) }] : pairWithTraces(path);
   const unpaired = pairs.filter((pair) => pair.traces.length === 0).map((pair) => pair.process);
   if (unpaired.length === pairs.length) {
-    const stats = statsOf(path);
-    if (stats === undefined) throw new InputError("There is no such file or folder.");
-    if (stats.isDirectory()) throw new InputError("No process in this folder has a log of the same name beside it.");
+    if (statsOf(path)?.isDirectory())
+      throw new InputError("No process in this folder has a log of the same name beside it.");
+    // If the process itself cannot be read, that is the fault to report.
+    loadText(path);
     throw new InputError("Name a log after the process, or put a log of the same name beside it.");
   }
   if (unpaired.length > 0) onNotice?.(`Skipped for want of a log of the same name: ${listed(unpaired)}.`);
