@@ -7,13 +7,13 @@ import type { TranslateOptions, Translation } from "../../formats/bpmn/net/trans
 import { WIDEST_CHOICE } from "../../formats/bpmn/net/wiring.js";
 import { mention, mentionMessage } from "../../formats/bpmn/wording.js";
 import { atLeast } from "../../logic/formula.js";
-import type { Net } from "../../net/net.js";
-import { replay } from "../../net/structure.js";
+import { compile, replay, type Structure } from "../../net/structure.js";
 import type { NetPlan, NetSearch, Reduction } from "../../query/net-space.js";
 import { predicateGoal, reach } from "../../query/reach.js";
 import { findFaults, type Surveyed } from "../find-faults.js";
 import { AbsorbingSpace } from "./absorbing-space.js";
 import { conclusiveSteps } from "./conclusive.js";
+import type { Compiled } from "./counting.js";
 import { withForgetfulQueues } from "./endless-queues.js";
 import { isSafeByThreads } from "./threads.js";
 
@@ -54,6 +54,8 @@ const FEW_MESSAGES = 4;
 const MANY_MESSAGES = 40;
 const REMEMBERED = 2;
 const STATES_FOR_A_WITNESS = 2_000;
+/** That search reads every single place in each state. */
+const PLACES_FOR_A_WITNESS = 2_000_000;
 const STATES_WITH_MANY_MESSAGES = 100_000;
 
 /** The net of a translation, ready to be searched. It notes the messages that are left when all has ended. */
@@ -62,24 +64,29 @@ export class BpmnSpace extends AbsorbingSpace {
   /** Whether a search took a conclusive step alone, and so may have missed steps that can fire. */
   hasCutShort = false;
   private conclusive: Uint8Array | undefined;
+  private knownSafe: boolean | undefined;
 
   constructor(
     readonly translation: Translation,
-    net: Net,
+    structure: Structure,
     { budget, reduce }: Means,
   ) {
-    super(net, budget, reduce);
+    super(structure.net, budget, reduce, structure);
+  }
+
+  private get isSafe(): boolean {
+    return (this.knownSafe ??= isSafeByThreads(this.translation));
   }
 
   /** An end event's count is only raised and reset, so where the flows are safe, every reduction keeps its peak. */
   override keepingPeaks(postponed?: Uint8Array): Reduction {
-    return isSafeByThreads(this.translation) ? this.keepingEnds(postponed) : super.keepingPeaks(postponed);
+    return this.isSafe ? this.keepingEnds(postponed) : super.keepingPeaks(postponed);
   }
 
   /** Within `work`, a conclusive step is taken as soon as it can be. That keeps faults, but not all that can fire. */
   async concluding<T>(work: () => Promise<T>): Promise<T> {
     const flags = conclusiveSteps(this.translation, this.structure);
-    if (flags.includes(1) && isSafeByThreads(this.translation)) this.conclusive = flags;
+    if (flags.includes(1) && this.isSafe) this.conclusive = flags;
     try {
       return await work();
     } finally {
@@ -119,12 +126,14 @@ export class BpmnSpace extends AbsorbingSpace {
 }
 
 /** Searches a translation for faults, and says how far their absence is proved. */
-export async function inquire(translation: Translation, question: Question, means: Means): Promise<Inquiry> {
+export async function inquire(translation: Compiled, question: Question, means: Means): Promise<Inquiry> {
   const { spots, tooWide } = translation;
   let states = 0;
-  const survey = async (net: Net, limit: number): Promise<{ space: BpmnSpace; found: Surveyed }> => {
-    const space = new BpmnSpace(translation, net, means);
-    const ends = new Set(indicesWhere(net.places, (_, place) => place >= spots.length || !isControl(spots[place])));
+  const survey = async (structure: Structure, limit: number): Promise<{ space: BpmnSpace; found: Surveyed }> => {
+    const space = new BpmnSpace(translation, structure, means);
+    const ends = new Set(
+      indicesWhere(space.net.places, (_, place) => place >= spots.length || !isControl(spots[place])),
+    );
     const { deadEnds, livelocks, single } = question;
     const concerns = { deadEnds, livelocks, overfills: single.length > 0, completion: { by: "ends", ends } } as const;
     const found = await space.concluding(() => findFaults(space, concerns, limit));
@@ -140,7 +149,8 @@ export async function inquire(translation: Translation, question: Question, mean
     const queues = indicesWhere(spots, ({ kind }) => growing.includes(kind) && !question.single.includes(kind));
     const limit = Math.min(question.limit, STATES_WITH_MANY_MESSAGES);
     const outcome = await withinBudget(async () => {
-      isComplete = (await survey(withForgetfulQueues(space.net, queues, REMEMBERED), limit)).found.verdict === "holds";
+      const forgetful = compile(withForgetfulQueues(space.net, queues, REMEMBERED), means.budget);
+      isComplete = (await survey(forgetful, limit)).found.verdict === "holds";
       if (isComplete) return;
       ({ space, found } = await survey(withRooms(translation, question, MANY_MESSAGES), limit));
       isComplete = found.firedAll;
@@ -151,7 +161,9 @@ export async function inquire(translation: Translation, question: Question, mean
     // Tokens that pile up elsewhere can keep a survey from the fault, but not a search that heads for it.
     const single = indicesWhere(spots, ({ kind }) => question.single.includes(kind));
     const goal = predicateGoal(space, { op: "or", operands: single.map((place) => atLeast(place, 2)) });
-    const path = await withinBudget(() => reach(space, goal, STATES_FOR_A_WITNESS));
+    const path = await withinBudget(() =>
+      reach(space, goal, Math.min(STATES_FOR_A_WITNESS, Math.ceil(PLACES_FOR_A_WITNESS / single.length))),
+    );
     const marking = Array.isArray(path) && replay(space.structure, space.initial, path);
     if (marking)
       found = {
@@ -184,15 +196,15 @@ export async function inquire(translation: Translation, question: Question, mean
   };
 }
 
-/** Every place but the single ones is a queue. One more place always holds a token, so that no marking is empty. */
-function withRooms({ net, spots }: Translation, { single }: Question, messages: number): Net {
-  const places = net.places.map((place, index) => {
-    const { kind } = spots[index];
-    return single.includes(kind)
-      ? place
-      : { ...place, room: kind === "message" ? messages : spots.length + MANY_MESSAGES };
+/** Every place but the single ones is a queue. */
+function withRooms({ structure, spots }: Compiled, { single }: Question, messages: number): Structure {
+  const places = structure.net.places.map((place, index) => {
+    const kind = spots.at(index)?.kind;
+    if (kind === undefined || single.includes(kind)) return place;
+    const { id, origin, tokens } = place;
+    return { id, origin, tokens, room: kind === "message" ? messages : spots.length + MANY_MESSAGES };
   });
-  return { ...net, places: [...places, { id: "(always)", origin: { id: "(always)" }, tokens: 1, room: 1 }] };
+  return { ...structure, net: { ...structure.net, places } };
 }
 
 /** A net that lacks some steps does nothing that the whole one could not, but may be stuck where that is not. */

@@ -1,5 +1,5 @@
-import { cached, lists } from "../../core/arrays.js";
-import { isControl, type Scope } from "../../formats/bpmn/net/draft.js";
+import { listsOf } from "../../core/lists-of.js";
+import { isControl } from "../../formats/bpmn/net/draft.js";
 import type { Translation } from "../../formats/bpmn/net/translate.js";
 
 /** A share of the one token with which a scope starts. The threads of a fork divide their parent's share. */
@@ -18,18 +18,24 @@ export function isSafeByThreads({ spots, scopes, steps }: Translation): boolean 
   const isTraced = spots.map(
     (spot, place) => isControl(spot) && !!scopes[place] && !(spot.suffix === "running" && spot.node!.isEventSubProcess),
   );
-  const threads = Array.from<Thread | undefined>({ length: spots.length });
-  const takers = lists(spots.length);
-  const unknown = steps.map(
-    ({ from }, step) => from.filter((place) => isTraced[place] && takers[place].push(step)).length,
-  );
+  const threads = spots.map((): Thread | undefined => undefined);
+  const unknown = new Int32Array(steps.length);
+  const takers = listsOf(spots.length, (add) => {
+    for (let step = 0; step < steps.length; step++)
+      for (const place of steps[step].from) {
+        if (!isTraced[place]) continue;
+        add(place, step);
+        unknown[step]++;
+      }
+  });
   const ready = [...steps.keys()].filter((step) => unknown[step] === 0);
   for (const step of ready) {
     const { node, from, to } = steps[step];
-    const outputs = new Map<Scope | undefined, number[]>();
-    for (const place of to) if (isTraced[place]) cached(outputs, scopes[place], () => []).push(place);
-    for (const [scope, places] of outputs) {
-      const taken = from.flatMap((place) => (isTraced[place] && scopes[place] === scope ? threads[place]! : []));
+    const outputs = to.filter((place) => isTraced[place]);
+    const entered = outputs.map((place) => scopes[place]);
+    for (const scope of entered.length > 1 ? new Set(entered) : entered) {
+      const places = outputs.filter((place) => scopes[place] === scope);
+      const taken = from.filter((place) => isTraced[place] && scopes[place] === scope).map((place) => threads[place]!);
       // These steps fire only while the scope is empty.
       const opens =
         node === undefined || node.kind === "start" || places.every((place) => spots[place].suffix === "start");

@@ -3,10 +3,11 @@ import { OutOfBudget, withinBudget } from "../../core/budget.js";
 import type { Verdict } from "../../core/verdict.js";
 import type { Fault } from "../../explain/fault.js";
 import type { Definitions, FlowNode, MessageFlow, SequenceFlow } from "../../formats/bpmn/elements.js";
-import { translate, type TranslateOptions, type Translation } from "../../formats/bpmn/net/translate.js";
+import { translate, type Translation } from "../../formats/bpmn/net/translate.js";
 import { findDeadTransitions } from "../dead-transitions.js";
 import type { BpmnProperties } from "../result.js";
 import { doubtAbout } from "./certainty.js";
+import { compiled, counting, type Compiled, type Counts } from "./counting.js";
 import { inquire, type Inquiry, type Means, type Question } from "./inquiry.js";
 import { entersTrap } from "./trapped.js";
 import { byWaitingNode } from "./waiting.js";
@@ -61,7 +62,8 @@ class Verifier {
     noDeadActivities: null,
   };
   private readonly inquiries: Inquiry[] = [];
-  private readonly translations = new Map<string, Translation>();
+  /** By whether it is the lean one, which serves for both if it leaves nothing out. */
+  private readonly translations = new Map<boolean, Compiled>();
   private dead: FlowNode[] = [];
   private isExact = true;
   private stopped: OutOfBudget | undefined;
@@ -123,11 +125,7 @@ class Verifier {
     const widestFork = first.translation.steps.reduce((most, { to }) => Math.max(most, to.length), 1);
     const effort = Math.min(STATES_A_PROPERTY + 4 * first.fired.length, Math.ceil(TOKENS_A_PROPERTY / widestFork));
     const limit = Math.min(this.options.limit ?? Infinity, aim === "soundness" ? effort : Infinity);
-    const decide = async (
-      property: keyof BpmnProperties,
-      counts: TranslateOptions["counts"],
-      question: Question,
-    ): Promise<void> => {
+    const decide = async (property: keyof BpmnProperties, counts: Counts, question: Question): Promise<void> => {
       const inquiry = await this.ask(
         this.translation(counts, property === "safe" || properties.safe === true),
         question,
@@ -163,21 +161,22 @@ class Verifier {
       steps.forEach(({ node, role }, step) => fired[step] && role === "run" && alive.add(activityOf(node)));
       for (const [{ origin }, split] of omitted) if (alive.has(split.origin.id)) alive.add(origin.id);
     };
-    const unseen = (): FlowNode[] =>
+    const findUnseen = (): FlowNode[] =>
       definitions.nodes.filter(
         (node) => node.kind === "activity" && !alive.has(node.origin.id) && (node.body || !node.isEventSubProcess),
       );
     // Steps after a merge of tokens can fire with the tokens unmerged too, since only monotone nets are merged.
     for (const { translation, fired } of inquiries) noteFired(translation, fired);
+    let unseen = findUnseen();
     let undecided = new Set<string | undefined>();
-    if (unseen().length > 0 && !inquiries.some(({ firedAll }) => firedAll)) {
+    if (unseen.length > 0 && !inquiries.some(({ firedAll }) => firedAll)) {
       const question = { single: [], limit: 0 };
       const { space, translation } = await inquire(
         this.translation("none", properties.safe === true),
         question,
         this.options,
       );
-      const wanted = new Set<string | undefined>(unseen().map(({ origin }) => origin.id));
+      const wanted = new Set<string | undefined>(unseen.map(({ origin }) => origin.id));
       for (const [{ origin }, split] of translation.omitted) if (wanted.has(origin.id)) wanted.add(split.origin.id);
       const isWanted = translation.steps.map(({ node, role }) => role === "run" && wanted.has(activityOf(node)));
       const fired = Uint8Array.from(isWanted, (flag) => Number(!flag));
@@ -187,6 +186,7 @@ class Verifier {
         translation,
         fired.map((flag, step) => Number(flag && isWanted[step])),
       );
+      unseen = findUnseen();
       const never = new Set(translation.tooWide.size === 0 ? dead : []);
       undecided = new Set(
         translation.steps.flatMap(({ node }, step) => (isWanted[step] && !never.has(step) ? [activityOf(node)] : [])),
@@ -200,11 +200,11 @@ class Verifier {
     const withStart = new Set(
       definitions.nodes.filter(({ kind }) => kind === "start").map(({ container }) => container),
     );
-    this.dead = unseen().filter((node) => !undecided.has(node.origin.id) && (this.isExact || isLoose(node)));
-    properties.noDeadActivities = this.dead.length > 0 ? false : unseen().length === 0 || null;
+    this.dead = unseen.filter((node) => !undecided.has(node.origin.id) && (this.isExact || isLoose(node)));
+    properties.noDeadActivities = this.dead.length > 0 ? false : unseen.length === 0 || null;
   }
 
-  private async ask(translation: Translation, question: Question): Promise<Inquiry> {
+  private async ask(translation: Compiled, question: Question): Promise<Inquiry> {
     const found = await inquire(translation, question, this.options);
     const faults = byWaitingNode(found.space, found.faults);
     const doubts = faults.map((fault) => doubtAbout(found, fault));
@@ -224,11 +224,16 @@ class Verifier {
   }
 
   /** @param isLean Leave out what makes no difference while no flow holds two tokens. */
-  private translation(counts: TranslateOptions["counts"], isLean: boolean): Translation {
+  private translation(counts: Counts, isLean: boolean): Compiled {
     const { budget, reduce = true, amend, isKept = () => false } = this.options;
-    const omitUnless = isLean && reduce && !amend ? isKept : undefined;
-    const options = { budget, omitUnless, amend, counts: counts === "doubtful" && !reduce ? "all" : counts };
-    return cached(this.translations, `${counts} ${isLean}`, () => translate(this.definitions, options));
+    const mayOmit = reduce && !amend && this.translations.get(true)?.omitted.size !== 0;
+    const whole = cached(this.translations, isLean || !mayOmit, () =>
+      compiled(
+        translate(this.definitions, { budget, amend, omitUnless: isLean && mayOmit ? isKept : undefined }),
+        budget,
+      ),
+    );
+    return counting(whole, counts === "doubtful" && !reduce ? "all" : counts);
   }
 }
 

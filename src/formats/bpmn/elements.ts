@@ -56,8 +56,8 @@ export interface FlowNode {
   readonly source: XmlElement;
   readonly origin: Origin;
   container: Container;
-  readonly incoming: SequenceFlow[];
-  readonly outgoing: SequenceFlow[];
+  incoming: SequenceFlow[];
+  outgoing: SequenceFlow[];
   readonly messagesIn: MessageFlow[];
   readonly messagesOut: MessageFlow[];
   readonly triggers: readonly Trigger[];

@@ -75,8 +75,9 @@ class Parser {
     for (const node of this.nodes.values()) node.container.nodes.push(node);
     for (const node of this.nodes.values()) if (node.body?.nodes.length === 0) node.body = undefined;
     const messages = collaborations.flatMap((one) => children(one, "messageFlow"));
-    this.refuseDangling([...this.flows, ...messages]);
-    for (const flow of this.flows) this.connect(flow);
+    const ends = this.flows.map((flow) => this.endsOf(flow).map((end) => this.nodes.get(end)));
+    this.refuseDangling([...this.flows.filter((_, at) => ends[at].includes(undefined)), ...messages]);
+    this.flows.forEach((flow, at) => this.connect(flow, ends[at][0]!, ends[at][1]!));
     for (const association of [...this.associations, ...collaborations.flatMap((one) => children(one, "association"))])
       this.associate(association);
     return {
@@ -124,6 +125,7 @@ class Parser {
       node.host.boundaries.push(node);
       node.container = node.host.container;
     }
+    if (element.children.length === 0) return;
     node.reads.push(...this.dataAt(element, "dataInputAssociation", "sourceRef"));
     node.writes.push(...this.dataAt(element, "dataOutputAssociation", "targetRef"));
   }
@@ -186,17 +188,15 @@ class Parser {
     return [this.index.find(attributes.sourceRef), this.index.find(attributes.targetRef)];
   }
 
-  private connect(element: XmlElement): void {
+  private connect(element: XmlElement, source: FlowNode, target: FlowNode): void {
     this.budget.check();
-    const ends = this.endsOf(element);
-    const [source, target] = ends.map((end) => this.nodes.get(end)!);
     const origin = originOf(element);
     const fault = misconnection(source, target);
     if (fault) throw errorAt(element, `The sequence flow "${origin.id}" ${fault}.`);
-    const isDefault = this.index.find(ends[0]!.attributes.default) === element;
+    const isDefault = this.index.find(source.source.attributes.default) === element;
     const flow = { origin, source, target, isDefault, condition: child(element, "conditionExpression")?.text.trim() };
-    source.outgoing.push(flow);
-    target.incoming.push(flow);
+    source.outgoing = appended(source.outgoing, flow);
+    target.incoming = appended(target.incoming, flow);
     source.container.flows.push(flow);
   }
 
@@ -225,6 +225,13 @@ class Parser {
     target?.messagesIn.push(flow);
     return flow;
   }
+}
+
+/** Most nodes have one flow a side, and a first push would take room for 17. */
+function appended<T>(list: T[], item: T): T[] {
+  if (list.length === 0) return [item];
+  list.push(item);
+  return list;
 }
 
 function misconnection(source: FlowNode, target: FlowNode): string | undefined {

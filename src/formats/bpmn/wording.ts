@@ -24,29 +24,36 @@ export function nounOf(node: FlowNode): string {
 /** Nodes that are searched for a name on each side. */
 const NEIGHBOURHOOD = 6;
 
+function before({ host, incoming }: FlowNode, most: number): FlowNode[] {
+  return host ? [host] : incoming.slice(0, most).map(({ source }) => source);
+}
+
+function after({ outgoing }: FlowNode, most: number): FlowNode[] {
+  return outgoing.slice(0, most).map(({ target }) => target);
+}
+
 /**
  * A node without a name is known by a neighbour that has one, on the side where it has fewer flows. Its id is added
  * if that neighbour lies further off, or has another such node on the same side.
  */
 function bearing(node: FlowNode, quote: (name: string) => string): string {
-  const before = (one: FlowNode): FlowNode[] => (one.host ? [one.host] : one.incoming.map(({ source }) => source));
-  const after = (one: FlowNode): FlowNode[] => one.outgoing.map(({ target }) => target);
   const sides = [
     { word: node.host ? "on" : "after", next: before, back: node.host ? (one: FlowNode) => one.boundaries : after },
     { word: "before", next: after, back: before },
   ];
   if (node.incoming.length > node.outgoing.length) sides.reverse();
   const isNamed = ({ origin }: FlowNode): boolean => origin.name !== undefined;
+  const isAlike = (other: FlowNode): boolean => other !== node && !isNamed(other) && nounOf(other) === nounOf(node);
   for (const { word, next, back } of sides) {
-    const neighbour = next(node).find(isNamed);
-    const isAlike = (other: FlowNode): boolean => other !== node && !isNamed(other) && nounOf(other) === nounOf(node);
-    if (neighbour && !back(neighbour).some(isAlike)) return `${word} ${quote(neighbour.origin.name!)}`;
+    const neighbour = next(node, Infinity).find(isNamed);
+    const hasTwin = (most: number): boolean => back(neighbour!, most).some(isAlike);
+    if (neighbour && !hasTwin(NEIGHBOURHOOD) && !hasTwin(Infinity)) return `${word} ${quote(neighbour.origin.name!)}`;
   }
   for (const { word, next } of sides) {
     const near = new Set([node]);
     for (const one of near) {
       if (isNamed(one)) return `${quote(node.origin.id)} ${word} ${quote(one.origin.name!)}`;
-      if (near.size <= NEIGHBOURHOOD) for (const further of next(one).slice(0, NEIGHBOURHOOD)) near.add(further);
+      if (near.size <= NEIGHBOURHOOD) for (const further of next(one, NEIGHBOURHOOD)) near.add(further);
     }
   }
   return quote(node.origin.id);

@@ -55,18 +55,14 @@ export class Activities {
       !(sendsFirst && awaitedMessages(node).length + boundaries.length > 0) &&
       boundaries.every((event) => interrupts(event) && this.events.signallersOf(event).length === 0);
     const done = this.isCompensated && this.isUndoable(node) ? [this.done(scope, node)] : [];
-    const completions = (from: number, sent: number[]): Arcs[] =>
-      wiring.awaited(node).flatMap((messages) =>
-        ports.outcomes.map(({ to, chosen }) => ({
-          from: [from, ...messages],
-          to: [...to, ...sent, ...done],
-          clears: done,
-          chosen,
-        })),
-      );
+    const complete = (from: number, sent: number[], add: (arcs: Arcs) => void): void => {
+      for (const messages of wiring.awaited(node))
+        for (const { to, chosen } of ports.outcomes)
+          add({ from: [from].concat(messages), to: to.concat(sent, done), clears: done, chosen });
+    };
     if (isOneStep) {
       for (const alert of ports.inputs) {
-        for (const arcs of completions(alert, wiring.sent(node))) wiring.step(node, "run", arcs);
+        complete(alert, wiring.sent(node), (arcs) => wiring.step(node, "run", arcs));
         for (const event of boundaries) this.boundary(scope, event, alert, []);
       }
       return;
@@ -94,8 +90,9 @@ export class Activities {
         wiring.step(node, "route", { ...outcome, from: [input] }, (label) => `skip ${label}`);
     }
     const unless = repetition?.kind === "instances" && !repetition.condition ? left : [];
-    for (const arcs of completions(running, last))
-      wiring.step(node, "finish", { ...arcs, unless, clears: [...done, ...memory], closes: inner }, ending);
+    complete(running, last, (arcs) =>
+      wiring.step(node, "finish", { ...arcs, unless, clears: [...done, ...memory], closes: inner }, ending),
+    );
     for (const messages of rounds > 1 ? wiring.awaited(node) : []) {
       const arcs = {
         from: [running, ...left, ...messages],

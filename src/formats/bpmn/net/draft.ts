@@ -113,18 +113,22 @@ export class Draft {
 
   /** The one place of this kind and suffix that an element has in a scope. */
   shared(scope: Scope | undefined, element: object, spot: Spot): number {
-    const ofScope = cached(this.known, scope, () => new Map<string, Map<object, number>>());
-    const ofSort = cached(ofScope, spot.suffix ?? spot.kind, () => new Map<object, number>());
-    return cached(ofSort, element, () => this.place(scope, spot));
+    return cached(this.placesOfSort(scope, spot.suffix ?? spot.kind), element, () => this.place(scope, spot));
+  }
+
+  protected placesOfSort(scope: Scope | undefined, sort: string): Map<object, number> {
+    return cached(cached(this.known, scope, newMap<string, Map<object, number>>), sort, newMap<object, number>);
   }
 
   build(name: string | undefined): Net {
     const arcs: Arc[] = [];
-    this.steps.forEach(({ origin, from, to, unless, clears, wipes, closes }, transition) => {
+    let transition = -1;
+    const lay = (kind: Arc["kind"], places: readonly number[] | undefined): void => {
+      if (places) for (const place of places) arcs.push({ kind, place, transition, weight: 1 });
+    };
+    for (const { origin, from, to, unless, clears, wipes, closes } of this.steps) {
       this.budget?.check();
-      const lay = (kind: Arc["kind"], places: readonly number[] = []): void => {
-        for (const place of places) arcs.push({ kind, place, transition, weight: 1 });
-      };
+      transition++;
       lay("input", from);
       lay("output", to);
       lay("inhibitor", unless);
@@ -133,29 +137,34 @@ export class Draft {
       for (const scope of wipes ?? []) lay("reset", scope.allPlaces);
       for (const place of closes?.places ?? []) lay(isControl(this.spots[place]) ? "inhibitor" : "reset", [place]);
       if (arcs.length > MAX_ARCS) throw tooLarge(origin, `${grouped(MAX_ARCS)} arcs`);
-    });
+    }
     const placeIds = distinctIds(this.spots.map(({ origin: { id }, suffix }) => (suffix ? `${id}.${suffix}` : id)));
     const stepIds = distinctIds(this.steps.map(({ origin: { id }, role }) => (role === "run" ? id : `${id}.${role}`)));
     return {
       name,
       places: this.spots.map(({ origin, tokens = 0 }, place) => ({ id: placeIds[place], origin, tokens })),
-      transitions: this.steps.map(({ origin }, transition) => ({ id: stepIds[transition], origin })),
+      transitions: this.steps.map(({ origin }, step) => ({ id: stepIds[step], origin })),
       arcs,
       finalMarkings: [],
     };
   }
 }
 
+function newMap<K, V>(): Map<K, V> {
+  return new Map();
+}
+
 /** Numbers all that share a wish, so that no id stands for only a part of its element. */
 function distinctIds(wishes: readonly string[]): string[] {
-  const totals = new Map<string, number>();
-  for (const wish of wishes) totals.set(wish, (totals.get(wish) ?? 0) + 1);
-  const fresh = new FreshIds(totals.keys());
+  const seen = new Set<string>();
   const counts = new Map<string, number>();
+  for (const wish of wishes) if (seen.size === seen.add(wish).size) counts.set(wish, 0);
+  const fresh = new FreshIds(wishes.filter((wish) => wish.includes(".")));
   return wishes.map((wish) => {
-    if (totals.get(wish) === 1) return wish;
-    counts.set(wish, (counts.get(wish) ?? 0) + 1);
-    return fresh.like(`${wish}.${counts.get(wish)}`);
+    const count = counts.get(wish);
+    if (count === undefined) return wish;
+    counts.set(wish, count + 1);
+    return fresh.like(`${wish}.${count + 1}`);
   });
 }
 

@@ -23,11 +23,8 @@ import type { Reach } from "./reach.js";
 import { Wiring, type Arcs } from "./wiring.js";
 
 export interface TranslateOptions {
-  /**
-   * The end events whose firings are counted; by default all. `doubtful` leaves out those that cannot fire twice
-   * unless their one flow can hold two tokens.
-   */
-  readonly counts?: "all" | "doubtful" | "none";
+  /** The end events whose firings are counted; by default all. */
+  readonly counts?: "all" | "none";
   /** Leave out branches that others stand for, unless they hold an element that this accepts. */
   readonly omitUnless?: (element: FlowNode | SequenceFlow) => boolean;
   /** Adds to the places and steps before the arcs are laid. */
@@ -240,7 +237,8 @@ class Translator {
     const never = link && targets.length === 0 ? [wiring.of(scope, node, "memory", "target")] : [];
     const terminates = triggerOf(node, "terminate");
     const extra = [...targets.map((target) => wiring.of(scope, target, "flow")), ...wiring.sent(node)];
-    if (node.kind === "end" && !terminates && this.isCounted(node)) extra.push(wiring.of(scope, node, "count"));
+    if (node.kind === "end" && !terminates && this.options.counts !== "none")
+      extra.push(wiring.of(scope, node, "count"));
     const outcomes = wiring.outcomes(scope, node).map(({ to, chosen }) => ({ to: [...to, ...extra], chosen }));
     if (triggerOf(node, "compensate")) return this.activities.compensate(scope, node, { inputs, outcomes });
     for (const input of inputs)
@@ -265,12 +263,6 @@ class Translator {
       }
       return links;
     });
-  }
-
-  private isCounted(end: FlowNode): boolean {
-    const { counts = "all" } = this.options;
-    if (counts !== "doubtful") return counts === "all";
-    return end.incoming.length > 1 || end.triggers.length + end.messagesOut.length > 0;
   }
 }
 

@@ -1,4 +1,4 @@
-import { unique } from "../../../core/arrays.js";
+import { cached, unique } from "../../../core/arrays.js";
 import type { Budget } from "../../../core/budget.js";
 import type { Origin } from "../../../core/origin.js";
 import { listed } from "../../../core/wording.js";
@@ -38,6 +38,10 @@ export function times(count: number, places: number[]): number[] {
   return count === 1 ? places : places.flatMap((place) => Array<number>(count).fill(place));
 }
 
+function renamed(origin: Origin, name: string): Origin {
+  return name === origin.name ? origin : { id: origin.id, name, line: origin.line, column: origin.column };
+}
+
 /** What all parts of the translation share: the places that elements stand for, and the ways to leave a node. */
 export class Wiring extends Draft {
   /** Nodes that got only some of their choices, since they have too many. */
@@ -45,6 +49,7 @@ export class Wiring extends Draft {
   /** Ways in which a token moves on by the step of another node, as when an activity's boundary event is thrown. */
   readonly leads: Pick<Step, "node" | "from" | "to">[] = [];
   readonly reach: Reach;
+  private readonly labels = new Map<FlowNode, string>();
 
   constructor(
     readonly definitions: Definitions,
@@ -58,9 +63,10 @@ export class Wiring extends Draft {
   /** The events behind an event-based gateway compete for one token, so its flows are one place. */
   flow(scope: Scope, flow: SequenceFlow): number {
     if (flow.source.kind === "eventBased") return this.of(scope, flow.source, "flow");
-    const origin =
-      flow.origin.name === undefined ? { ...flow.origin, name: `to ${labelOf(flow.target)}` } : flow.origin;
-    return this.shared(scope, flow, { kind: "flow", origin, flow });
+    return cached(this.placesOfSort(scope, "flow"), flow, () => {
+      const origin = renamed(flow.origin, flow.origin.name ?? `to ${this.labelOf(flow.target)}`);
+      return this.place(scope, { kind: "flow", origin, flow });
+    });
   }
 
   of(scope: Scope | undefined, node: FlowNode, kind: PlaceKind, suffix?: string): number {
@@ -95,7 +101,7 @@ export class Wiring extends Draft {
   }
 
   inputs(scope: Scope, node: FlowNode): number[] {
-    return unique(this.present(node.incoming).map((flow) => this.flow(scope, flow)));
+    return this.flows(scope, this.present(node.incoming));
   }
 
   sent(node: FlowNode): number[] {
@@ -115,7 +121,7 @@ export class Wiring extends Draft {
     const flows = this.present(node.outgoing);
     const choices = this.choices(node, flows);
     return choices.map((chosen) => ({
-      to: times(node.completionQuantity, unique(chosen.map((flow) => this.flow(scope, flow)))),
+      to: times(node.completionQuantity, this.flows(scope, chosen)),
       chosen: choices.length > 1 ? chosen : undefined,
     }));
   }
@@ -135,13 +141,24 @@ export class Wiring extends Draft {
   step(node: FlowNode, role: Step["role"], arcs: Arcs, wording: (label: string) => string = String): void {
     this.budget?.check();
     const choice = arcs.chosen && ` → ${listed(arcs.chosen.map(branchLabel)) || "nothing"}`;
-    const name = wording(labelOf(node)) + (choice ?? "");
-    const origin: Origin = name === node.origin.name ? node.origin : { ...node.origin, name };
-    this.steps.push({ node, origin, role, ...arcs });
+    const origin = renamed(node.origin, wording(this.labelOf(node)) + (choice ?? ""));
+    const { from, to, chosen, unless, clears, wipes, closes } = arcs;
+    // A list that was spread together has room for 17 items, and its copy has none to spare.
+    this.steps.push({ node, origin, role, from: from.slice(), to: to.slice(), chosen, unless, clears, wipes, closes });
   }
 
   present<T extends FlowNode | SequenceFlow>(elements: readonly T[]): readonly T[] {
     return this.omitted.size === 0 ? elements : elements.filter((element) => !this.omitted.has(element));
+  }
+
+  private flows(scope: Scope, flows: readonly SequenceFlow[]): number[] {
+    const places = flows.map((flow) => this.flow(scope, flow));
+    return places.length > 1 ? unique(places) : places;
+  }
+
+  /** A node without a name looks through its neighbours for one, and may have thousands. */
+  private labelOf(node: FlowNode): string {
+    return node.origin.name ?? cached(this.labels, node, () => labelOf(node));
   }
 
   /** Conditions are free, but some flow is always taken, and a default flow only if no condition holds. */
