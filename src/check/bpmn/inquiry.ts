@@ -2,6 +2,7 @@ import { indicesWhere } from "../../core/arrays.js";
 import { OutOfBudget, withinBudget, type Budget } from "../../core/budget.js";
 import { capitalised } from "../../core/wording.js";
 import type { Fault } from "../../explain/fault.js";
+import { MOST_ROUNDS } from "../../formats/bpmn/net/activities.js";
 import { isControl, type PlaceKind } from "../../formats/bpmn/net/draft.js";
 import type { TranslateOptions, Translation } from "../../formats/bpmn/net/translate.js";
 import { WIDEST_CHOICE } from "../../formats/bpmn/net/wiring.js";
@@ -49,10 +50,9 @@ export interface Means {
   readonly amend?: TranslateOptions["amend"];
 }
 
-/** Messages on one flow that a first and a second search follow, and that an endless queue remembers. */
+/** Messages on one flow that a first and a second search follow. */
 const FEW_MESSAGES = 4;
 const MANY_MESSAGES = 40;
-const REMEMBERED = 2;
 const STATES_FOR_A_WITNESS = 2_000;
 /** That search reads every single place in each state. */
 const PLACES_FOR_A_WITNESS = 2_000_000;
@@ -149,7 +149,7 @@ export async function inquire(translation: Compiled, question: Question, means: 
     const queues = indicesWhere(spots, ({ kind }) => growing.includes(kind) && !question.single.includes(kind));
     const limit = Math.min(question.limit, STATES_WITH_MANY_MESSAGES);
     const outcome = await withinBudget(async () => {
-      const forgetful = compile(withForgetfulQueues(space.net, queues, REMEMBERED), means.budget);
+      const forgetful = compile(withForgetfulQueues(space.structure, queues), means.budget);
       isComplete = (await survey(forgetful, limit)).found.verdict === "holds";
       if (isComplete) return;
       ({ space, found } = await survey(withRooms(translation, question, MANY_MESSAGES), limit));
@@ -202,7 +202,8 @@ function withRooms({ structure, spots }: Compiled, { single }: Question, message
     const kind = spots.at(index)?.kind;
     if (kind === undefined || single.includes(kind)) return place;
     const { id, origin, tokens } = place;
-    return { id, origin, tokens, room: kind === "message" ? messages : spots.length + MANY_MESSAGES };
+    const others = spots[index].suffix === "rounds" ? MOST_ROUNDS : spots.length + MANY_MESSAGES;
+    return { id, origin, tokens, room: kind === "message" ? messages : others };
   });
   return { ...structure, net: { ...structure.net, places } };
 }

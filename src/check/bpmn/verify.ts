@@ -1,4 +1,3 @@
-import { cached } from "../../core/arrays.js";
 import { OutOfBudget, withinBudget } from "../../core/budget.js";
 import type { Verdict } from "../../core/verdict.js";
 import type { Fault } from "../../explain/fault.js";
@@ -8,6 +7,7 @@ import { findDeadTransitions } from "../dead-transitions.js";
 import type { BpmnProperties } from "../result.js";
 import { doubtAbout } from "./certainty.js";
 import { compiled, counting, type Compiled, type Counts } from "./counting.js";
+import { withOverlapDoubt } from "./held-back.js";
 import { inquire, type Inquiry, type Means, type Question } from "./inquiry.js";
 import { entersTrap } from "./trapped.js";
 import { byWaitingNode } from "./waiting.js";
@@ -78,7 +78,7 @@ class Verifier {
     const { aim, limit = Infinity } = this.options;
     const all = { single: ["flow", "count"], deadEnds: true, livelocks: true, limit } as const;
     const asked = aim === "safe" ? { single: ["flow"] as const, limit } : all;
-    const first = await this.ask(this.translation("doubtful", true), asked);
+    const first = await this.ask(await this.translation("doubtful", true), asked);
     if (first.isComplete) {
       properties.safe ??= true;
       if (asked === all) properties.optionToComplete ??= true;
@@ -127,7 +127,7 @@ class Verifier {
     const limit = Math.min(this.options.limit ?? Infinity, aim === "soundness" ? effort : Infinity);
     const decide = async (property: keyof BpmnProperties, counts: Counts, question: Question): Promise<void> => {
       const inquiry = await this.ask(
-        this.translation(counts, property === "safe" || properties.safe === true),
+        await this.translation(counts, property === "safe" || properties.safe === true),
         question,
       );
       if (inquiry.isComplete) properties[property] ??= true;
@@ -136,7 +136,8 @@ class Verifier {
       properties[property] === null && (first.faults.length > 0 || aim !== "soundness");
     if (aim === "safe") return;
     if (aim === "deadlock") {
-      if (!first.isComplete) await this.ask(this.translation("none", false), { single: [], deadEnds: true, limit });
+      if (!first.isComplete)
+        await this.ask(await this.translation("none", false), { single: [], deadEnds: true, limit });
       return;
     }
     if (aim === "soundness") {
@@ -172,7 +173,7 @@ class Verifier {
     if (unseen.length > 0 && !inquiries.some(({ firedAll }) => firedAll)) {
       const question = { single: [], limit: 0 };
       const { space, translation } = await inquire(
-        this.translation("none", properties.safe === true),
+        await this.translation("none", properties.safe === true),
         question,
         this.options,
       );
@@ -224,15 +225,15 @@ class Verifier {
   }
 
   /** @param isLean Leave out what makes no difference while no flow holds two tokens. */
-  private translation(counts: Counts, isLean: boolean): Compiled {
+  private async translation(counts: Counts, isLean: boolean): Promise<Compiled> {
     const { budget, reduce = true, amend, isKept = () => false } = this.options;
     const mayOmit = reduce && !amend && this.translations.get(true)?.omitted.size !== 0;
-    const whole = cached(this.translations, isLean || !mayOmit, () =>
-      compiled(
-        translate(this.definitions, { budget, amend, omitUnless: isLean && mayOmit ? isKept : undefined }),
-        budget,
-      ),
-    );
+    let whole = this.translations.get(isLean || !mayOmit);
+    if (!whole) {
+      const made = translate(this.definitions, { budget, amend, omitUnless: isLean && mayOmit ? isKept : undefined });
+      whole = compiled(await withOverlapDoubt(made, budget, (node) => made.reach.mindsOverlap(node)), budget);
+      this.translations.set(isLean || !mayOmit, whole);
+    }
     return counting(whole, counts === "doubtful" && !reduce ? "all" : counts);
   }
 }

@@ -10,6 +10,9 @@ import { parseBpmn } from "./parse.js";
 import { readings } from "./readings.js";
 import { mention } from "./wording.js";
 
+const APPROXIMATE =
+  "The net does not follow every element exactly, so its states and runs may differ from the model's.";
+
 /** A BPMN file. Its whole net is made on first use, since `check` works on smaller ones. */
 export class BpmnModel implements Model {
   private made: Translation | undefined;
@@ -29,7 +32,8 @@ export class BpmnModel implements Model {
   }
 
   get notes(): string[] {
-    return readings(this, this.translation);
+    const { translation } = this;
+    return [...readings(this, translation), ...(translation.doubts.length > 0 ? [APPROXIMATE] : [])];
   }
 }
 

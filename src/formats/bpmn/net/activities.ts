@@ -7,8 +7,9 @@ import { recurs } from "./reach.js";
 import { times, type Arcs, type Ports, type Wiring } from "./wiring.js";
 
 const DEEPEST_SCOPE = 500;
-/** A larger count is read as a loop that may go on for any time, or as one instance that stands for all. */
-export const MOST_ROUNDS = 20;
+/** Past these counts the net has a loop that may go on for any time, or one instance, and the translation a doubt. */
+export const MOST_ROUNDS = 1_000;
+export const MOST_INSTANCES = 20;
 
 /** Tasks, sub-processes and calls, with their boundary events, their repetition and their compensation. */
 export class Activities {
@@ -231,8 +232,9 @@ export class Activities {
   private roundsOf(node: FlowNode): number {
     const { repetition } = node;
     if (!repetition || !this.wiring.reach.talks(node)) return 1;
-    if (repetition.count !== undefined && repetition.count <= MOST_ROUNDS) return repetition.count;
-    return repetition.kind === "loop" ? Infinity : 1;
+    const { kind, count = Infinity } = repetition;
+    if (kind === "loop") return count <= MOST_ROUNDS ? count : Infinity;
+    return count <= MOST_INSTANCES ? count : 1;
   }
 }
 

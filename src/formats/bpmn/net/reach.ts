@@ -20,6 +20,18 @@ export class Reach {
     return sends || receives;
   }
 
+  /** Whether two instances of an activity can do side by side what they cannot in turn. Sent messages keep no order. */
+  mindsOverlap(activity: FlowNode): boolean {
+    const nodes = new Set([activity, ...activity.boundaries]);
+    for (const node of nodes) {
+      const isTrigger = activity.isEventSubProcess && node.kind === "start" && node.container === activity.body;
+      const broadcasts = throws(node) && signalsOf(node).some((key) => this.caught.has(key));
+      if (broadcasts || (!isTrigger && (awaitedMessages(node).length > 0 || this.hearsSignal(node)))) return true;
+      for (const inner of node.body?.nodes ?? []) nodes.add(inner);
+    }
+    return false;
+  }
+
   hearsSignal(node: FlowNode): boolean {
     return !throws(node) && signalsOf(node).some((key) => this.thrown.has(key));
   }
@@ -37,6 +49,17 @@ export class Reach {
       }
       return { sends, receives };
     });
+  }
+
+  /** Whether a token from `start` can send something without passing `waiting`. */
+  sendsBefore(start: FlowNode, waiting?: FlowNode): boolean {
+    const nodes = new Set([start]);
+    for (const node of nodes) {
+      if (this.exchangeOf(node).sends) return true;
+      if (node !== waiting)
+        for (const next of [...node.outgoing.map(({ target }) => target), ...node.boundaries]) nodes.add(next);
+    }
+    return false;
   }
 
   /** Whether the tokens that an event sends out end without talking, and without meeting any others. */
