@@ -2,6 +2,7 @@ import { unique } from "../core/arrays.js";
 import type { Budget } from "../core/budget.js";
 import type { FaultKind } from "./fault-kind.js";
 import type { Location, Origin } from "../core/origin.js";
+import type { Doubt } from "../formats/bpmn/net/doubts.js";
 import { ColouredNetBuilder } from "../net/coloured/builder.js";
 import type { ColouredNet } from "../net/coloured/coloured-net.js";
 import type { Marking } from "../net/net.js";
@@ -75,6 +76,10 @@ export interface Composition {
   /** The services, assumptions, properties and measures that go with it. */
   readonly program: Program;
   readonly notes: readonly string[];
+  /** Where the net does not follow a BPMN model exactly. */
+  readonly doubts?: readonly Doubt[];
+  /** By name, the messages that start a BPMN process whose further instance might end a deadlock. */
+  readonly starters?: ReadonlyMap<string, Doubt>;
 }
 
 export const NO_DECLARATIONS: Program = {

@@ -1,6 +1,7 @@
 import { cached, indicesWhere, lists } from "../../core/arrays.js";
 import { displayName } from "../../core/origin.js";
 import type { Container, Definitions } from "../../formats/bpmn/elements.js";
+import { furtherInstance, type Doubt } from "../../formats/bpmn/net/doubts.js";
 import { isControl } from "../../formats/bpmn/net/draft.js";
 import type { Translation } from "../../formats/bpmn/net/translate.js";
 import { ColouredNetBuilder } from "../../net/coloured/builder.js";
@@ -29,14 +30,18 @@ export function compositionOfBpmn(
   for (const arc of net.arcs) arcsOf[arc.transition].push(arc);
 
   const messages: Message[] = [];
+  const starters = new Map<string, Doubt>();
   const numbers = new Map<number, number>();
   const messageAt = (place: number): number =>
     cached(numbers, place, () => {
-      const { origin, source } = spots[place].message!;
+      const { origin, source, target } = spots[place].message!;
+      const name = oneLine(origin.name ?? source?.origin.name ?? origin.id);
+      if (target?.kind === "start" && processes.includes(target.container) && translation.reach.sendsBefore(target))
+        starters.set(name, furtherInstance(target));
       const [from, to] = (["to", "from"] as const).map(
         (side) => partyOfStep[steps.findIndex((step) => step[side].includes(place))] ?? 0,
       );
-      return messages.push({ name: oneLine(origin.name ?? source?.origin.name ?? origin.id), from, to }) - 1;
+      return messages.push({ name, from, to }) - 1;
     });
   const duties: Composition["duties"][number][] = [];
   const outboxes = lists(processes.length);
@@ -97,6 +102,8 @@ export function compositionOfBpmn(
     flows: new Set(indicesWhere(spots, ({ kind }) => kind === "flow")),
     program: NO_DECLARATIONS,
     notes,
+    doubts: [...translation.doubts, ...timing.doubts],
+    starters,
   };
 }
 

@@ -1,6 +1,8 @@
+import { unique } from "../../core/arrays.js";
 import { displayName } from "../../core/origin.js";
 import { listed, quoted } from "../../core/wording.js";
 import { triggerOf, type Definitions, type FlowNode } from "../../formats/bpmn/elements.js";
+import { doubtAt, type Doubt } from "../../formats/bpmn/net/doubts.js";
 import type { Step } from "../../formats/bpmn/net/draft.js";
 import type { Translation } from "../../formats/bpmn/net/translate.js";
 import { durationAttribute, readDuration } from "../../formats/wiring/duration.js";
@@ -44,6 +46,23 @@ export class Timing {
   get notes(): string[] {
     const names = listed([...this.vague].map(({ origin }) => quoted(displayName(origin))));
     return this.vague.size === 0 ? [] : [`No fixed duration is given for ${names}, so any time may pass there.`];
+  }
+
+  /** The net runs an activity once if it exchanges nothing, although more rounds would take more time. */
+  get doubts(): Doubt[] {
+    const { steps, reach } = this.translation;
+    const slow = new Set(steps.flatMap((step) => ((this.spanOf(step) ?? ANY_TIME) === ANY_TIME ? [] : step.node!)));
+    const takesTime = (activity: FlowNode): boolean => {
+      const nodes = new Set([activity]);
+      for (const node of nodes) for (const inner of node.body?.nodes ?? []) nodes.add(inner);
+      return [...nodes].some((node) => slow.has(node));
+    };
+    return unique(steps.flatMap(({ node }) => node ?? [])).flatMap((node) => {
+      const { repetition } = node;
+      if (!repetition?.isSequential || repetition.count === 1 || reach.talks(node) || !takesTime(node)) return [];
+      const mayRunOnce = repetition.kind === "loop" || repetition.count === undefined;
+      return doubtAt(node, "takes time in each of its rounds, and only one was tried", mayRunOnce ? Infinity : 0);
+    });
   }
 
   /** Undefined if it is instant. */

@@ -4,6 +4,7 @@ import { explainAll } from "../../check/findings.js";
 import { defaultProperty, type Property } from "../../check/properties.js";
 import { withRepairs } from "../../check/repairs.js";
 import { OutOfBudget, withinBudget } from "../../core/budget.js";
+import type { BpmnModel } from "../../formats/bpmn/read.js";
 import type { Formula } from "../../logic/formula.js";
 import { markSources } from "../../net/workflow.js";
 import { NetSpace } from "../../query/net-space.js";
@@ -33,7 +34,12 @@ export function netExaminer(decide: Decider): Examiner {
     const isChosen = formula !== undefined || options.property !== undefined;
 
     if (budget.check()) await budget.breathe();
-    const decided = await withinBudget(() => decide(space, question, isChosen, options));
+    const decided = await withinBudget(async () => {
+      const ofNet = await decide(space, question, isChosen, options);
+      if (!("bpmn" in model)) return ofNet;
+      const { decisionOnModel } = await import("../../check/bpmn/certainty.js");
+      return decisionOnModel((model as BpmnModel).translation, space, question, ofNet);
+    });
     const decision = decided instanceof OutOfBudget ? undecided(decided) : decided;
     const { states } = space;
     const found = await explainAll(space, decision, { keep, full: options.full });
@@ -49,7 +55,7 @@ export function netExaminer(decide: Decider): Examiner {
       notes: [
         ...(decision.stopped ? [decision.stopped.message] : []),
         ...(decision.notes ?? []),
-        ...model.notes,
+        ...model.notes.filter((note) => note !== decision.stopped?.message),
         ...assumptions(space.structure, property, isChosen, net !== model.net),
         ...fairnessNote(space.structure, found),
         ...(decision.mayHideFaults || found.filter(({ fault }) => fault).length < decision.faults.length

@@ -1,3 +1,4 @@
+import { withOverlapDoubt } from "../../check/bpmn/held-back.js";
 import { compositionOfBpmn } from "../../compose/bpmn/collaboration.js";
 import { Timing } from "../../compose/bpmn/timing.js";
 import type { Composition } from "../../compose/composition.js";
@@ -15,7 +16,10 @@ export async function loadBpmn([{ file, text }, second]: readonly InputFile[], b
     throw new InputError("A BPMN collaboration stands in one file, and this is a second.", { file: second.file });
   return inFile(file, async () => {
     const { bpmn } = await readBpmn(text, budget);
-    const translation = whole(translate(bpmn, { counts: "none", amend: rememberConditions, budget }));
+    const translation = await withOverlapDoubt(
+      whole(translate(bpmn, { counts: "none", amend: rememberConditions, budget })),
+      budget,
+    );
     const composition = compositionOfBpmn(
       bpmn,
       translation,

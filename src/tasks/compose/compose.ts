@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { parse } from "node:path";
 import { analyse, type Assignment } from "../../compose/analyse.js";
+import { despiteDoubts } from "../../compose/bpmn/doubts.js";
 import { isModelName, MODELS, namedModel, type Communication } from "../../compose/communication.js";
 import type { Composition } from "../../compose/composition.js";
 import { checkAssumptions } from "../../compose/data-verdicts.js";
@@ -81,7 +82,7 @@ async function examine(
     tally,
   };
   await inFile(fileOf(assumptions[0]), () => checkAssumptions(composition, budget));
-  const analysis = located(await analyse(assignment, budget), composition, fileOf);
+  const analysis = located(despiteDoubts(await analyse(assignment, budget), composition), composition, fileOf);
   return { ...analysis, warnings: [...warnings, ...analysis.warnings] };
 }
 
