@@ -120,7 +120,7 @@ export class NetSpace {
         const until = Math.min(limit, visited + statesARound);
         try {
           const outcome = await (keep === "graph"
-            ? runFairly(exploration, reduction, budget, until)
+            ? runFairly(exploration, reduction, budget, until, () => (workLeft -= exploration.size) >= 0)
             : exploration.run(until));
           if (outcome !== "paused" || until === limit) return outcome;
         } finally {
