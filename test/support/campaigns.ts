@@ -1,12 +1,6 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
-export async function all<T>(items: AsyncIterable<T>): Promise<T[]> {
-  const list: T[] = [];
-  for await (const item of items) list.push(item);
-  return list;
-}
-
 /** The built library, which unlike its sources has threads. */
 export function builtLibrary(): Promise<typeof import("../../src/index.js")> {
   return import(/* @vite-ignore */ pathToFileURL(resolve("dist/lib/index.js")).href);

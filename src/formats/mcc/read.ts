@@ -1,6 +1,7 @@
 import { unique } from "../../core/arrays.js";
 import type { Budget } from "../../core/budget.js";
 import { didYouMean, InputError } from "../../core/errors.js";
+import { inFile } from "../../core/in-file.js";
 import { counted } from "../../core/wording.js";
 import type { Formula } from "../../logic/formula.js";
 import type { Net } from "../../net/net.js";
@@ -37,22 +38,15 @@ const STATEMENTS = [
 const NUMBERS = ["integer-constant", "tokens-count", "integer-sum", "integer-difference"];
 
 /** Reads a formula file of the contest. A coloured place stands for all its colours, a transition for any binding. */
-export async function readProperties(
-  text: string,
-  net: Net,
-  budget: Budget,
-  file?: string,
-): Promise<ContestProperty[]> {
-  try {
+export function readProperties(text: string, net: Net, budget: Budget, file?: string): Promise<ContestProperty[]> {
+  return inFile(file, async () => {
     const root = await readXml(text, budget);
     if (root.name !== "property-set") {
       throw fault(root, `This is no formula file of the contest: its root is <${root.name}>, not <property-set>.`);
     }
     const reader = new PropertyReader(net, budget);
     return children(root, "property").map((property) => reader.property(property));
-  } catch (error) {
-    throw file && error instanceof InputError ? new InputError(error.message, { ...error.site, file }) : error;
-  }
+  });
 }
 
 function fault({ line, column, name }: XmlElement, message: string, element = name): InputError {

@@ -2,9 +2,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { collected } from "../../../src/core/arrays.js";
 import { sharesOf } from "../../../src/tasks/jobs/shares.js";
 import { startWhynet, timeless } from "../../support/background.js";
-import { all, builtLibrary, failingChain } from "../../support/campaigns.js";
+import { builtLibrary, failingChain } from "../../support/campaigns.js";
 import { scratchFolder } from "../../support/cli.js";
 
 const net = readFileSync("nets/order.pnml", "utf8");
@@ -103,7 +104,7 @@ describe.skipIf(availableParallelism() < 2)("on two threads", () => {
       if (++taken > 100 && threads.started > 0) break;
     }
     expect(taken).toBeLessThan(5000);
-    const results = await all(checkAll(["nets/order.pnml", "nets/claim.pnml"], { signal: AbortSignal.abort() }));
+    const results = await collected(checkAll(["nets/order.pnml", "nets/claim.pnml"], { signal: AbortSignal.abort() }));
     expect(results).toMatchObject([{ stoppedBy: "signal" }, { stoppedBy: "signal" }]);
   });
 });
@@ -123,7 +124,7 @@ test("a job that lacks memory beside others is done again with all of it", async
     },
   };
   const jobs = ["600", "1", "2000", "2"].map((input) => ({ input, options: {} }));
-  const results = await all(new Pool(command, { threads: 2, memory: 1000 }).results(jobs, () => undefined));
+  const results = await collected(new Pool(command, { threads: 2, memory: 1000 }).results(jobs, () => undefined));
   expect(results).toEqual(["fits", "fits", "unknown", "fits"]);
   expect(given.slice(0, 3)).toEqual([
     ["600", 452, 1],

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
+import { collected } from "../../../src/core/arrays.js";
 import { checkAll, diagnose, diagnoseAll, statesAll } from "../../../src/index.js";
 import { scratchFolder, whynet } from "../../support/cli.js";
-import { all } from "../../support/campaigns.js";
 
 const net = readFileSync("nets/order-repaired.pnml", "utf8");
 const NAMES = ["B.pnml", "a.pnml", "c/d.pnml", "c/é.pnml", "e.pnml", "f.pnml", "g.pnml"];
@@ -12,7 +12,7 @@ const SHARDS = ["1/3", "2/3", "3/3"];
 
 test("shards split the models evenly, wherever they lie and however they are listed", async () => {
   const split = async (paths: string[]) => {
-    const shards = await Promise.all(SHARDS.map((shard) => all(statesAll(paths, { shard }))));
+    const shards = await Promise.all(SHARDS.map((shard) => collected(statesAll(paths, { shard }))));
     return shards.map((results) => results.map(({ model }) => basename(model)).sort());
   };
   const shards = await split([scratchFolder(FILES)]);
@@ -39,14 +39,14 @@ test("logs of one case spread evenly, and a bad process or log is reported once"
     [`${name}.csv`, name === "c" ? "" : "case,activity\n1,S\n"],
   ]);
   const folder = scratchFolder(Object.fromEntries(files));
-  const shards = await Promise.all(SHARDS.map((shard) => all(diagnoseAll(folder, [], { shard }))));
+  const shards = await Promise.all(SHARDS.map((shard) => collected(diagnoseAll(folder, [], { shard }))));
   expect(shards.map((results) => results.map(({ model }) => basename(model)[0]).join(""))).toEqual(["ad", "be", "cf"]);
 });
 
 test("the pages of different shards have different names", async () => {
   const folder = scratchFolder({ "a/n.pnml": net, "b/n.pnml": net });
   const report = join(folder, "report");
-  for (const shard of ["1/2", "2/2"]) await all(checkAll(folder, { shard, report }));
+  for (const shard of ["1/2", "2/2"]) await collected(checkAll(folder, { shard, report }));
   expect(readdirSync(report)).toEqual(expect.arrayContaining(["n.pnml.html", "n.pnml-2.html"]));
 });
 
@@ -69,7 +69,7 @@ test.each([
   ["2", "the form i/n"],
   ["1.5/3", "the form i/n"],
 ])("the shard %s is refused", async (shard, message) => {
-  expect(await all(checkAll("nets/order.pnml", { shard }))).toMatchObject([
+  expect(await collected(checkAll("nets/order.pnml", { shard }))).toMatchObject([
     { error: { message: expect.stringContaining(message) } },
   ]);
 });

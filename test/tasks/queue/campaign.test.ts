@@ -6,9 +6,10 @@ import { join } from "node:path";
 import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 import { describe, test, type TestContext } from "vitest";
+import { collected } from "../../../src/core/arrays.js";
 import { compressed, expanded, idOf } from "../../../src/tasks/queue/parcel.js";
 import { startWhynet, timeless } from "../../support/background.js";
-import { all, builtLibrary } from "../../support/campaigns.js";
+import { builtLibrary } from "../../support/campaigns.js";
 import { findRedis, freePort, startRedis } from "../../support/redis.js";
 
 /** A server, a folder with a copy of the examples, and an empty one for workers, all of this test alone. */
@@ -173,10 +174,10 @@ describe.skipIf(findRedis() === undefined).concurrent("a queue", { timeout: 120_
     const stop = new AbortController();
     const working = worker(queue, { signal: stop.signal, threads: 1 });
     const models = ["nets/order.pnml", "nets/claim.pnml"];
-    expect(timeless(await all(checkAll(models, { queue })))).toEqual(timeless(await all(checkAll(models))));
+    expect(timeless(await collected(checkAll(models, { queue })))).toEqual(timeless(await collected(checkAll(models))));
     stop.abort();
     expect(await working).toEqual({ jobs: 2 });
-    const waiting = await all(checkAll("nets/trip.bpmn", { queue, signal: AbortSignal.timeout(300) }));
+    const waiting = await collected(checkAll("nets/trip.bpmn", { queue, signal: AbortSignal.timeout(300) }));
     expect(waiting).toMatchObject([{ verdict: "unknown", stoppedBy: "signal" }]);
 
     const silent = createServer((socket) => socket.resume()).listen(0, "127.0.0.1");
@@ -190,7 +191,7 @@ describe.skipIf(findRedis() === undefined).concurrent("a queue", { timeout: 120_
       [`redis://:secret@127.0.0.1:${(silent.address() as AddressInfo).port}`, "does not answer"],
       [server.url.replace("//", "//:right/secret@"), "must be a URL"],
     ]) {
-      const results = [await worker(url), ...(await all(checkAll(models, { queue: url })))];
+      const results = [await worker(url), ...(await collected(checkAll(models, { queue: url })))];
       expect(results).toMatchObject(Array(2).fill({ error: { message: expect.stringContaining(reason) } }));
       expect(JSON.stringify(results)).not.toContain("secret");
     }
