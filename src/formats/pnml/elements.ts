@@ -28,6 +28,12 @@ const ARC_KINDS = new Map<string, DraftArc["kind"]>([
 
 /** The count in a label of `element`, or undefined if it gives none. */
 function countIn(element: XmlElement, name: string, dialect: Dialect, least = 0): number | undefined {
+  // Most elements lack most labels, so this much is small enough to be inlined.
+  const isMissing = element.children.length === 0 && element.attributes[name] === undefined;
+  return isMissing ? undefined : givenCount(element, name, dialect, least);
+}
+
+function givenCount(element: XmlElement, name: string, dialect: Dialect, least: number): number | undefined {
   const label = child(element, name);
   if (
     label?.children.some(

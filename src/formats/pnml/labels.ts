@@ -15,7 +15,8 @@ export function labelText(label: XmlElement | undefined): string | undefined {
 
 /** A label of a node, which some tools write as an attribute. */
 export function labelOf(element: XmlElement, name: string): string | undefined {
-  return labelText(child(element, name)) ?? (element.attributes[name]?.trim() || undefined);
+  const label = element.children.length === 0 ? undefined : child(element, name);
+  return (label && labelText(label)) ?? (element.attributes[name]?.trim() || undefined);
 }
 
 export function pointOf(x: string | undefined, y: string | undefined): Point | undefined {

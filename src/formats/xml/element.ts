@@ -17,7 +17,10 @@ export interface XmlElement {
 }
 
 export function child(element: XmlElement | undefined, name: string): XmlElement | undefined {
-  if (element) for (const candidate of element.children) if (candidate.name === name) return candidate;
+  if (!element) return undefined;
+  // An iterator costs more than the search until the function is optimised, and a small file is read before that.
+  const parts = element.children;
+  for (let index = 0; index < parts.length; index++) if (parts[index].name === name) return parts[index];
   return undefined;
 }
 

@@ -2,6 +2,7 @@ import { SaxesParser, type SaxesTagPlain } from "saxes";
 import type { Budget } from "../../core/budget.js";
 import { InputError } from "../../core/errors.js";
 import { grouped } from "../../core/wording.js";
+import { detached } from "../detached.js";
 import { countLineEnds, piecesOf, withPlainLineEnds } from "../pieces.js";
 import type { XmlElement } from "./element.js";
 import { VERBATIM } from "./root.js";
@@ -131,7 +132,8 @@ export class XmlReader {
     if (skipped.length === text.length) return;
     this.started = true;
     this.stretch += text.length;
-    parser.write(text.slice(skipped.length));
+    // The parser reads a string of its own faster than a part of a larger one.
+    parser.write(detached(text.slice(skipped.length)));
     if (this.stretch > this.longest) {
       const what = this.longest === MAX_TAG_LENGTH ? "This tag" : "A text after this tag";
       const message = `${what} is longer than the limit of ${grouped(this.longest)} characters.`;
