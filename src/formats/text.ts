@@ -39,6 +39,12 @@ export function decoderFor(head: Uint8Array, defaultEncoding = "utf-8"): Instanc
   // The sniffer is made for HTML, and would obey a <meta charset> in any text. So it sees no tag but the first.
   const nextTag = head.subarray(0, 1024).indexOf(LESS_THAN, PAST_OPENING);
   const encoding = getEncoding(head, { defaultEncoding, ...(nextTag >= 0 && { maxBytes: nextTag }) });
-  if (encoding !== "replacement") return new TextDecoder(encoding);
-  throw new InputError("The file's encoding is not supported. Save it as UTF-8.", { line: 1 });
+  if (encoding === "replacement") throw unreadable("The file's encoding is not supported.");
+  if (/^utf-8$/i.test(encoding) && head.subarray(0, 2).includes(0))
+    throw unreadable("The file is no text, or is UTF-16 without a byte order mark.");
+  return new TextDecoder(encoding);
+}
+
+function unreadable(cause: string): InputError {
+  return new InputError(`${cause} Save it as UTF-8.`, { line: 1 });
 }
