@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { failingChain } from "../test/support/campaigns.js";
 import { corpusPath, figure, measure, printTable, scratch, WHYNET, type Measurement } from "./harness.js";
-import { orderCases, writeLog } from "./large-log.js";
+import { orderCases, ordersProcess, writeLog } from "./large-log.js";
 
 function written(name: string, content: string): string {
   writeFileSync(join(scratch, name), content);
@@ -17,14 +17,8 @@ const WORKLOADS: Record<string, () => string[] | Promise<string[]>> = {
   "small-logs": () => ["diagnose", corpusPath("diagnosis", "paper")],
   // Of 100,000 cases of ten events, one in twenty fails.
   "passing-log": async () => {
-    const steps = [...orderCases(1)][0].events.map(({ activity }) => activity);
-    const calls = steps.map((step, index) => `result = ${step}(order${index === 0 ? "" : ", result"})\n`);
     await writeLog(join(scratch, "orders.csv"), orderCases(100_000));
-    return [
-      "diagnose",
-      written("orders.proc", `process Orders(order) {\n${calls.join("")}}\n`),
-      join(scratch, "orders.csv"),
-    ];
+    return ["diagnose", written("orders.proc", ordersProcess()), join(scratch, "orders.csv")];
   },
   "failing-log": () => {
     const { process, log } = failingChain(25, 3000);

@@ -1,7 +1,8 @@
 import { InputError } from "../../core/errors.js";
+import { isRecord } from "../../core/records.js";
 import type { Value } from "../../core/trace.js";
 import { Collector, label, type LogReader, type OpenCase } from "./collector.js";
-import { canonical, isObject, parseJson, type JsonObject } from "./json.js";
+import { canonical, parseJson, type JsonObject } from "./json.js";
 import { byLines, shown } from "./lines.js";
 import type { LoggedEvent } from "./logged-event.js";
 import type { LogOptions } from "./options.js";
@@ -26,7 +27,8 @@ export function jsonLinesReader(options: LogOptions): LogReader {
         throw new InputError("This is not JSON Lines. Write each event as one object on a line, with no list around.");
       }
       const value = parseJson(text);
-      if (!isObject(value)) throw new InputError('A line must be one event, such as {"activity": "Pay", "in": [5]}.');
+      if (!isRecord<Value>(value))
+        throw new InputError('A line must be one event, such as {"activity": "Pay", "in": [5]}.');
       record = value;
     } catch (error) {
       return readBroken(text, line, error);
@@ -34,7 +36,7 @@ export function jsonLinesReader(options: LogOptions): LogReader {
     const { in: inputs, out: outputs, attributes } = record;
     const names = Object.keys(record);
     const row = Object.values(record);
-    if (isObject(attributes)) {
+    if (isRecord<Value>(attributes)) {
       row[names.indexOf("attributes")] = undefined;
       for (const name of Object.keys(attributes)) row[names.push(name) - 1] = attributes[name];
     }
@@ -87,7 +89,7 @@ function positional(event: LoggedEvent, key: string, given: Value | undefined): 
   if (given === undefined || given === null) return undefined;
   const values = canonical(given);
   if (Array.isArray(values)) return values;
-  if (!isObject(values)) throw new InputError(`"${key}" must be a list of values, such as [${shown(values)}].`);
+  if (!isRecord<Value>(values)) throw new InputError(`"${key}" must be a list of values, such as [${shown(values)}].`);
   event.names = [...event.names, ...Object.keys(values)];
   event.values = [...event.values, ...(Object.values(values) as Value[])];
   return undefined;

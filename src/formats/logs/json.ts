@@ -8,10 +8,6 @@ export type JsonObject = { readonly [key: string]: Value | undefined };
 const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
 const ESCAPE_QUOTE_OR_LONG_INTEGER = /\\.|"|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;
 
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** Parses JSON, keeping as text the integers that a number would round. */
 export function parseJson(text: string): Value {
   checkDecoded(text);

@@ -1,8 +1,9 @@
 import { InputError } from "../../core/errors.js";
+import { isRecord } from "../../core/records.js";
 import type { Value } from "../../core/trace.js";
 import { Collector, label, type LogReader } from "./collector.js";
 import { JsonCutter, type JsonVisitor } from "./json-cutter.js";
-import { canonical, integer, isObject, parseJson, type JsonObject } from "./json.js";
+import { canonical, integer, parseJson, type JsonObject } from "./json.js";
 import { shown } from "./lines.js";
 import type { LoggedEvent } from "./logged-event.js";
 import type { LogOptions } from "./options.js";
@@ -147,7 +148,7 @@ class SpanReader implements JsonVisitor {
       // Protobuf makes no difference between 0 and a field that is absent.
       if (nanos !== "0") event.time ??= unixNanos(nanos);
     }
-    const code = isObject(span.status) ? span.status.code : undefined;
+    const code = isRecord<Value>(span.status) ? span.status.code : undefined;
     if (this.options.statusColumn === undefined) {
       event.failed = STATUS_ERROR.includes(code) || (event.failed && !STATUS_OK.includes(code));
     }
@@ -171,7 +172,7 @@ function entries(keyValues: Value | undefined): [string, Value][] {
   const found: [string, Value][] = [];
   for (const pair of list(keyValues)) {
     // An empty key is left out of the JSON, like every default.
-    const key = isObject(pair) ? (pair.key ?? "") : undefined;
+    const key = isRecord<Value>(pair) ? (pair.key ?? "") : undefined;
     if (typeof key !== "string")
       throw new InputError(`An attribute must have a "key" and a "value", unlike ${shown(pair)}.`);
     if (key !== "") found.push([key, canonical(anyValue((pair as JsonObject).value))]);
@@ -187,7 +188,7 @@ function list(value: Value | undefined): readonly Value[] {
 
 /** What an `AnyValue` holds. The cutter has bounded how deep it goes. */
 function anyValue(any: Value | undefined): Value {
-  if (!isObject(any)) return any ?? null;
+  if (!isRecord<Value>(any)) return any ?? null;
   const plain = any.stringValue ?? any.boolValue ?? any.string_value ?? any.bool_value;
   if (plain !== undefined) return plain;
   const int = any.intValue ?? any.int_value;
@@ -195,7 +196,7 @@ function anyValue(any: Value | undefined): Value {
   const double = any.doubleValue ?? any.double_value;
   if (double !== undefined) return typeof double === "string" && Number.isFinite(+double) ? +double : double;
   const array = any.arrayValue ?? any.array_value;
-  if (isObject(array)) return list(array.values).map(anyValue);
+  if (isRecord<Value>(array)) return list(array.values).map(anyValue);
   const map = any.kvlistValue ?? any.kvlist_value;
-  return isObject(map) ? Object.fromEntries(entries(map.values)) : (any.bytesValue ?? any.bytes_value ?? null);
+  return isRecord<Value>(map) ? Object.fromEntries(entries(map.values)) : (any.bytesValue ?? any.bytes_value ?? null);
 }
