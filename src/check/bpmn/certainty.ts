@@ -32,7 +32,7 @@ export async function decisionOnModel(
   decision: Decision,
 ): Promise<Decision> {
   if (decision.verdict === "unknown") return decision;
-  const translation = await withOverlapDoubt(whole, space.budget);
+  const translation = await withOverlapDoubt(whole, space.budget, { reduce: space.reduces });
   const doubts = decision.faults.map((fault) => doubtAbout({ translation, space }, fault));
   const [general] = translation.doubts;
   const doubt = doubts.find(Boolean) ?? (general && new OutOfBudget("abstraction", general.message));

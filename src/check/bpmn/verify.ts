@@ -231,7 +231,8 @@ class Verifier {
     let whole = this.translations.get(isLean || !mayOmit);
     if (!whole) {
       const made = translate(this.definitions, { budget, amend, omitUnless: isLean && mayOmit ? isKept : undefined });
-      whole = compiled(await withOverlapDoubt(made, budget, (node) => made.reach.mindsOverlap(node)), budget);
+      const matters = (node: FlowNode): boolean => made.reach.mindsOverlap(node);
+      whole = compiled(await withOverlapDoubt(made, budget, { matters, reduce }), budget);
       this.translations.set(isLean || !mayOmit, whole);
     }
     return counting(whole, counts === "doubtful" && !reduce ? "all" : counts);

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
-import { sketch } from "../../support/bpmn-sketch.js";
+import { withOverlapDoubt } from "../../../src/check/bpmn/held-back.js";
+import { Budget } from "../../../src/core/budget.js";
+import { readBpmn } from "../../../src/formats/bpmn/read.js";
+import { bpmnOf, sketch } from "../../support/bpmn-sketch.js";
 import { checkSketch } from "../../support/bpmn.js";
 import { playOut } from "../../support/token-game.js";
 
@@ -110,6 +113,25 @@ test("the four properties agree with a plain token game on random models", { tim
     for (const name of [verdict, ...broken]) seen.set(name, (seen.get(name) ?? 0) + 1);
   }
   expect(seen.size).toBe(6);
+});
+
+test("a reduced search finds an overlap of instances where plain search does", { timeout: 600_000 }, async () => {
+  const answers = new Set<boolean>();
+  for (let seed = 1; seed <= MODELS; seed++) {
+    const { pick } = dice(seed);
+    const gateway = () => pick("xor", "and", "or");
+    const ways = ["g", "g", "a", "b", "h"].map(
+      (from, at) => `${from}>${pick(...["a", "b", "h", "w"].slice(Math.max(0, at - 1)))}`,
+    );
+    const text = `s:start>g:${gateway()} h:${gateway()} w:sub { i:start>c } ${ways.join(" ")} ${pick("", "t/timer@w>e:end", "a>k:end/terminate")}`;
+    const { translation } = await readBpmn(bpmnOf(text), new Budget());
+    const overlaps = async (reduce: boolean) =>
+      (await withOverlapDoubt(translation, new Budget(), { reduce })) !== translation;
+    const plain = await overlaps(false);
+    expect(await overlaps(true), `${seed}: ${text}`).toBe(plain);
+    answers.add(plain);
+  }
+  expect(answers.size).toBe(2);
 });
 
 /** Parallel branches that can each end their scope, with and without something that competes with them. */

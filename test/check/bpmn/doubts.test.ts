@@ -93,6 +93,21 @@ describe("a second token for a running sub-process", () => {
     expect(await check(source, { formula: "AG (f3 <= 1)" })).toMatchObject(OPEN);
   });
 
+  test("is ruled out in a long model too", async () => {
+    const block = (n: number) => `x${n}>o${n}:or>a${n}>j${n}:or>x${n + 1}:xor o${n}>b${n}>j${n}`;
+    const partner = (n: number) => `| t${n}:start/message>r${n} a${n}~t${n} r${n}~a${n}`;
+    const numbers = [...Array(200).keys()];
+    const sketch = ["s:start>x0:xor", ...numbers.map(block), ...numbers.map(partner)].join(" ");
+    expect(await check(model(sketch))).toMatchObject({ verdict: "holds" });
+  });
+
+  test("is seen however late it comes", async () => {
+    for (const branches of ["f>w f>a>b>c>w", "f>a>b>c>w f>w"]) {
+      const sketch = `w:sub { i:start>hear } s:start>f:and ${branches} | t:start>tell tell~hear`;
+      expect(await check(model(sketch, { tell: inTurn(2) }))).toMatchObject({ ...OPEN, ...naming("W") });
+    }
+  });
+
   test("changes nothing if it cannot come, or the instances wait for no one", async () => {
     const looping = `s:start>${ASKING} w>x:xor>?w x>e:end | t:start/message>tell ask~t tell~hear`;
     expect(await check(model(looping))).toMatchObject({ verdict: "holds" });
