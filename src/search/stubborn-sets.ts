@@ -1,5 +1,6 @@
 import { strongComponents, type Graph } from "../core/components.js";
 import type { SortedSet } from "../core/index-sets.js";
+import { ScratchList } from "../core/scratch-list.js";
 import type { Dependencies } from "../core/transition-system.js";
 
 /** Seeds to try in a state before settling for the smallest set so far. */
@@ -41,9 +42,9 @@ export class StubbornSets {
   private closure = 0;
   /** Groups of a lower rank can never fire again, since nothing is enabled at or before them. */
   private lowestRank = 0;
-  private active: number[] = [];
-  private best: number[] = [];
-  private readonly disabled: number[] = [];
+  private active = new ScratchList();
+  private best = new ScratchList();
+  private readonly disabled = new ScratchList();
   private readonly blockers: number[] = [];
   private walk: BlockerWalk | undefined;
 
@@ -84,13 +85,13 @@ export class StubbornSets {
       const direct = this.active.length;
       if (direct >= fewest) continue;
       if (!(this.options.thorough && tries === 0 && this.othersStayDisabled()) && !this.close(fewest)) continue;
-      if (postponed !== undefined && this.active.some((group) => postponed[group])) continue;
+      if (postponed !== undefined && this.active.some((group) => postponed[group] > 0)) continue;
       [this.best, this.active] = [this.active, this.best];
       fewest = this.best.length;
       found = true;
       if (fewest === direct) break;
     }
-    if (found) return write(this.best, enabled);
+    if (found) return this.best.writeTo(enabled);
     return postponed === undefined ? count : this.smallest(enabled, count);
   }
 
@@ -99,7 +100,7 @@ export class StubbornSets {
     this.begin(enabled, count);
     this.open(seeds);
     this.work += seeds.length;
-    return this.close(count) ? write(this.active, enabled) : count;
+    return this.close(count) ? this.active.writeTo(enabled) : count;
   }
 
   private begin(enabled: Int32Array, count: number): void {
@@ -145,7 +146,7 @@ export class StubbornSets {
   private close(limit: number): boolean {
     while (this.disabled.length > 0 && this.active.length < limit) {
       const known = this.active.length;
-      this.include(this.scapegoat(this.disabled.pop()!));
+      this.include(this.scapegoat(this.disabled.pop()));
       this.addConflicts(known);
     }
     return this.active.length < limit;
@@ -153,7 +154,7 @@ export class StubbornSets {
 
   private addConflicts(from: number): void {
     for (let index = from; index < this.active.length; index++) {
-      const conflicts = this.dependencies.conflicts[this.active[index]];
+      const conflicts = this.dependencies.conflicts[this.active.items[index]];
       for (let entry = 0; entry < conflicts.length; entry++) this.include(conflicts[entry]);
     }
   }
@@ -202,13 +203,10 @@ export class StubbornSets {
     if (this.disabled.length === 0) return true;
     const { closure, blockers, dependencies } = this;
     const walk = (this.walk ??= new BlockerWalk(this.rank.length, dependencies.sets.length));
-    const { missing, groupSeenIn, setSeenIn } = walk;
-    const waiting = [...this.disabled];
-    const firing: number[] = [];
-    walk.links.length = 0;
-    for (const group of waiting) walk.meetGroup(group, closure);
+    const { missing, groupSeenIn, setSeenIn, waiting, firing } = walk;
+    walk.start(this.disabled, closure);
     for (let next = 0; next < waiting.length; next++) {
-      const group = waiting[next];
+      const group = waiting.items[next];
       const count = (missing[group] = dependencies.blockers(group, blockers));
       // A group that needs a member to fire first is settled, whatever else it needs.
       let index = 0;
@@ -230,9 +228,11 @@ export class StubbornSets {
         }
       }
     }
-    const { links, blocked, unblocks } = walk;
-    this.work += links.length;
-    for (const group of firing) {
+    const { blocked, unblocks } = walk;
+    const links = walk.links.items;
+    this.work += walk.links.length;
+    for (let next = 0; next < firing.length; next++) {
+      const group = firing.items[next];
       if (this.memberOf[group] === closure) return false;
       for (let at = unblocks[group]; at >= 0; at = links[at + 1]) {
         for (let to = blocked[links[at]]; to >= 0; to = links[to + 1])
@@ -279,7 +279,10 @@ class BlockerWalk {
   readonly blocked: Int32Array;
   readonly unblocks: Int32Array;
   /** Pairs of an item and the index of the next pair, or -1. */
-  readonly links: number[] = [];
+  readonly links = new ScratchList();
+  /** The disabled groups that the walk has met, and those that it has found able to fire. */
+  readonly waiting = new ScratchList();
+  readonly firing = new ScratchList();
 
   constructor(groups: number, sets: number) {
     this.groupSeenIn = new Float64Array(groups);
@@ -287,6 +290,14 @@ class BlockerWalk {
     this.missing = new Int32Array(groups);
     this.blocked = new Int32Array(sets);
     this.unblocks = new Int32Array(groups);
+  }
+
+  start(groups: ScratchList, stamp: number): void {
+    this.links.length = this.waiting.length = this.firing.length = 0;
+    for (let index = 0; index < groups.length; index++) {
+      this.waiting.push(groups.items[index]);
+      this.meetGroup(groups.items[index], stamp);
+    }
   }
 
   meetGroup(group: number, stamp: number): void {
@@ -300,11 +311,9 @@ class BlockerWalk {
   }
 
   link(heads: Int32Array, owner: number, item: number): void {
-    heads[owner] = this.links.push(item, heads[owner]) - 2;
+    const { links } = this;
+    links.push(item);
+    links.push(heads[owner]);
+    heads[owner] = links.length - 2;
   }
-}
-
-function write(groups: readonly number[], into: Int32Array): number {
-  for (let index = 0; index < groups.length; index++) into[index] = groups[index];
-  return groups.length;
 }
