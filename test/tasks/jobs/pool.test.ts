@@ -47,25 +47,25 @@ describe.skipIf(availableParallelism() < 2)("on two threads", () => {
 
   test("a log gives the cases of one thread, through the library", async () => {
     const { diagnose } = await builtLibrary();
-    const { process, log } = failingChain(25, 400);
+    const { process, log } = failingChain(25, 2500);
     const inputs = [
       { name: "p.proc", content: process },
       { name: "p.csv", content: log },
     ] as const;
     const threads = threadCounter();
     const one = await diagnose(...inputs, { threads: 1 });
-    expect([one.length, threads.started]).toEqual([400, 0]);
+    expect([one.length, threads.started]).toEqual([2500, 0]);
     expect(timeless(await diagnose(...inputs, { threads: 2 }))).toEqual(timeless(one));
     expect(threads.started).toBe(1);
   });
 
   test("a log's timeout ends it with one undecided result", async () => {
     const { diagnose } = await builtLibrary();
-    const { process, log } = failingChain(150, 300);
+    const { process, log } = failingChain(400, 500);
     const results = await diagnose(
       { name: "p.proc", content: process },
       { name: "p.csv", content: log },
-      { timeout: 1 },
+      { timeout: 2 },
     );
     expect(results.at(-1)).toMatchObject({ verdict: "unknown", stoppedBy: "time" });
     expect(results.slice(0, -1).map((result) => result.case)).toEqual(results.slice(0, -1).map((_, id) => String(id)));
