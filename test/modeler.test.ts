@@ -30,6 +30,7 @@ browserTest("the example verifies while the user draws", async () => {
 
   await page.keyboard.press("Control+z");
   await page.keyboard.press("Control+z");
+  expect(await verdictOn(page)).toBe("Not sound");
   await page.getByRole("button", { name: /"Send itinerary" inclusive/ }).click();
   await expect.poll(() => verdictOn(page), { timeout: 20_000 }).toBe("Sound");
   expect(await shape(page, "join").locator("circle").count()).toBe(1);

@@ -15,7 +15,10 @@ const modeler = new Modeler({ container: "#canvas" });
 const canvas = modeler.get<Canvas>("canvas");
 const elements = modeler.get<ElementRegistry>("elementRegistry");
 const overlays = modeler.get<Overlays>("overlays");
-const [verdict, list] = [document.querySelector<HTMLElement>("#verdict")!, document.querySelector("#findings")!];
+const [verdict, list] = [
+  document.querySelector<HTMLElement>("#verdict")!,
+  document.querySelector<HTMLElement>("#findings")!,
+];
 
 const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
 /** Counts the edits, so that an answer about an earlier drawing is dropped. */
@@ -25,7 +28,8 @@ let xml = "";
 modeler.on(["import.done", "commandStack.changed"], async ({ error }: { error?: Error }) => {
   const edited = ++version;
   if (error) return;
-  verdict.ariaBusy = "true";
+  // The repairs on the page are for the earlier drawing.
+  [verdict.ariaBusy, list.inert] = ["true", true];
   xml = (await modeler.saveXML()).xml!;
   worker.postMessage({ version: edited, xml } satisfies Question);
 });
@@ -37,7 +41,7 @@ worker.onmessage = async ({ data }: MessageEvent<Answer>) => {
 };
 
 function show(result: CheckResult | BadInput): void {
-  verdict.ariaBusy = "false";
+  [verdict.ariaBusy, list.inert] = ["false", false];
   if ("error" in result) {
     [verdict.className, verdict.textContent] = ["unknown", "Not checked"];
     list.replaceChildren(make("li", result.error.message));
