@@ -1,7 +1,7 @@
 /** A thread is started for each stretch of work this long that is left. Less would not repay its cold code. */
 const WORK_A_THREAD_MS = 400;
 /** Unless jobs take this part of the time, reading and printing set the pace, and sending jobs only adds to them. */
-const LEAST_PART_IN_JOBS = 0.75;
+const LEAST_PART_IN_JOBS = 0.7;
 /** A backlog should last this long, within these bounds of its length. */
 const BACKLOG_MS = 100;
 const BACKLOG = { least: 2, most: 64 };

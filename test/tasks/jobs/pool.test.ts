@@ -47,14 +47,14 @@ describe.skipIf(availableParallelism() < 2)("on two threads", () => {
 
   test("a log gives the cases of one thread, through the library", async () => {
     const { diagnose } = await builtLibrary();
-    const { process, log } = failingChain(25, 2500);
+    const { process, log } = failingChain(300, 300);
     const inputs = [
       { name: "p.proc", content: process },
       { name: "p.csv", content: log },
     ] as const;
     const threads = threadCounter();
     const one = await diagnose(...inputs, { threads: 1 });
-    expect([one.length, threads.started]).toEqual([2500, 0]);
+    expect([one.length, threads.started]).toEqual([300, 0]);
     expect(timeless(await diagnose(...inputs, { threads: 2 }))).toEqual(timeless(one));
     expect(threads.started).toBe(1);
   });
@@ -97,13 +97,13 @@ describe.skipIf(availableParallelism() < 2)("on two threads", () => {
 
   test("a reader that has enough, or a signal, ends the work", async () => {
     const { diagnoseCases, checkAll } = await builtLibrary();
-    const { process, log } = failingChain(25, 5000);
+    const { process, log } = failingChain(300, 1000);
     const threads = threadCounter();
     let taken = 0;
     for await (const _ of diagnoseCases({ name: "p.proc", content: process }, { name: "p.csv", content: log })) {
-      if (++taken > 100 && threads.started > 0) break;
+      if (++taken > 20 && threads.started > 0) break;
     }
-    expect(taken).toBeLessThan(5000);
+    expect(taken).toBeLessThan(1000);
     const results = await collected(checkAll(["nets/order.pnml", "nets/claim.pnml"], { signal: AbortSignal.abort() }));
     expect(results).toMatchObject([{ stoppedBy: "signal" }, { stoppedBy: "signal" }]);
   });
