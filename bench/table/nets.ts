@@ -2,10 +2,7 @@
 import { Random } from "../../src/core/random.js";
 import { netOf } from "../../test/support/nets.js";
 import { pnmlOf } from "../../test/support/reports.js";
-
-export function times(count: number, part: (index: number) => string): string[] {
-  return Array.from({ length: count }, (_, index) => part(index));
-}
+import { times } from "../../test/support/times.js";
 
 export function pnml(lines: readonly string[], tokens: Record<string, number> = { i: 1 }): string {
   return pnmlOf(netOf(tokens, lines));

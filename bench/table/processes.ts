@@ -1,6 +1,6 @@
 /* Processes and their logs, of a given size. */
 import { bpmnOf } from "../../test/support/bpmn-sketch.js";
-import { times } from "./nets.js";
+import { times } from "../../test/support/times.js";
 
 const GATEWAYS = ["and", "xor", "or"];
 

@@ -1,9 +1,10 @@
 import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { catching, log, replying } from "../../test/support/bpel.js";
+import { times } from "../../test/support/times.js";
 import { generatedComposition } from "../generated-compositions.js";
 import { orderCases, ordersProcess, writeLog } from "../large-log.js";
-import { blocks, branches, chain, deadlockAfter, philosophers, pnml, rings, times } from "./nets.js";
+import { blocks, branches, chain, deadlockAfter, philosophers, pnml, rings } from "./nets.js";
 import { bpmnBlocks, lockedCounter, pipeline, pipelineTrace, relay } from "./processes.js";
 
 /** One use of whynet, which can be said as a command and as a call. */

@@ -16,7 +16,8 @@ const node = globalThis.process?.getBuiltinModule === undefined ? undefined : gl
 const YOUNG_BYTES = 48 * 2 ** 20;
 /** A browser does not tell; this is about what it grants a tab. */
 const BROWSER_BYTES = 2 * 2 ** 30;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** A longer delay does not fit a timer. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 let collector: (() => void) | undefined;
 let caller: { readonly script: Script; readonly context: Context } | undefined;

@@ -1,3 +1,5 @@
+import { sum } from "../core/arrays.js";
+
 /** One summand of a token count. Places and transitions are indices into the net. */
 export interface Summand {
   readonly place: number;
@@ -50,7 +52,7 @@ function noMoreTokensThan(marking: ArrayLike<number>): AtMost {
   return {
     op: "atMost",
     sum: counts.map((_, place) => ({ place, factor: 1 })),
-    bound: counts.reduce((a, b) => a + b, 0),
+    bound: sum(counts),
   };
 }
 

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { compose } from "../../src/tasks/compose/compose.js";
+import { times } from "../support/times.js";
 
 const composed = (content: string, options = {}) => compose({ name: "p.proc", content }, options) as Promise<any>;
-const times = (count: number, text: (at: number) => string) => Array.from({ length: count }, (_, at) => text(at));
 
 test("without loops, a queue may hold any number of messages", async () => {
   const [sends, receives] = [times(1100, (at) => `send m${at} to B`), times(1100, (at) => `receive m${at} from A`)];

@@ -1,4 +1,5 @@
 import { HEAP_FULL, type Progress } from "../../core/budget.js";
+import { LONGEST_TIMER_MS } from "../../core/runtime.js";
 import { startThread } from "../threads/start.js";
 import type { Claim } from "./claim.js";
 import type { Allowance, Order, Reply } from "./job.js";
@@ -19,7 +20,6 @@ interface Pending {
 
 /** A job stops itself at its timeout. One that has not, this much later, never will. */
 const GRACE_SECONDS = 2;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** A further thread that does orders in turn. If it dies or overruns, it ends, and each of its orders is answered. */
 export class JobThread {
